@@ -1,0 +1,35 @@
+version: "2"
+run:
+  tests: true
+linters:
+  default: standard
+  enable: [depguard, errorlint, forbidigo, gocognit, misspell, nolintlint, unconvert, unparam]
+  settings:
+    gocognit:
+      min-complexity: 30
+    nolintlint:
+      require-explanation: true
+      require-specific: true
+    misspell:
+      ignore-rules: [artefact]
+    forbidigo:
+      analyze-types: true
+      forbid:
+        - pattern: ^git\.Repository\.Worktree$
+          msg: go-git's worktree operations destroy staged and ignored files
+    depguard:
+      rules:
+        hooks:
+          list-mode: strict
+          files: ["**/hooks/**", "!$test"]
+          allow: [$gostd, mvdan.cc/sh/v3, playbook/hooks]
+        internal:
+          list-mode: lax
+          files: ["**/internal/**", "!$test"]
+          deny:
+            - pkg: playbook/adapters
+              desc: imports run cmd, adapters, internal, hooks
+  exclusions:
+    presets: [std-error-handling]
+formatters:
+  enable: [gofmt]

@@ -1,0 +1,83 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"playbook/internal/fault"
+	"playbook/internal/machine"
+)
+
+const (
+	exitFound   = 1
+	exitTrouble = 2
+)
+
+// errFound ends a check that found something and has already reported it.
+var errFound = errors.New("a check found something")
+
+// commands holds a constructor from each command's file.
+var commands []func(*app) *cobra.Command
+
+// The groups of the help text.
+const (
+	groupInstall = "install"
+	groupInspect = "inspect"
+	groupGuard   = "guard"
+	groupAuthor  = "author"
+)
+
+func run(args []string) int {
+	a := &app{in: os.Stdin, out: os.Stdout, messages: os.Stderr}
+	var err error
+	if a.machine, err = machine.New(os.Getenv); err == nil {
+		root := newRoot(a)
+		root.SetArgs(args)
+		err = root.Execute()
+	}
+	switch {
+	case err == nil:
+		return 0
+	case errors.Is(err, errFound):
+		return exitFound
+	}
+	a.reportError(err)
+	return exitTrouble
+}
+
+func newRoot(a *app) *cobra.Command {
+	root := &cobra.Command{
+		Use:           "playbook",
+		Short:         "Install one repo of rules, skills and hooks into your coding agents",
+		SilenceErrors: true,
+		SilenceUsage:  true,
+	}
+	root.SetOut(a.out)
+	root.SetErr(a.messages)
+	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
+		return fault.From(err).Try("See `%s --help`.", cmd.CommandPath())
+	})
+	root.PersistentFlags().BoolVar(&a.json, "json", false, "print the result as JSON")
+	root.AddGroup(
+		&cobra.Group{ID: groupInstall, Title: "Install:"},
+		&cobra.Group{ID: groupInspect, Title: "Inspect:"},
+		&cobra.Group{ID: groupGuard, Title: "Guards and feedback:"},
+		&cobra.Group{ID: groupAuthor, Title: "Write rules:"},
+	)
+	for _, build := range commands {
+		root.AddCommand(build(a))
+	}
+	return root
+}
+
+func (a *app) reportError(err error) {
+	failure := *fault.From(err)
+	failure.File = a.machine.Tilde(failure.File)
+	fmt.Fprintln(a.messages, "playbook:", printable(failure.Error()))
+	if failure.Hint != "" {
+		fmt.Fprintln(a.messages, "hint:", printable(failure.Hint))
+	}
+}

@@ -1,0 +1,50 @@
+// Package rig builds playbook for tests and runs it, and the real harnesses, away from the real home.
+package rig
+
+import (
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"testing"
+)
+
+var binDir string
+
+// Main builds the binary, runs a package's tests and exits.
+func Main(m *testing.M) {
+	status, err := buildAndRun(m)
+	if err != nil {
+		fmt.Fprintln(os.Stderr, err)
+		status = 1
+	}
+	os.Exit(status)
+}
+
+func buildAndRun(m *testing.M) (int, error) {
+	var err error
+	if binDir, err = os.MkdirTemp("", "playbook-bin"); err != nil {
+		return 0, err
+	}
+	defer os.RemoveAll(binDir)
+	build := exec.Command("go", "build", "-ldflags=-s -w", "-o", Binary(), "playbook/cmd/playbook")
+	build.Env = append(os.Environ(), "CGO_ENABLED=0")
+	if output, err := build.CombinedOutput(); err != nil {
+		return 0, fmt.Errorf("building playbook: %w\n%s", err, output)
+	}
+	return m.Run(), nil
+}
+
+// Binary is the path of the built playbook.
+func Binary() string { return filepath.Join(binDir, "playbook") }
+
+// Environ is a whole environment for a scratch home: playbook and the system's tools are on the PATH, and no harness.
+func Environ(home string) []string {
+	return []string{
+		"HOME=" + home,
+		"PATH=" + binDir + ":/usr/bin:/bin",
+		"GIT_CONFIG_NOSYSTEM=1",
+		"GIT_AUTHOR_NAME=test", "GIT_AUTHOR_EMAIL=test@example.com",
+		"GIT_COMMITTER_NAME=test", "GIT_COMMITTER_EMAIL=test@example.com",
+	}
+}

@@ -1,0 +1,80 @@
+// Package hooks holds the guards' vocabulary: a neutral event in, a verdict out.
+package hooks
+
+// Moment is the point in a session at which a hook runs.
+type Moment int
+
+// The moments that guards can act on.
+const (
+	Start Moment = iota + 1
+	BeforeTool
+	AfterTool
+	Stop
+	SubagentStart
+	SubagentStop
+)
+
+// Action is what a tool call does.
+type Action int
+
+// The actions that guards tell apart. Every other tool is OtherTool.
+const (
+	OtherTool Action = iota
+	Shell
+	Read
+	Search
+	Edit
+	Spawn
+)
+
+// Event is one hook call, in terms that name no harness. Its paths are absolute.
+type Event struct {
+	Moment    Moment
+	Action    Action
+	Dir       string // where the call runs
+	SessionID string // the parent's, also inside a subagent
+	AgentID   string // set inside a subagent
+	AgentType string
+	CanAsk    bool // a person sees an Ask and decides
+
+	Command string       // Shell
+	Path    string       // Read: the file. Search: the file or folder
+	Query   Query        // Search
+	Edits   []FileEdit   // Edit
+	Spawn   SpawnRequest // Spawn
+
+	Output string // AfterTool: the text that the tool returned
+
+	Resumed       bool // Stop: a hook held the previous stop
+	AgentsRunning bool // Stop: the payload lists background work
+
+	Session Session // nil where the harness keeps no records
+}
+
+// Query describes a content search.
+type Query struct {
+	Pattern    string
+	Glob       string
+	ShowsLines bool // false when only names or counts come back
+}
+
+// FileEdit is a change to one file.
+type FileEdit struct {
+	Path    string
+	MovedTo string
+	Whole   bool // the file is created or overwritten, and its one hunk holds all of it
+	Deleted bool
+	Hunks   []Hunk
+	// Original is the text before the edit, where the harness gives it after the call.
+	Original *string
+}
+
+// Hunk replaces Old with New. Both may hold unchanged context lines.
+type Hunk struct{ Old, New string }
+
+// SpawnRequest describes the start of a subagent.
+type SpawnRequest struct {
+	AgentType  string
+	Prompt     string
+	Foreground bool // asked for in so many words
+}

@@ -1,0 +1,59 @@
+package hooks
+
+import "time"
+
+// Decision is how strongly a guard objects. A greater one wins.
+type Decision int
+
+// Note adds context. Deny stops a tool call, or at Stop holds the agent for another turn.
+const (
+	Note Decision = iota + 1
+	Ask
+	Deny
+)
+
+// Verdict is one finding of a guard. A guard that passes returns none.
+type Verdict struct {
+	Decision Decision
+	Guard    string // filled in by the runtime
+	Rule     string // a stable name such as "force-push"
+	Message  string // what, why, and what to do instead; never a secret
+	File     string // the file concerned, if any
+}
+
+// Guard is one named check.
+type Guard struct {
+	Name    string
+	Summary string
+	// OffWith lists variables that switch the guard off when set to 1 in the hook's environment.
+	OffWith []string
+	Check   func(*Call) []Verdict
+}
+
+// Call is all that a guard may know.
+type Call struct {
+	Event
+	Policy     *Policy
+	Now        time.Time
+	Getenv     func(string) string
+	Home       string // the user's home folder
+	OwnDir     string // playbook's own folder
+	OverlayDir string // the user's private overlays
+	StateDir   string // for per-session state; may not exist yet
+
+	shared map[any]any
+}
+
+// Once computes a value at most once per call, so that guards share work such as parsing the command.
+func Once[T any](c *Call, compute func() T) T {
+	key := (*T)(nil)
+	if value, ok := c.shared[key]; ok {
+		return value.(T)
+	}
+	if c.shared == nil {
+		c.shared = map[any]any{}
+	}
+	value := compute()
+	c.shared[key] = value
+	return value
+}

@@ -1,0 +1,5 @@
+package guards
+
+import "playbook/hooks"
+
+func feedback() []hooks.Guard { return nil }

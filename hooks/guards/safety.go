@@ -1,0 +1,5 @@
+package guards
+
+import "playbook/hooks"
+
+func safety() []hooks.Guard { return nil }

@@ -1,0 +1,40 @@
+package hooks
+
+import "time"
+
+// PolicyVersion is the format of the compiled policy.
+const PolicyVersion = 1
+
+// Policy is what install compiles for the guards. Every zero value means the default.
+type Policy struct {
+	Version  int            `json:"version"`
+	Disabled []string       `json:"disabled,omitempty"`
+	Guards   Settings       `json:"guards,omitzero"`
+	Ledger   LedgerSettings `json:"ledger,omitzero"`
+	// ReadOnlyAgents names the installed subagents that declare no editing tool.
+	ReadOnlyAgents []string `json:"read_only_agents,omitempty"`
+}
+
+// Settings is the [guards] table of playbook.toml.
+type Settings struct {
+	SafetySettings
+	FeedbackSettings
+}
+
+// LedgerSettings is the [ledger] table.
+type LedgerSettings struct {
+	Enabled *bool `json:"enabled,omitempty" doc:"Record stops and warnings in .harness/ledger.jsonl. Default: true."`
+}
+
+// Duration is a length of time written like "90s" or "5m".
+type Duration time.Duration
+
+// MarshalText implements encoding.TextMarshaler.
+func (d Duration) MarshalText() ([]byte, error) { return []byte(time.Duration(d).String()), nil }
+
+// UnmarshalText implements encoding.TextUnmarshaler.
+func (d *Duration) UnmarshalText(text []byte) error {
+	parsed, err := time.ParseDuration(string(text))
+	*d = Duration(parsed)
+	return err
+}
