@@ -40,10 +40,11 @@ type Event struct {
 	Command string       // Shell
 	Path    string       // Read: the file. Search: the file or folder
 	Query   Query        // Search
-	Edits   []FileEdit   // Edit
+	Edits   []FileEdit   // Edit. A shell command that applies a patch reaches the guards twice: as Edit, then as Shell
 	Spawn   SpawnRequest // Spawn
 
 	Output string // AfterTool: the text that the tool returned
+	Failed bool   // AfterTool: the harness says that the call failed; a failed Edit has no Edits
 
 	Resumed       bool // Stop: a hook held the previous stop
 	AgentsRunning bool // Stop: the payload lists background work

@@ -4,5 +4,11 @@ package main
 import "os"
 
 func main() {
-	os.Exit(run(os.Args[1:]))
+	args := os.Args[1:]
+	// Every tool call of an agent comes this way, so it does not pay for setting up cobra.
+	if isHookCall(args) {
+		serveHook(args[1:])
+		return
+	}
+	os.Exit(run(args))
 }

@@ -15,12 +15,19 @@ type Dialect interface {
 	Decode(payload []byte, m machine.Machine) (hooks.Event, Reply, error)
 }
 
-// Reply words a decision as the sender of the payload expects it.
-type Reply func(decision hooks.Decision, message string) []byte
+// Reply words an answer as the sender of the payload expects it.
+type Reply func(Answer) []byte
+
+// Answer is the verdicts of one call, merged.
+type Answer struct {
+	Decision hooks.Decision // the strongest
+	Reason   string         // the messages behind an Ask or a Deny
+	Notes    string
+}
 
 // GuardEntry is one hook registration, in the harness's own spelling.
 type GuardEntry struct {
 	Event   string
-	Matcher string
+	Matcher string // empty for every tool
 	Timeout time.Duration
 }

@@ -1,0 +1,81 @@
+package guardrun
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"io"
+
+	"playbook/hooks"
+	"playbook/internal/harness"
+)
+
+const maxPayloadBytes = 16 << 20
+
+// Serve answers one hook payload. It fails open: after any trouble of its own it logs it and prints nothing.
+func (r *Runtime) Serve(dialect harness.Dialect, in io.Reader, out io.Writer) {
+	r.claimStateDir()
+	r.logFailure(r.PolicyError)
+	r.logFailure(r.serve(dialect, in, out))
+}
+
+func (r *Runtime) serve(dialect harness.Dialect, in io.Reader, out io.Writer) (err error) {
+	defer recoverInto(&err)
+	payload, err := io.ReadAll(io.LimitReader(in, maxPayloadBytes+1))
+	if err != nil {
+		return err
+	}
+	tooLarge := len(payload) > maxPayloadBytes
+	if tooLarge {
+		payload = leadingFields(payload)
+		_, _ = io.Copy(io.Discard, in) // a harness may count a broken pipe as a failed hook
+	}
+	event, reply, err := dialect.Decode(payload, r.Machine)
+	if err != nil || reply == nil {
+		return err
+	}
+	var verdicts []hooks.Verdict
+	if tooLarge {
+		if verdicts = refuseUnread(event); verdicts == nil {
+			return fmt.Errorf("a payload over %d MB was not checked", maxPayloadBytes>>20)
+		}
+	} else {
+		var failures []error
+		verdicts, failures = r.Judge(event)
+		for _, failure := range failures {
+			r.logFailure(failure)
+		}
+	}
+	if len(verdicts) == 0 {
+		return nil
+	}
+	_, err = out.Write(reply(r.merge(verdicts, event.CanAsk)))
+	return err
+}
+
+// leadingFields keeps the fields that come whole at the start of a cut payload: enough to tell its event and tool.
+func leadingFields(payload []byte) []byte {
+	head := payload[:64<<10]
+	head = head[max(bytes.IndexByte(head, '{'), 0):]
+	decoder := json.NewDecoder(bytes.NewReader(head))
+	_, err := decoder.Token()
+	end := decoder.InputOffset()
+	for err == nil {
+		end = decoder.InputOffset()
+		if _, err = decoder.Token(); err == nil {
+			err = decoder.Decode(new(json.RawMessage))
+		}
+	}
+	return append(head[:end:end], '}')
+}
+
+// refuseUnread stops a command or an edit that is too large to check, since size must not be a way past the guards.
+func refuseUnread(event hooks.Event) []hooks.Verdict {
+	if event.Moment != hooks.BeforeTool || event.Action != hooks.Shell && event.Action != hooks.Edit {
+		return nil
+	}
+	return []hooks.Verdict{{
+		Decision: hooks.Deny, Guard: "runtime", Rule: "too-large",
+		Message: fmt.Sprintf("Stopped a call of over %d MB, which is too large to check. Split it into smaller calls.", maxPayloadBytes>>20),
+	}}
+}
