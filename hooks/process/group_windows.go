@@ -1,0 +1,12 @@
+package process
+
+import (
+	"os/exec"
+	"strconv"
+)
+
+func killGroupOnCancel(cmd *exec.Cmd) {
+	cmd.Cancel = func() error {
+		return exec.Command("taskkill", "/T", "/F", "/PID", strconv.Itoa(cmd.Process.Pid)).Run()
+	}
+}
