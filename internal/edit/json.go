@@ -1,0 +1,260 @@
+package edit
+
+import (
+	"encoding/json"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/tailscale/hujson"
+
+	"playbook/internal/fault"
+)
+
+type jsonDocument struct {
+	mark    string // the BOM
+	source  string // the text as it was read
+	layout  layout
+	root    *item // nil in a blank file
+	trail   string
+	changed bool
+}
+
+// spot is how far a key leads.
+type spot struct {
+	*item          // the last value on the way that exists; nil in a blank file
+	parent  *list  // holds item; nil for the root
+	layout  layout // of item
+	missing Key    // the steps that are left
+}
+
+func (s spot) found() bool { return s.item != nil && len(s.missing) == 0 }
+
+func (d *jsonDocument) find(key Key) (spot, error) {
+	at := spot{item: d.root, layout: d.layout, missing: key}
+	for at.item != nil && len(at.missing) > 0 {
+		child, err := d.child(&at.value, key[:len(key)-len(at.missing)], at.missing[0])
+		if child == nil {
+			return at, err
+		}
+		at = spot{child, at.value.list, at.layout.after(child.before), at.missing[1:]}
+	}
+	return at, nil
+}
+
+func (d *jsonDocument) child(parent *node, path Key, step string) (*item, error) {
+	if index, err := strconv.Atoi(step); err == nil && index >= 0 && parent.text[0] == '[' {
+		if items := parent.open().items; index < len(items) {
+			return items[index], nil
+		}
+		return nil, nil
+	}
+	if parent.text[0] != '{' {
+		return nil, d.place(wrongType(path, parent.kind(), "an object"), parent)
+	}
+	switch matches := parent.open().named[step]; len(matches) {
+	case 0:
+		return nil, nil
+	case 1:
+		return matches[0], nil
+	default:
+		err := fault.New("duplicate key %s", dottedKey(slices.Concat(path, Key{step}))).Try("Merge the two, or remove one.")
+		return nil, d.placeAt(err, matches[1].value.parsed.StartOffset-len(matches[1].head), matches[1].head)
+	}
+}
+
+func (d *jsonDocument) place(err *fault.Error, value *node) error {
+	return d.placeAt(err, value.parsed.StartOffset, value.text)
+}
+
+// placeAt gives err the place of text, unless an edit wrote that text and the file does not have it yet.
+func (d *jsonDocument) placeAt(err *fault.Error, offset int, text string) error {
+	if offset <= len(d.source) && strings.HasPrefix(d.source[offset:], text) {
+		return err.AtOffset([]byte(d.source[:offset]), offset)
+	}
+	return err
+}
+
+func (d *jsonDocument) Get(key Key) (json.RawMessage, error) {
+	at, err := d.find(key)
+	if err != nil || !at.found() {
+		return nil, err
+	}
+	return at.value.meaning()
+}
+
+func (d *jsonDocument) Set(key Key, value json.RawMessage) ([]Key, error) {
+	at, err := d.find(key)
+	if err != nil {
+		return nil, err
+	}
+	if !at.found() {
+		return d.create(key, at, value)
+	}
+	spelled, err := at.layout.render(value)
+	if err != nil {
+		return nil, err
+	}
+	at.replace(spelled, at.layout)
+	d.changed = true
+	return nil, nil
+}
+
+func (d *jsonDocument) create(key Key, at spot, value json.RawMessage) ([]Key, error) {
+	if at.item == nil {
+		root, err := d.layout.render(nest(key, value))
+		if err != nil {
+			return nil, err
+		}
+		d.root, d.trail, d.changed = &item{value: root}, d.layout.newline+d.trail, true
+		return prefixes(key, 0, len(key)-1), nil
+	}
+	depth, name := len(key)-len(at.missing), at.missing[0]
+	added := &item{key: Key{name}, head: string(hujson.String(name)) + ":" + d.layout.space}
+	if at.value.text[0] == '[' {
+		if name != strconv.Itoa(len(at.value.list.items)) {
+			return nil, d.place(fault.New("%s has no element %s", dottedKey(key[:depth]), name), &at.value)
+		}
+		added = &item{}
+	}
+	if err := d.add(at, added, nest(at.missing[1:], value)); err != nil {
+		return nil, err
+	}
+	return prefixes(key, depth+1, len(key)-1), nil
+}
+
+func (d *jsonDocument) add(to spot, added *item, value json.RawMessage) (err error) {
+	container := to.value.open()
+	if added.value, err = to.layout.after(container.nextLead(to.layout)).render(value); err != nil {
+		return err
+	}
+	container.add(added, to.layout)
+	d.changed = true
+	return nil
+}
+
+func (d *jsonDocument) Delete(key Key) error {
+	at, err := d.find(key)
+	if err == nil && at.found() {
+		d.remove(at)
+	}
+	return err
+}
+
+func (d *jsonDocument) remove(at spot) {
+	d.changed = true
+	if at.parent != nil {
+		at.parent.remove(at.item, at.layout)
+		return
+	}
+	at.rescueComments(at.value.String(), at.layout)
+	d.root, d.trail = nil, at.before+cutEmptyLine(d.trail)
+}
+
+func (d *jsonDocument) Displace(key Key, value json.RawMessage) (string, error) {
+	at, err := d.find(key)
+	if err != nil {
+		return "", err
+	}
+	if !at.found() {
+		return "", nothingToDisplace(key)
+	}
+	spelled, err := at.layout.render(value)
+	if err != nil {
+		return "", err
+	}
+	original := at.value.String()
+	at.value, d.changed = spelled, true
+	return original, nil
+}
+
+func (d *jsonDocument) PutBack(key Key, original string) error {
+	if err := d.layout.format.screen([]byte(original)); err != nil {
+		return err
+	}
+	value, err := parseValue(original)
+	if err != nil {
+		return err
+	}
+	// A stand-in makes room, in case the key has gone.
+	if _, err := d.Set(key, json.RawMessage("null")); err != nil {
+		return err
+	}
+	at, err := d.find(key)
+	if err == nil {
+		at.value = value
+	}
+	return err
+}
+
+// array finds the array at key, if there is one.
+func (d *jsonDocument) array(key Key) (spot, error) {
+	at, err := d.find(key)
+	if err == nil && at.found() && at.value.text[0] != '[' {
+		err = d.place(wrongType(key, at.value.kind(), "an array"), &at.value)
+	}
+	return at, err
+}
+
+func (d *jsonDocument) Elements(key Key) ([]json.RawMessage, error) {
+	at, err := d.array(key)
+	if err != nil || !at.found() {
+		return nil, err
+	}
+	items := at.value.open().items
+	elements := make([]json.RawMessage, len(items))
+	for i, it := range items {
+		if elements[i], err = it.value.meaning(); err != nil {
+			return nil, err
+		}
+	}
+	return elements, nil
+}
+
+func (d *jsonDocument) Append(key Key, value json.RawMessage) ([]Key, error) {
+	at, err := d.array(key)
+	if err != nil {
+		return nil, err
+	}
+	if at.found() {
+		return nil, d.add(at, &item{}, value)
+	}
+	created, err := d.create(key, at, slices.Concat[[]byte]([]byte("["), value, []byte("]")))
+	if err != nil {
+		return nil, err
+	}
+	return append(created, slices.Clone(key)), nil
+}
+
+func (d *jsonDocument) Prune(key Key) (bool, error) {
+	at, err := d.find(key)
+	if err != nil || !at.found() {
+		return err == nil, err
+	}
+	if bracket := at.value.text[0]; bracket != '{' && bracket != '[' {
+		return false, nil
+	}
+	if container := at.value.open(); len(container.items) > 0 || !isBlank(container.tail) {
+		return false, nil
+	}
+	d.remove(at)
+	return true, nil
+}
+
+func (d *jsonDocument) Bytes() ([]byte, error) {
+	if !d.changed {
+		return []byte(d.mark + d.source), nil
+	}
+	text := d.trail
+	if d.root != nil {
+		text = d.root.before + d.root.value.String() + d.trail
+	}
+	out := []byte(d.mark + text)
+	if _, body, err := screenFile(d.layout.format, out); err == nil && json.Valid(body) {
+		return out, nil // plain JSON needs no second tree
+	}
+	if _, err := Parse(d.layout.format, out); err != nil {
+		return nil, unsafeEdit(err)
+	}
+	return out, nil
+}
