@@ -12,8 +12,10 @@ import (
 var binDir string
 
 // Main builds the binary, runs a package's tests and exits.
-func Main(m *testing.M) {
-	status, err := buildAndRun(m)
+func Main(m *testing.M) { buildRunAndExit(m.Run) }
+
+func buildRunAndExit(run func() int) {
+	status, err := buildAndRun(run)
 	if err != nil {
 		fmt.Fprintln(os.Stderr, err)
 		status = 1
@@ -21,7 +23,7 @@ func Main(m *testing.M) {
 	os.Exit(status)
 }
 
-func buildAndRun(m *testing.M) (int, error) {
+func buildAndRun(run func() int) (int, error) {
 	var err error
 	if binDir, err = os.MkdirTemp("", "playbook-bin"); err != nil {
 		return 0, err
@@ -32,7 +34,7 @@ func buildAndRun(m *testing.M) (int, error) {
 	if output, err := build.CombinedOutput(); err != nil {
 		return 0, fmt.Errorf("building playbook: %w\n%s", err, output)
 	}
-	return m.Run(), nil
+	return run(), nil
 }
 
 // Binary is the path of the built playbook.
