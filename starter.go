@@ -11,8 +11,11 @@ import (
 // No pattern may match a name such as work.local.md: go:embed ignores .gitignore,
 // and would build a developer's private overlay into the binary.
 //
-//go:embed playbook/.gitignore playbook/AGENTS.md
+//go:embed playbook/.gitignore playbook/AGENTS.md playbook/playbook.toml
 //go:embed playbook/agents/playbook-reviewer.md playbook/skills/*/SKILL.md
+//go:embed playbook/automations/factory-sweep.md playbook/instincts/*.yaml
+//go:embed playbook/templates/project-rules.md playbook/templates/*.json playbook/templates/*.mjs
+//go:embed playbook/templates/golangci.yml playbook/templates/ruff.toml
 //go:embed profiles/personal.md profiles/work.md
 var embedded embed.FS
 
