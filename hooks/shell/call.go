@@ -1,0 +1,242 @@
+package shell
+
+import (
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
+)
+
+// Shells lists the programs that run shell code.
+const Shells = "sh bash zsh dash ksh ash mksh fish csh tcsh"
+
+func (w *walker) call(node *syntax.CallExpr, f frame) {
+	words := w.fields(node.Args, f)
+	assigned := f
+	if len(node.Args) > 0 && len(node.Assigns) > 0 {
+		assigned = f.subshell()
+	}
+	var env []Assignment
+	for _, assign := range node.Assigns {
+		if assign.Name != nil {
+			env = append(env, w.assign(assign, assigned))
+		}
+	}
+	if len(words) == 0 {
+		f.out.writers = nil
+		w.emit(&Command{Env: env}, f)
+		return
+	}
+	if fn := w.functions[words[0].Text]; fn != nil {
+		w.invoke(fn, words[1:], f)
+		if fn.called {
+			return
+		}
+	}
+	w.run(words, env, f)
+}
+
+func (w *walker) invoke(fn *function, args []Word, f frame) {
+	if fn.running || fn.called && w.steps > maxUnrolled {
+		return
+	}
+	outer := f.params
+	fn.running, fn.called, f.params = true, true, args
+	w.stmt(fn.body, f)
+	fn.running, f.params = false, outer
+}
+
+func (w *walker) emit(cmd *Command, f frame) {
+	cmd.Dir, cmd.In, cmd.Out, cmd.Redirects, cmd.Remote, cmd.Traced = f.dir, f.in, f.out, f.redirects, f.remote, f.traced
+	w.commands = append(w.commands, cmd)
+	if f.out.writers != nil && !cmd.Is("cd pushd popd set true : [ test") {
+		*f.out.writers = append(*f.out.writers, cmd)
+	}
+	w.noteWrites(cmd)
+}
+
+// run records the command that words spell, and whatever it runs in turn.
+func (w *walker) run(words []Word, env []Assignment, f frame) {
+	if len(words) == 0 || !w.enter() {
+		return
+	}
+	defer w.leave()
+	cmd := &Command{Program: programName(words[0].Text), Args: words[1:], Env: env}
+	if w.unwrap(cmd, f) {
+		return
+	}
+	w.emit(cmd, f)
+	switch {
+	case cmd.Is(Shells):
+		w.shell(cmd, f)
+	case cmd.Is("eval"):
+		w.runCode(cmd, join(cmd.Args, " "), f)
+	case cmd.Is("trap") && len(cmd.Args) > 1:
+		w.runCode(cmd, cmd.Args[0], f.subshell())
+	case cmd.Is("source .") && len(cmd.Args) > 0:
+		w.runCode(cmd, w.content(cmd, cmd.Args[0]), f)
+	case cmd.Is("find fd fdfind"):
+		w.found(cmd, f)
+	case cmd.Is("git"):
+		w.git(cmd, f)
+	case strings.Contains(words[0].Text, "/") && w.written[cmd.Path(words[0])].Text != "":
+		w.runCode(cmd, w.content(cmd, words[0]), child(cmd, cmd.Args, f))
+	default:
+		w.builtin(cmd, f)
+	}
+}
+
+func programName(path string) string {
+	name := strings.TrimSuffix(path[strings.LastIndexByte(path, '/')+1:], ".exe")
+	if Among(name, "grm gfind gsed gawk ggrep gcat gdd gchmod gchown gtimeout gxargs gtar") {
+		return name[1:]
+	}
+	return name
+}
+
+// child is the frame of a new shell. Variables carry over whether exported or not.
+func child(cmd *Command, params []Word, f frame) frame {
+	f = f.subshell()
+	f.params = params
+	for _, assignment := range cmd.Env {
+		f.set(assignment.Name, assignment.Value)
+	}
+	return f
+}
+
+func (w *walker) shell(cmd *Command, f frame) {
+	flags := LeadingFlags(cmd.Args, "-o -O --rcfile --init-file")
+	if flags.Has("-n --version --help") {
+		return
+	}
+	f = child(cmd, flags.From(1), f)
+	f.traced = flags.Has("-x")
+	switch {
+	case flags.Has("-c") && len(flags.Operands) > 0:
+		f.params = flags.From(2)
+		w.runCode(cmd, flags.Operands[0], f)
+	case flags.Has("-s") || len(flags.Operands) == 0:
+		f.in, f.params = Input{}, flags.Operands
+		w.runCode(cmd, w.content(cmd, Word{Text: "-"}), f)
+	default:
+		w.runCode(cmd, w.content(cmd, flags.Operands[0]), f)
+	}
+}
+
+func (w *walker) runCode(cmd *Command, code Word, f frame) {
+	cmd.Runs = &code
+	if code.Text == Unknown || strings.HasPrefix(code.Text, "#!") && !isShellScript(code.Text) {
+		return
+	}
+	if !code.Known() { // the unknown parts keep their origin
+		f.set(unknownName, code.With(Unknown))
+	}
+	w.source(code.Text, f)
+}
+
+func isShellScript(code string) bool {
+	line, _, _ := strings.Cut(code, "\n")
+	return slices.ContainsFunc(strings.Fields(line), func(field string) bool { return Among(programName(field), Shells) })
+}
+
+func (w *walker) git(cmd *Command, f frame) {
+	global, name, args := cmd.Git()
+	for _, dir := range global.Values("-C --work-tree") {
+		cmd.Dir = cmd.folder(dir)
+	}
+	f = f.subshell()
+	f.dir = cmd.Dir
+	for _, setting := range global.Values("-c") {
+		if alias, ok := strings.CutPrefix(setting.Text, "alias."+name+"="); ok {
+			code, isShell := strings.CutPrefix(alias, "!")
+			if !isShell {
+				code = "git " + code
+			}
+			f.params = args
+			w.source(code+` "$@"`, f)
+		}
+	}
+	if flags := LeadingFlags(args, ""); name == "submodule" && flags.Operand(0) == "foreach" {
+		f.dir = ""
+		w.source(join(LeadingFlags(flags.From(1), "").Operands, " ").Text, f)
+	}
+}
+
+func (w *walker) builtin(cmd *Command, f frame) {
+	switch cmd.Program {
+	case "cd", "pushd":
+		w.changeDir(cmd, f)
+	case "popd":
+		if last := len(f.dirStack) - 1; last >= 0 {
+			f.dir, f.dirStack = f.dirStack[last], f.dirStack[:last:last]
+		}
+	case "read", "mapfile", "readarray":
+		read(cmd, f)
+	case "unset":
+		for _, name := range ParseFlags(cmd.Args, "").Operands {
+			f.set(name.Text)
+		}
+	case "shift":
+		f.params = f.params[min(1, len(f.params)):]
+	case "set":
+		flags := LeadingFlags(cmd.Args, "-o")
+		f.traced = (f.traced || flags.Has("-x") || flags.Value("-o") == "xtrace") && flags.Operand(0) != "+x"
+		if flags.Dashes == 0 {
+			f.params = flags.Operands
+		}
+	}
+}
+
+func (w *walker) changeDir(cmd *Command, f frame) {
+	if cmd.Program == "pushd" {
+		f.dirStack = append(slices.Clip(f.dirStack), f.dir)
+	}
+	target := w.Home
+	switch flags := LeadingFlags(cmd.Args, ""); {
+	case flags.Operand(0) == "-":
+		target = f.previousDir
+	case len(flags.Operands) > 0:
+		target = cmd.folder(flags.Operands[0])
+	}
+	f.dir, f.previousDir = target, f.dir
+}
+
+// folder is Path for a working directory, which a pattern leaves unknown.
+func (c *Command) folder(word Word) string {
+	if word.Glob {
+		return ""
+	}
+	if word.Text == "" {
+		return c.Dir
+	}
+	return c.Path(word)
+}
+
+// Path returns the absolute path, or pattern, that a word names; "" when it cannot be known.
+func (c *Command) Path(word Word) string {
+	const longestPath = 4096
+	switch {
+	case word.Text == "" || !word.Known() || len(word.Text)+len(c.Dir) > longestPath:
+		return ""
+	case filepath.IsAbs(word.Text) || word.Text[0] == '/':
+		return filepath.Clean(word.Text)
+	case c.Dir == "":
+		return ""
+	}
+	return filepath.Join(c.Dir, word.Text)
+}
+
+// read makes the named variables stand for the command's input, as if it were a captured cat.
+func read(cmd *Command, f frame) {
+	cmd.Out = Output{Sink: Captured}
+	names := ParseFlags(cmd.Args, "-d -n -N -p -t -u").Operands
+	splitsAtEquals := slices.ContainsFunc(cmd.Env, func(a Assignment) bool { return a.Name == "IFS" && a.Value.Text == "=" })
+	for i, name := range names {
+		value := Word{Text: Unknown, From: []*Command{cmd}}
+		if i == 0 && splitsAtEquals && len(names) > 1 {
+			value.From = nil
+		}
+		f.set(name.Text, value)
+	}
+}

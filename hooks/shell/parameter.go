@@ -1,0 +1,147 @@
+package shell
+
+import (
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
+)
+
+// variable returns what is known of a variable. Of the hook's own environment only folders are used:
+// the agent's shell may differ in the rest, and a value must never reach a message.
+func (w *walker) variable(name string, f frame) []Word {
+	if values, ok := f.vars[name]; ok {
+		return values
+	}
+	position, err := strconv.Atoi(name)
+	switch {
+	case (name == "@" || name == "*") && f.params != nil:
+		return f.params
+	case err == nil && position > 0 && f.params != nil:
+		return f.params[min(position-1, len(f.params)):min(position, len(f.params))]
+	case name == "PWD":
+		return []Word{{Text: orUnknown(f.dir)}}
+	case name == "OLDPWD":
+		return []Word{{Text: orUnknown(f.previousDir)}}
+	case name == "HOME":
+		return []Word{{Text: orUnknown(w.Home)}}
+	case name == "USER" && w.Home != "":
+		return []Word{{Text: filepath.Base(w.Home)}}
+	case name == unknownName:
+		return []Word{{Text: Unknown}}
+	}
+	value := Word{Text: Unknown, Vars: []string{name}}
+	if w.Getenv != nil && (strings.HasSuffix(name, "DIR") || strings.HasSuffix(name, "_HOME")) && filepath.IsAbs(w.Getenv(name)) {
+		value.Text = w.Getenv(name)
+	}
+	return []Word{value}
+}
+
+func (w *walker) parameter(node *syntax.ParamExp, f frame) []Word {
+	if node.Param == nil || node.Length || node.Names != 0 {
+		return []Word{{Text: Unknown}}
+	}
+	values := w.variable(node.Param.Value, f)
+	if node.Excl {
+		values = w.variable(join(values, " ").Text, f)
+	}
+	if index, ok := node.Index.(*syntax.Word); ok {
+		if i, err := strconv.Atoi(index.Lit()); err == nil && i >= 0 && i < len(values) {
+			values = values[i : i+1]
+		}
+	}
+	switch {
+	case node.Exp != nil:
+		return w.operator(node, values, f)
+	case node.Slice != nil && isGlimpse(node.Slice):
+		return []Word{{Text: Unknown}}
+	case node.Repl != nil && node.Repl.All && node.Repl.Orig != nil && Among(node.Repl.Orig.Lit(), "? ."):
+		return []Word{{Text: Unknown}}
+	case node.Slice != nil || node.Repl != nil:
+		return []Word{join(values, " ").With(Unknown)}
+	}
+	return values
+}
+
+// isGlimpse reports whether a slice such as ${KEY:0:4} is too short to give a value away.
+func isGlimpse(slice *syntax.Slice) bool {
+	const glimpse = 8
+	count := slice.Length
+	if last, ok := slice.Offset.(*syntax.UnaryArithm); ok && count == nil {
+		count = last.X
+	}
+	word, ok := count.(*syntax.Word)
+	if !ok {
+		return false
+	}
+	n, err := strconv.Atoi(word.Lit())
+	return err == nil && n <= glimpse
+}
+
+func (w *walker) operator(node *syntax.ParamExp, values []Word, f frame) []Word {
+	value, operand := join(values, " "), w.word(node.Exp.Word, f)
+	switch node.Exp.Op {
+	case syntax.AlternateUnset, syntax.AlternateUnsetOrNull:
+		return []Word{operand}
+	case syntax.ErrorUnset, syntax.ErrorUnsetOrNull:
+		return values
+	case syntax.DefaultUnset, syntax.DefaultUnsetOrNull, syntax.AssignUnset, syntax.AssignUnsetOrNull:
+		if value.Text == "" || value.Text == Unknown && len(value.From) == 0 && operand.Text != "" {
+			value.inherit(operand)
+			value.Text = operand.Text
+		}
+		return []Word{value}
+	case syntax.RemSmallSuffix, syntax.RemLargeSuffix:
+		if operand.Text == "=*" { // only the name in NAME=value is left
+			return []Word{{Text: Unknown}}
+		}
+		if value.Known() && operand.Text == "/*" && node.Exp.Op == syntax.RemSmallSuffix {
+			return []Word{value.With(filepath.Dir(value.Text))}
+		}
+		if !hasWildcard(operand.Text) {
+			return []Word{value.With(strings.TrimSuffix(value.Text, operand.Text))}
+		}
+	}
+	return []Word{value.With(Unknown)}
+}
+
+func (w *walker) assign(node *syntax.Assign, f frame) Assignment {
+	name := node.Name.Value
+	values := []Word{w.word(node.Value, f)}
+	values[0].Glob = false
+	if node.Array != nil {
+		values = nil
+		for _, element := range node.Array.Elems {
+			if element.Value != nil {
+				values = append(values, w.fields([]*syntax.Word{element.Value}, f)...)
+			}
+		}
+	}
+	if node.Append || node.Index != nil {
+		values = slices.Concat(w.variable(name, f), values)
+		w.spend(len(values))
+		if node.Array == nil && node.Index == nil {
+			values = []Word{join(values, "")}
+			w.spend(len(values[0].Text))
+		}
+	}
+	f.set(name, values...)
+	return Assignment{Name: name, Value: join(values, " ")}
+}
+
+func (w *walker) declare(node *syntax.DeclClause, f frame) {
+	cmd := &Command{Program: node.Variant.Value}
+	for _, arg := range node.Args {
+		switch {
+		case arg.Name == nil:
+			cmd.Args = append(cmd.Args, w.word(arg.Value, f))
+		case arg.Naked:
+			cmd.Args = append(cmd.Args, Word{Text: arg.Name.Value})
+		default:
+			cmd.Env = append(cmd.Env, w.assign(arg, f))
+		}
+	}
+	w.emit(cmd, f)
+}

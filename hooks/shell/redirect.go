@@ -1,0 +1,63 @@
+package shell
+
+import (
+	"slices"
+	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
+)
+
+func (w *walker) redirect(node *syntax.Redirect, f frame) frame {
+	descriptor := ""
+	if node.N != nil {
+		descriptor = node.N.Value
+	}
+	if node.Op == syntax.Hdoc || node.Op == syntax.DashHdoc {
+		text := w.heredoc(node, f)
+		f.in = Input{Text: &text}
+		return f
+	}
+	target := w.word(node.Word, f)
+	switch node.Op {
+	case syntax.WordHdoc:
+		f.in = Input{Text: &target}
+	case syntax.DplIn:
+	case syntax.RdrIn, syntax.RdrInOut:
+		if target.Pipe {
+			f.in = Input{From: target.From}
+			break
+		}
+		f.in = Input{File: &target}
+		f.redirects = append(slices.Clip(f.redirects), Redirect{File: target})
+	default:
+		f = f.writing(target, node.Op, descriptor == "" || descriptor == "1")
+	}
+	return f
+}
+
+func (f frame) writing(target Word, op syntax.RedirOperator, isStdout bool) frame {
+	out := f.out
+	switch {
+	case target.Text == "/dev/stdout", op == syntax.DplOut && target.Text == "1":
+	case Among(target.Text, "/dev/stderr /dev/tty /dev/fd/2"), op == syntax.DplOut && len(target.Text) == 1, target.Pipe:
+		out = Output{}
+	default:
+		out = Output{Sink: ToFile, File: target}
+		appends := op == syntax.AppOut || op == syntax.AppAll
+		f.redirects = append(slices.Clip(f.redirects), Redirect{File: target, Writes: true, Appends: appends})
+	}
+	if isStdout {
+		f.out = out
+	}
+	return f
+}
+
+func (w *walker) heredoc(node *syntax.Redirect, f frame) Word {
+	if node.Hdoc == nil {
+		return Word{}
+	}
+	if delimiter := node.Word.Lit(); delimiter == "" || strings.Contains(delimiter, `\`) {
+		return Word{Text: strings.ReplaceAll(node.Hdoc.Lit(), unknownInCode, Unknown)}
+	}
+	return join(w.quoted(node.Hdoc.Parts, "$`\\", f), " ")
+}

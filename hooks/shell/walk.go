@@ -1,0 +1,296 @@
+package shell
+
+import (
+	"errors"
+	"maps"
+	"runtime"
+	"slices"
+	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
+)
+
+const (
+	maxDepth    = 100
+	maxFrames   = 2000
+	maxSteps    = 20_000
+	maxUnrolled = maxSteps / 4 // past this many steps, loops and functions are walked once only
+	maxExpanded = 8 * MaxSize
+)
+
+type walker struct {
+	Context
+	commands  []*Command
+	functions map[string]*function
+	written   map[string]Word // the files that this command line writes, by path
+	depth     int
+	steps     int
+	expanded  int
+	err       error
+}
+
+type function struct {
+	body            *syntax.Stmt
+	running, called bool
+}
+
+// scope is the state that a subshell copies.
+type scope struct {
+	dir, previousDir string
+	dirStack         []string
+	vars             map[string][]Word // a scalar is an array of one
+	sharesVars       bool              // vars is the parent's until the first assignment
+	params           []Word            // from $1; nil when unknown
+	traced           bool
+}
+
+// frame is what a statement inherits from those around it.
+type frame struct {
+	*scope
+	in        Input
+	out       Output
+	redirects []Redirect
+	remote    bool
+}
+
+func (f frame) subshell() frame {
+	copied := *f.scope
+	copied.sharesVars = true
+	f.scope = &copied
+	return f
+}
+
+func (s *scope) set(name string, values ...Word) {
+	if s.sharesVars || s.vars == nil {
+		own := map[string][]Word{}
+		maps.Copy(own, s.vars)
+		s.vars, s.sharesVars = own, false
+	}
+	s.vars[name] = values
+}
+
+// shallowReader feeds the parser until its recursion gets too deep, since a stack overflow cannot be recovered.
+// Counting brackets beforehand would refuse heredocs that merely hold many.
+type shallowReader struct{ text *strings.Reader }
+
+func (r shallowReader) Read(buffer []byte) (int, error) {
+	const chunk = 1024
+	var caller [1]uintptr
+	if r.text.Size() > chunk && runtime.Callers(maxFrames, caller[:]) > 0 {
+		return 0, ErrTooDeep
+	}
+	return r.text.Read(buffer[:min(len(buffer), chunk)])
+}
+
+// source walks shell code up to its first syntax error. Where bash's grammar fails, zsh's takes over.
+func (w *walker) source(code string, f frame) {
+	if !w.spend(len(code)) {
+		return
+	}
+	// The parser drops NUL bytes, so unknown parts go in as a variable that is never set.
+	code = strings.ReplaceAll(code, Unknown, unknownInCode)
+	stmts, err := parse(code, syntax.LangBash)
+	if err != nil && !errors.Is(err, ErrTooDeep) {
+		var other []*syntax.Stmt
+		if other, err = parse(code, syntax.LangZsh); len(other) > len(stmts) {
+			stmts = other
+		}
+	}
+	if errors.Is(err, ErrTooDeep) {
+		w.err = ErrTooDeep
+	}
+	w.stmts(stmts, f)
+}
+
+// parse returns the statements before the first error, and stops once there are more than can be walked.
+func parse(code string, language syntax.LangVariant) (stmts []*syntax.Stmt, err error) {
+	reader := shallowReader{strings.NewReader(code)}
+	for stmt, failure := range syntax.NewParser(syntax.Variant(language)).StmtsSeq(reader) {
+		switch {
+		case err != nil:
+		case failure != nil:
+			err = failure
+		case len(stmts) > maxSteps:
+			reader.text.Reset("")
+		default:
+			stmts = append(stmts, stmt)
+		}
+	}
+	return stmts, err
+}
+
+func (w *walker) spend(bytes int) bool {
+	if w.expanded += bytes; w.expanded > maxExpanded && w.err == nil {
+		w.err = ErrTooLarge
+	}
+	return w.err == nil
+}
+
+// enter counts a step and a level. When it returns true, the caller must leave.
+func (w *walker) enter() bool {
+	switch w.steps++; {
+	case w.err != nil:
+	case w.steps > maxSteps:
+		w.err = ErrTooLarge
+	case w.depth >= maxDepth:
+		w.err = ErrTooDeep
+	default:
+		w.depth++
+	}
+	return w.err == nil
+}
+
+func (w *walker) leave() { w.depth-- }
+
+func (w *walker) stmts(stmts []*syntax.Stmt, f frame) {
+	for _, stmt := range stmts {
+		w.stmt(stmt, f)
+	}
+}
+
+func (w *walker) stmt(stmt *syntax.Stmt, f frame) {
+	if stmt == nil || !w.enter() {
+		return
+	}
+	defer w.leave()
+	if stmt.Background {
+		f = f.subshell()
+	}
+	for _, redirect := range stmt.Redirs {
+		f = w.redirect(redirect, f)
+	}
+	switch node := stmt.Cmd.(type) {
+	case nil:
+		w.emit(&Command{}, f)
+	case *syntax.CallExpr:
+		w.call(node, f)
+	case *syntax.DeclClause:
+		w.declare(node, f)
+	case *syntax.BinaryCmd:
+		w.chain(node, f)
+	case *syntax.Block:
+		w.stmts(node.Stmts, f)
+	case *syntax.Subshell:
+		w.stmts(node.Stmts, f.subshell())
+	case *syntax.IfClause:
+		for ; node != nil; node = node.Else {
+			w.stmts(node.Cond, f)
+			w.stmts(node.Then, f)
+		}
+	case *syntax.WhileClause:
+		w.stmts(node.Cond, f)
+		w.stmts(node.Do, f)
+	case *syntax.ForClause:
+		w.loop(node, f)
+	case *syntax.CaseClause:
+		w.word(node.Word, f)
+		for _, item := range node.Items {
+			w.stmts(item.Stmts, f)
+		}
+	case *syntax.FuncDecl:
+		w.define(node)
+	case *syntax.TimeClause:
+		w.stmt(node.Stmt, f)
+	case *syntax.CoprocClause:
+		w.stmt(node.Stmt, f.subshell())
+	default:
+		w.substitutionsIn(node, f)
+	}
+}
+
+func (w *walker) define(node *syntax.FuncDecl) {
+	if node.Name == nil {
+		return
+	}
+	if w.functions == nil {
+		w.functions = map[string]*function{}
+	}
+	w.functions[node.Name.Value] = &function{body: node.Body}
+}
+
+func isPipe(node *syntax.BinaryCmd) bool { return node.Op == syntax.Pipe || node.Op == syntax.PipeAll }
+
+// chain walks a pipeline or an && and || list without recursion, since either may be long.
+func (w *walker) chain(node *syntax.BinaryCmd, f frame) {
+	links := []*syntax.Stmt{node.Y}
+	for {
+		left, ok := node.X.Cmd.(*syntax.BinaryCmd)
+		if !ok || isPipe(left) != isPipe(node) || len(node.X.Redirs) > 0 {
+			break
+		}
+		node, links = left, append(links, left.Y)
+	}
+	links = append(links, node.X)
+	slices.Reverse(links)
+	if !isPipe(node) {
+		w.stmts(links, f)
+		return
+	}
+	in := f.in
+	for i, link := range links {
+		stage, writers := f.subshell(), new([]*Command)
+		stage.in = in
+		if i < len(links)-1 {
+			stage.out = Output{Sink: Piped, writers: writers}
+		}
+		w.stmt(link, stage)
+		in = Input{From: *writers}
+	}
+}
+
+func (w *walker) loop(node *syntax.ForClause, f frame) {
+	iteration, ok := node.Loop.(*syntax.WordIter)
+	if !ok {
+		w.stmts(node.Do, f)
+		return
+	}
+	items := w.fields(iteration.Items, f)
+	if !iteration.InPos.IsValid() {
+		items = f.params
+	}
+	for len(items) > 1 && w.steps < maxUnrolled {
+		f.set(iteration.Name.Value, items[0])
+		w.stmts(node.Do, f)
+		items = items[1:]
+	}
+	last := join(items, "")
+	if len(items) != 1 {
+		last.Text = Unknown
+	}
+	f.set(iteration.Name.Value, last)
+	w.stmts(node.Do, f)
+}
+
+// substitutionsIn walks the substitutions inside a test or an arithmetic expression.
+func (w *walker) substitutionsIn(node syntax.Node, f frame) {
+	switch node := node.(type) {
+	case *syntax.Word:
+		w.word(node, f)
+	case *syntax.TestClause:
+		w.operands(f, node.X)
+	case *syntax.UnaryTest:
+		w.operands(f, node.X)
+	case *syntax.ParenTest:
+		w.operands(f, node.X)
+	case *syntax.BinaryTest:
+		w.operands(f, node.X, node.Y)
+	case *syntax.ArithmCmd:
+		w.operands(f, node.X)
+	case *syntax.ArithmExp:
+		w.operands(f, node.X)
+	case *syntax.ParenArithm:
+		w.operands(f, node.X)
+	case *syntax.BinaryArithm:
+		w.operands(f, node.X, node.Y)
+	}
+}
+
+func (w *walker) operands(f frame, nodes ...syntax.Node) {
+	if !w.enter() {
+		return
+	}
+	defer w.leave()
+	for _, node := range nodes {
+		w.substitutionsIn(node, f)
+	}
+}

@@ -1,0 +1,74 @@
+package shell
+
+import (
+	"slices"
+	"strings"
+)
+
+// Unknown stands in a Word's Text for each part that only running the command would tell.
+const Unknown = "\x00"
+
+// Word is an argument after expansion.
+type Word struct {
+	Text string
+	Glob bool       // Text is a pattern that the shell matches against files
+	Vars []string   // the variables from outside the command line whose values it holds
+	From []*Command // the commands whose output it holds
+	Pipe bool       // it is <(...): a file name whose content is From's output
+}
+
+// Known reports whether Text has no Unknown part.
+func (w Word) Known() bool { return !strings.Contains(w.Text, Unknown) }
+
+// With returns a word of the same origin and another text.
+func (w Word) With(text string) Word {
+	w.Text = text
+	return w
+}
+
+// Texts returns the text of each word.
+func Texts(words []Word) []string {
+	texts := make([]string, len(words))
+	for i, word := range words {
+		texts[i] = word.Text
+	}
+	return texts
+}
+
+func join(words []Word, separator string) Word {
+	if len(words) == 1 {
+		return words[0]
+	}
+	joined := Word{Text: strings.Join(Texts(words), separator)}
+	for _, word := range words {
+		joined.inherit(word)
+	}
+	return joined
+}
+
+func (w *Word) inherit(part Word) {
+	const maxOrigins = 256
+	w.Glob = w.Glob || part.Glob
+	w.Pipe = w.Pipe || part.Pipe
+	w.Vars = union(w.Vars, part.Vars, maxOrigins)
+	w.From = union(w.From, part.From, maxOrigins)
+}
+
+func union[T comparable](set, more []T, limit int) []T {
+	if len(set) == 0 {
+		return more
+	}
+	for _, item := range more {
+		if len(set) >= limit {
+			break
+		}
+		if !slices.Contains(set, item) {
+			set = append(slices.Clip(set), item)
+		}
+	}
+	return set
+}
+
+func hasWildcard(text string) bool {
+	return strings.ContainsAny(text, "*?") || strings.Contains(text, "[") && strings.Contains(text, "]")
+}
