@@ -21,7 +21,7 @@ type SilentErrorsSettings struct {
 
 // LintSettings is [guards.lint].
 type LintSettings struct {
-	Timeout Duration   `json:"timeout,omitempty" doc:"The time limit for all tools after one edit. Default: 20s; at most 50s."`
+	Timeout Duration   `json:"timeout,omitempty" doc:"The time limit for all tools after one edit. Default: 20s; at most 100s."`
 	Exclude []string   `json:"exclude,omitempty" doc:"Globs of files to leave alone."`
 	Tools   []LintTool `json:"tools,omitempty" doc:"More tools, run after the built-in ones."`
 }

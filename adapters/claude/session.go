@@ -1,6 +1,11 @@
 package claude
 
-import "playbook/internal/machine"
+import (
+	"bytes"
+
+	"playbook/internal/logtail"
+	"playbook/internal/machine"
+)
 
 // session implements hooks.Session.
 type session struct {
@@ -15,8 +20,21 @@ type session struct {
 
 // Succeeded implements hooks.Session. A failing command fires an event of its own.
 func (s *session) Succeeded() (succeeded, known bool) {
-	if s.eventName == "PostToolUse" && !s.unfinished {
-		return true, true
-	}
-	return false, s.eventName == "PostToolUseFailure"
+	return s.eventName == "PostToolUse" && !s.unfinished, true
 }
+
+// HasHistory implements hooks.Session.
+func (s *session) HasHistory() bool {
+	for line := range logtail.Lines(s.transcript) {
+		if bytes.Contains(line, []byte(`"assistant"`)) || bytes.Contains(line, []byte(`"compact_boundary"`)) {
+			return true
+		}
+	}
+	return false
+}
+
+// StopListsAgents implements hooks.Session.
+func (*session) StopListsAgents() bool { return true }
+
+// EnforcesReadOnly implements hooks.Session. An agent is offered only the tools that it declares.
+func (*session) EnforcesReadOnly() bool { return true }
