@@ -26,11 +26,12 @@ type Document interface {
 	// Get returns the meaning of the value at key, or nil when it is absent. The root of a blank file is absent.
 	Get(key Key) (json.RawMessage, error)
 	// Set adds or replaces a value, and returns the containers that it had to create, outermost first.
-	// The root of a blank JSON file counts as one.
+	// The root of a blank JSON file counts as one, and so does the header of a TOML table that had none.
 	Set(key Key, value json.RawMessage) (created []Key, err error)
 	// Delete removes a value or a table, or an array's element. An absent one is no error.
 	Delete(key Key) error
 	// Displace replaces an existing value, and returns the text with which PutBack restores it exactly.
+	// The lines of a TOML table stay in the file until then, as marked comments.
 	Displace(key Key, value json.RawMessage) (original string, err error)
 	// PutBack undoes Displace. If the key has gone, it is added again.
 	PutBack(key Key, original string) error

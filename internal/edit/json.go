@@ -1,6 +1,7 @@
 package edit
 
 import (
+	"bytes"
 	"encoding/json"
 	"slices"
 	"strconv"
@@ -58,7 +59,7 @@ func (d *jsonDocument) child(parent *node, path Key, step string) (*item, error)
 	case 1:
 		return matches[0], nil
 	default:
-		err := fault.New("duplicate key %s", dottedKey(slices.Concat(path, Key{step}))).Try("Merge the two, or remove one.")
+		err := duplicateKey(slices.Concat(path, Key{step}))
 		return nil, d.placeAt(err, matches[1].value.parsed.StartOffset-len(matches[1].head), matches[1].head)
 	}
 }
@@ -245,11 +246,15 @@ func (d *jsonDocument) Bytes() ([]byte, error) {
 	if !d.changed {
 		return []byte(d.mark + d.source), nil
 	}
-	text := d.trail
+	var text bytes.Buffer
+	text.Grow(len(d.source) + len(d.source)/8)
+	text.WriteString(d.mark)
 	if d.root != nil {
-		text = d.root.before + d.root.value.String() + d.trail
+		text.WriteString(d.root.before)
+		d.root.value.write(&text)
 	}
-	out := []byte(d.mark + text)
+	text.WriteString(d.trail)
+	out := text.Bytes()
 	if _, body, err := screenFile(d.layout.format, out); err == nil && json.Valid(body) {
 		return out, nil // plain JSON needs no second tree
 	}

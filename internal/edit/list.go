@@ -1,6 +1,7 @@
 package edit
 
 import (
+	"bytes"
 	"slices"
 	"strings"
 
@@ -45,13 +46,12 @@ func (n *node) String() string {
 	if n.list == nil {
 		return n.text
 	}
-	var out strings.Builder
-	out.Grow(len(n.text))
+	var out bytes.Buffer
 	n.write(&out)
 	return out.String()
 }
 
-func (n *node) write(out *strings.Builder) {
+func (n *node) write(out *bytes.Buffer) {
 	if n.list == nil {
 		out.WriteString(n.text)
 		return
@@ -144,13 +144,13 @@ func (l *list) remove(it *item, at layout) {
 		following = it.after + following
 	}
 	restOfLine, _, broken := strings.Cut(following, "\n")
-	switch {
+	switch inComment := at.format.endsInLineComment(kept); {
 	case !isBlank(restOfLine):
 		*next = it.before + strings.TrimLeft(following, " \t")
-	case !broken && at.format.endsInLineComment(kept):
+	case !broken && (inComment || index == 0 && len(l.items) > 0):
 		*next = it.before
-	case index == 0 && len(l.items) > 0 && !broken:
-		*next = it.before
+	case inComment:
+		*next = kept + strings.TrimLeft(following, " \t")
 	case len(l.items) == 0 && hasBreak(lead) && isBlank(kept+following) && broken:
 		closing, _ := cutEnding(strings.TrimSuffix(following, lastLine(following)))
 		*next = kept + closing
@@ -170,7 +170,8 @@ func (it *item) replace(value node, at layout) {
 
 // rescueComments copies the comments in text to lines of their own above the item.
 func (it *item) rescueComments(text string, at layout) {
-	for _, comment := range at.format.comments(text) {
-		it.before += comment + at.newline + at.after(it.before).indent
+	if comments := at.format.comments(text); comments != nil {
+		lead := at.newline + at.after(it.before).indent
+		it.before += strings.Join(comments, lead) + lead
 	}
 }

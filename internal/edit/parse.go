@@ -95,6 +95,10 @@ func wrongType(key Key, is, needed string) *fault.Error {
 	return fault.New("%s is %s, where %s is needed", name, is, needed).Try("Make it %s, or remove it.", needed)
 }
 
+func duplicateKey(key Key) *fault.Error {
+	return fault.New("duplicate key %s", dottedKey(key)).Try("Merge the two, or remove one.")
+}
+
 func nothingToDisplace(key Key) error {
 	return fault.New("there is no %s to replace", dottedKey(key))
 }

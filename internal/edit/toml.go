@@ -128,14 +128,18 @@ func (d *tomlDocument) replacePair(pair *line, inline string) {
 
 // record notes in the meaning that key now has this value.
 func (d *tomlDocument) record(key Key, value any) {
-	parent := d.meaning
+	store(d.meaning, key, value)
+	d.changed = true
+}
+
+func store(parent map[string]any, key Key, value any) {
 	for _, step := range key[:len(key)-1] {
 		if parent[step] == nil {
 			parent[step] = map[string]any{}
 		}
 		parent = parent[step].(map[string]any)
 	}
-	parent[key[len(key)-1]], d.changed = value, true
+	parent[key[len(key)-1]] = value
 }
 
 func (d *tomlDocument) Delete(key Key) error {

@@ -125,10 +125,9 @@ func (d *tomlDocument) restoreTable(key Key, record displacedTable, value tomlVa
 		}
 	}
 	if restored, err := readTOML(d.mark, revived.String()); err == nil {
-		before := finite(d.meaning).(map[string]any)
-		expected := &tomlDocument{meaning: before}
-		expected.record(key, finite(value.meaning))
-		if sameTOML(finite(restored.meaning), expected.meaning) {
+		expected := plainCopy(d.meaning).(map[string]any)
+		store(expected, key, plainCopy(value.meaning))
+		if sameTOML(plainCopy(restored.meaning), expected) {
 			*d = *restored
 			return true, nil
 		}

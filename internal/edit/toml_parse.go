@@ -2,7 +2,6 @@ package edit
 
 import (
 	"errors"
-	"slices"
 	"strings"
 
 	"github.com/pelletier/go-toml/v2"
@@ -22,7 +21,12 @@ func parseTOML(mark, text string) (Document, error) {
 }
 
 func readTOML(mark, text string) (*tomlDocument, error) {
+	meaning, err := decodeTOML(text)
+	if err != nil {
+		return nil, err
+	}
 	doc := &tomlDocument{
+		meaning:  meaning,
 		mark:     mark,
 		source:   text,
 		layout:   layout{format: TOML, newline: lineEnding(text), step: "  ", space: " "},
@@ -34,25 +38,18 @@ func readTOML(mark, text string) (*tomlDocument, error) {
 	if doc.unended {
 		text += doc.layout.newline
 	}
-	if err := doc.readLines(text); err != nil {
-		return nil, err
-	}
-	var err error
-	doc.meaning, err = decodeTOML(doc.source)
-	return doc, err
+	doc.readLines(text)
+	return doc, nil
 }
 
-// readLines leaves syntax errors to the decoder, which places them.
-func (d *tomlDocument) readLines(text string) error {
+// readLines takes text that has been decoded, and ends with a line ending.
+func (d *tomlDocument) readLines(text string) {
 	var parser unstable.Parser
 	parser.Reset([]byte(text))
 	current, done := d.sections[0], 0
 	for parser.NextExpression() {
 		expression := parser.Expression()
 		key, keyStart, keyEnd := keyOf(expression)
-		if len(key) > MaxDepth {
-			return tooDeep().AtOffset(parser.Data(), keyStart)
-		}
 		start := keyStart - len(lastLine(text[:keyStart]))
 		current.lines = append(current.lines, plainLines(text[done:start])...)
 		statement := &line{key: key, offset: start}
@@ -70,7 +67,6 @@ func (d *tomlDocument) readLines(text string) error {
 		d.index(statement, current)
 	}
 	current.lines = append(current.lines, plainLines(text[done:])...)
-	return nil
 }
 
 func keyOf(expression *unstable.Node) (key Key, start, end int) {
@@ -120,17 +116,79 @@ func (n *node) openInline() *list {
 	return n.list
 }
 
+// decodeTOML returns what toml.Unmarshal does, in linear time.
 func decodeTOML(text string) (map[string]any, error) {
-	meaning := map[string]any{}
-	err := toml.Unmarshal([]byte(text), &meaning)
-	if err == nil {
-		return meaning, nil
+	var decoder tomlDecoder
+	decoder.Reset([]byte(text))
+	root := newScope(byHeader)
+	for current := root; decoder.NextExpression(); {
+		expression := decoder.Expression()
+		if expression.Kind == unstable.KeyValue {
+			if err := decoder.pair(current, expression, 0); err != nil {
+				return nil, err
+			}
+			continue
+		}
+		key, start, _ := keyOf(expression)
+		if len(key) > MaxDepth {
+			return nil, tooDeep().AtOffset(decoder.Data(), start)
+		}
+		if current = root.header(key, expression.Kind == unstable.ArrayTable); current == nil {
+			return nil, duplicateKey(key).AtOffset(decoder.Data(), start)
+		}
 	}
-	failure := fault.New("%s", strings.TrimPrefix(err.Error(), "toml: ")).Try("Correct the TOML there.")
-	if placed, ok := errors.AsType[*toml.DecodeError](err); ok {
-		row, column := placed.Position()
-		lines := slices.Collect(strings.Lines(text))
-		return nil, failure.AtOffset([]byte(text), len(strings.Join(lines[:min(row-1, len(lines))], ""))+column-1)
+	if syntax, ok := errors.AsType[*unstable.ParserError](decoder.Error()); ok {
+		return nil, decoder.invalid(syntax.Message, cap(decoder.Data())-cap(syntax.Highlight))
 	}
-	return nil, failure
+	return root.values, decoder.Error()
+}
+
+type tomlDecoder struct{ unstable.Parser }
+
+func (d *tomlDecoder) invalid(cause string, offset int) error {
+	return fault.New("%s", cause).AtOffset(d.Data(), offset).Try("Correct the TOML there.")
+}
+
+func (d *tomlDecoder) pair(in *scope, pair *unstable.Node, depth int) error {
+	key, start, _ := keyOf(pair)
+	if depth += len(key); depth > MaxDepth {
+		return tooDeep().AtOffset(d.Data(), start)
+	}
+	value, err := d.value(pair.Value(), depth)
+	if err == nil && !in.assign(key, value) {
+		return duplicateKey(key).AtOffset(d.Data(), start)
+	}
+	return err
+}
+
+func (d *tomlDecoder) value(value *unstable.Node, depth int) (any, error) {
+	switch value.Kind {
+	case unstable.String:
+		return string(value.Data), nil
+	case unstable.Bool:
+		return value.Data[0] == 't', nil
+	case unstable.InlineTable:
+		inline := newScope(byHeader)
+		for pairs := value.Children(); pairs.Next(); {
+			if err := d.pair(inline, pairs.Node(), depth); err != nil {
+				return nil, err
+			}
+		}
+		return inline.values, nil
+	case unstable.Array:
+		array := []any{}
+		for elements := value.Children(); elements.Next(); {
+			element, err := d.value(elements.Node(), depth)
+			if err != nil {
+				return nil, err
+			}
+			array = append(array, element)
+		}
+		return array, nil
+	}
+	var numberOrDate struct{ V any }
+	if err := toml.Unmarshal(append([]byte("V="), value.Data...), &numberOrDate); err != nil {
+		return nil, d.invalid("a number or date that is malformed or out of range", int(value.Raw.Offset))
+	}
+	return numberOrDate.V, nil
 }

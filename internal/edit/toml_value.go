@@ -7,6 +7,7 @@ import (
 	"math"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/tailscale/hujson"
 
@@ -86,22 +87,25 @@ func dottedKey(key Key) string {
 }
 
 // jsonFromTOML spells a decoded value as JSON. Dates, inf and nan become strings.
-func jsonFromTOML(meaning any) json.RawMessage { return Encode(finite(meaning)) }
+func jsonFromTOML(meaning any) json.RawMessage { return Encode(plainCopy(meaning)) }
 
-func finite(meaning any) any {
+// plainCopy copies a decoded value, with strings for what JSON cannot hold.
+func plainCopy(meaning any) any {
 	switch value := meaning.(type) {
 	case map[string]any:
 		copied := maps.Clone(value)
 		for name, member := range value {
-			copied[name] = finite(member)
+			copied[name] = plainCopy(member)
 		}
 		return copied
 	case []any:
 		copied := make([]any, len(value))
 		for i, element := range value {
-			copied[i] = finite(element)
+			copied[i] = plainCopy(element)
 		}
 		return copied
+	case time.Time:
+		return value.Format(time.RFC3339Nano)
 	case float64:
 		if math.IsNaN(value) || math.IsInf(value, 0) {
 			return strings.ToLower(fmt.Sprint(value))
