@@ -31,24 +31,27 @@ func NewSandbox(t testing.TB) *Sandbox {
 	if err != nil {
 		t.Fatal(err)
 	}
-	s := &Sandbox{Root: root, Home: filepath.Join(root, "home"), Project: filepath.Join(root, "project"), t: t}
+	s := &Sandbox{Root: root, Home: filepath.Join(root, "home"), t: t}
 	t.Cleanup(func() { s.check(removeReadOnly(root)) })
-	for _, folder := range []string{s.Home, s.Project, filepath.Join(root, "tmp")} {
+	for _, folder := range []string{s.Home, filepath.Join(root, "tmp")} {
 		s.check(os.Mkdir(folder, 0o755))
 	}
-	s.Exec("git", "init", "--quiet", "--initial-branch=topic")
+	s.NewProject()
 	return s
+}
+
+// NewProject moves on to a new, empty git repo on the branch "topic".
+func (s *Sandbox) NewProject() {
+	s.t.Helper()
+	var err error
+	s.Project, err = os.MkdirTemp(s.Root, "project")
+	s.check(err)
+	s.Exec("git", "init", "--quiet", "--initial-branch=topic")
 }
 
 // removeReadOnly removes a tree that may hold playbook's read-only snapshots.
 func removeReadOnly(root string) error {
 	return errors.Join(exec.Command("chmod", "-R", "u+w", root).Run(), os.RemoveAll(root))
-}
-
-// For is the same sandbox, reporting to a subtest.
-func (s Sandbox) For(t testing.TB) *Sandbox {
-	s.t = t
-	return &s
 }
 
 // Path resolves "~/name" in the home, and any other relative name in the project.
