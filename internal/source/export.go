@@ -1,0 +1,155 @@
+package source
+
+import (
+	"errors"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/go-git/go-git/v5/plumbing"
+	"github.com/go-git/go-git/v5/plumbing/filemode"
+
+	"playbook/internal/fault"
+)
+
+const (
+	sumSuffix   = ".sum"
+	tempPrefix  = "tmp_"
+	maxLinkHops = 40
+	fixUpstream = "Correct that in the rules repo, or name an earlier commit with --ref. Nothing was changed."
+)
+
+// An entry is a file, link or folder to export. A folder comes before what it holds.
+type entry struct {
+	path string // with slashes
+	mode filemode.FileMode
+	hash plumbing.Hash
+	open func() (io.ReadCloser, error)
+}
+
+func (s Store) snapshots() string { return filepath.Join(s.Dir, "snapshots") }
+
+func (s Store) existing(id string) (Tree, bool) {
+	dir := filepath.Join(s.snapshots(), id)
+	return Tree{Dir: dir, Commit: id}, exists(dir)
+}
+
+// export builds the snapshot under a temporary name, so that it appears whole or not at all.
+func (s Store) export(id string, entries []entry) (Tree, error) {
+	tree := Tree{Dir: filepath.Join(s.snapshots(), id), Commit: id, Fresh: true}
+	err := buildFolder(tree.Dir, func(temp string) error {
+		sum, err := writeEntries(temp, entries)
+		if err != nil {
+			return err
+		}
+		return os.WriteFile(tree.Dir+sumSuffix, []byte(sum), 0o600)
+	})
+	if err != nil {
+		return Tree{}, err
+	}
+	// macOS cannot rename a read-only folder.
+	return tree, os.Chmod(tree.Dir, 0o555)
+}
+
+func buildFolder(dir string, fill func(temp string) error) error {
+	temp := tempName(dir)
+	if err := errors.Join(removeTree(temp), os.MkdirAll(temp, 0o700)); err != nil {
+		return err
+	}
+	err := fill(temp)
+	if err == nil {
+		err = os.Rename(temp, dir)
+	}
+	if err != nil {
+		_ = removeTree(temp) // the next run tries again
+	}
+	return err
+}
+
+func tempName(dir string) string {
+	return filepath.Join(filepath.Dir(dir), tempPrefix+filepath.Base(dir))
+}
+
+func writeEntries(dir string, entries []entry) (sum string, err error) {
+	root, err := os.OpenRoot(dir)
+	if err != nil {
+		return "", err
+	}
+	defer root.Close()
+	var written digest
+	for _, e := range entries {
+		if err := writeEntry(root, e, &written); errors.Is(err, fs.ErrExist) {
+			return "", fault.New("%q is in the repo twice, perhaps in another letter case", e.path).Try(fixUpstream)
+		} else if err != nil {
+			return "", err
+		}
+	}
+	for _, e := range entries {
+		switch e.mode {
+		case filemode.Symlink:
+			err = checkLink(root, e.path)
+		case filemode.Dir:
+			err = root.Chmod(e.path, 0o555)
+		}
+		if err != nil {
+			return "", err
+		}
+	}
+	return written.String(), nil
+}
+
+func writeEntry(root *os.Root, e entry, sum *digest) error {
+	permissions := os.FileMode(0o444)
+	switch e.mode {
+	case filemode.Dir:
+		return root.Mkdir(e.path, 0o700)
+	case filemode.Symlink:
+		var target strings.Builder
+		if err := sum.copy(&target, e); err != nil {
+			return err
+		}
+		return root.Symlink(target.String(), e.path)
+	case filemode.Executable:
+		permissions = 0o555
+	}
+	file, err := root.OpenFile(e.path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, permissions)
+	if err != nil {
+		return err
+	}
+	return errors.Join(sum.copy(file, e), file.Close())
+}
+
+// checkLink follows a link step by step, as the system would. It asks the disk, which knows whether letter case counts.
+func checkLink(root *os.Root, link string) error {
+	leaves := fault.New("the symlink %q leads out of the repo", link).Try(fixUpstream)
+	var at []string
+	ahead := strings.Split(link, "/")
+	for hops := 0; len(ahead) > 0; {
+		step := ahead[0]
+		ahead = ahead[1:]
+		switch {
+		case step == "" || step == ".":
+			continue
+		case step == ".." && len(at) == 0:
+			return leaves
+		case step == "..":
+			at = at[:len(at)-1]
+			continue
+		}
+		target, err := root.Readlink(strings.Join(append(at, step), "/"))
+		if err != nil {
+			at = append(at, step)
+			continue
+		}
+		if hops++; hops > maxLinkHops {
+			return fault.New("the symlink %q is a loop, or a chain of more than %d", link, maxLinkHops).Try(fixUpstream)
+		}
+		if target = filepath.ToSlash(target); strings.HasPrefix(target, "/") || filepath.VolumeName(target) != "" {
+			return leaves
+		}
+		ahead = append(strings.Split(target, "/"), ahead...)
+	}
+	return nil
+}

@@ -1,0 +1,184 @@
+package source
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"maps"
+	"net/http"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/go-git/go-git/v5/plumbing"
+	"github.com/go-git/go-git/v5/plumbing/format/packfile"
+	"github.com/go-git/go-git/v5/plumbing/protocol/packp"
+	"github.com/go-git/go-git/v5/plumbing/protocol/packp/capability"
+	"github.com/go-git/go-git/v5/plumbing/protocol/packp/sideband"
+	"github.com/go-git/go-git/v5/plumbing/revlist"
+	"github.com/go-git/go-git/v5/plumbing/storer"
+	"github.com/go-git/go-git/v5/plumbing/transport"
+	githttp "github.com/go-git/go-git/v5/plumbing/transport/http"
+)
+
+// fetchInProcess serves a machine without git. It uses go-git's transports directly, not through
+// its registry, which would bring in an SSH client that reads the real home and a file transport that runs git.
+func (j fetchJob) fetchInProcess() error {
+	progress := j.startMeter()
+	defer progress.stop()
+	if path, ok := j.spec.localPath(); ok {
+		return j.fetchLocal(path)
+	}
+	if !strings.HasPrefix(j.spec.Location, "http://") && !strings.HasPrefix(j.spec.Location, "https://") {
+		return errors.New("SSH needs git, which is not on the PATH; install git or use an https URL")
+	}
+	ctx, cancel := context.WithCancel(context.Background())
+	defer cancel()
+	watchdog := time.AfterFunc(j.patience, cancel)
+	defer watchdog.Stop()
+	received := 0
+	err := j.fetchHTTP(ctx, func(n int) {
+		watchdog.Reset(j.patience)
+		if received += n; n == 0 {
+			watchdog.Stop()
+		} else if received>>16 != (received-n)>>16 {
+			progress.show(fmt.Sprintf("Received %d KB", received>>10))
+		}
+	})
+	switch {
+	case err != nil && ctx.Err() != nil:
+		return j.stalled()
+	case errors.Is(err, transport.ErrAuthenticationRequired) || errors.Is(err, transport.ErrAuthorizationFailed):
+		return fmt.Errorf("%w, and git is not on the PATH to supply a password", errNeedsLogin)
+	case errors.Is(err, transport.ErrRepositoryNotFound):
+		return transport.ErrRepositoryNotFound // without the server's HTML page
+	}
+	return err
+}
+
+func (j fetchJob) fetchLocal(path string) error {
+	candidates := []string{filepath.Join(path, ".git"), path, path + ".git"}
+	found := slices.IndexFunc(candidates, isBare)
+	if found < 0 {
+		return transport.ErrRepositoryNotFound
+	}
+	remote := openRepo(candidates[found])
+	defer remote.Close()
+	refs, err := remote.refs()
+	if err != nil {
+		return err
+	}
+	return j.mirror(refs, remote, func(into cache, wants, haves []plumbing.Hash) error {
+		haves = slices.DeleteFunc(haves, func(id plumbing.Hash) bool { return remote.HasEncodedObject(id) != nil })
+		missing, err := revlist.Objects(remote, wants, haves)
+		if err != nil {
+			return err
+		}
+		pack, err := into.PackfileWriter()
+		if err != nil {
+			return err
+		}
+		_, err = packfile.NewEncoder(pack, remote, false).Encode(missing, 0)
+		return errors.Join(err, pack.Close())
+	})
+}
+
+func (j fetchJob) fetchHTTP(ctx context.Context, heard func(bytes int)) error {
+	endpoint, err := transport.NewEndpoint(j.spec.Location)
+	if err != nil {
+		return err
+	}
+	var auth transport.AuthMethod
+	if login := j.spec.credential; login != nil {
+		auth = &githttp.BasicAuth{Username: login.user, Password: login.password}
+	}
+	session, err := githttp.NewClient(&http.Client{}).NewUploadPackSession(endpoint, auth)
+	if err != nil {
+		return err
+	}
+	defer session.Close()
+	offer, err := session.AdvertisedReferencesContext(ctx)
+	if errors.Is(err, transport.ErrEmptyRemoteRepository) {
+		offer = packp.NewAdvRefs()
+	} else if err != nil {
+		return err
+	}
+	offered, err := offer.AllReferences()
+	if err != nil {
+		return err
+	}
+	refs := refSet{}
+	for name, ref := range offered {
+		refs[name] = ref.Hash()
+	}
+	return j.mirror(refs, offered, func(into cache, wants, haves []plumbing.Hash) error {
+		request := packp.NewUploadPackRequestFromCapabilities(offer.Capabilities)
+		request.Wants, request.Haves = wants, haves
+		response, err := session.UploadPack(ctx, request)
+		if err != nil {
+			return err
+		}
+		defer response.Close()
+		pack := io.Reader(watchedReader{response, heard})
+		if request.Capabilities.Supports(capability.Sideband64k) || request.Capabilities.Supports(capability.Sideband) {
+			pack = sideband.NewDemuxer(sideband.Sideband64k, pack)
+		}
+		return packfile.UpdateObjectStorage(into, pack)
+	})
+}
+
+// A watchedReader reports the size of each read, and zero at the end.
+type watchedReader struct {
+	io.Reader
+	heard func(bytes int)
+}
+
+func (r watchedReader) Read(buffer []byte) (int, error) {
+	n, err := r.Reader.Read(buffer)
+	r.heard(n)
+	return n, err
+}
+
+// mirror downloads what the cache lacks, and only then points its refs at it.
+func (j fetchJob) mirror(refs refSet, remote storer.ReferenceStorer, download func(into cache, wants, haves []plumbing.Hash) error) error {
+	maps.DeleteFunc(refs, func(name plumbing.ReferenceName, _ plumbing.Hash) bool {
+		return !name.IsBranch() && !name.IsTag() || name.Validate() != nil
+	})
+	if head, err := storer.ResolveReference(remote, plumbing.HEAD); err == nil {
+		refs[defaultBranch] = head.Hash()
+	}
+	repo := openRepo(j.dir)
+	defer repo.Close()
+	old, err := repo.refs()
+	if err != nil {
+		return err
+	}
+	wants := slices.Collect(maps.Values(refs))
+	if j.commit != "" {
+		wants = append(wants, plumbing.NewHash(j.commit))
+	}
+	if wants = slices.DeleteFunc(wants, func(id plumbing.Hash) bool { return repo.HasEncodedObject(id) == nil }); len(wants) > 0 {
+		if err := download(repo, wants, slices.Collect(maps.Values(old))); err != nil {
+			return err
+		}
+	}
+	return repo.replaceRefs(old, refs)
+}
+
+func (c cache) replaceRefs(old, refs refSet) (err error) {
+	for name := range old {
+		if _, stays := refs[name]; !stays {
+			err = errors.Join(err, c.RemoveReference(name))
+		}
+	}
+	for name, id := range refs {
+		if old[name] != id {
+			// A branch a/b that has gone leaves a folder where a new branch a belongs.
+			err = errors.Join(err, removeTree(filepath.Join(c.Filesystem().Root(), name.String())),
+				c.SetReference(plumbing.NewHashReference(name, id)))
+		}
+	}
+	return err
+}

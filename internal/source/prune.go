@@ -1,0 +1,119 @@
+package source
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+)
+
+// Discard drops a Fresh snapshot after a preview or a refusal. Any other tree stays.
+func (s Store) Discard(tree Tree) error {
+	if !tree.Fresh || !exists(tree.Dir) {
+		return nil
+	}
+	return dropSnapshot(tree.Dir)
+}
+
+// Prune drops every snapshot but the one at keep, and what killed runs left.
+// A snapshot that somebody edited is made writable and moved under keptDir instead, and its new path is returned.
+func (s Store) Prune(keep, keptDir string) (rescued []string, err error) {
+	found, err := os.ReadDir(s.snapshots())
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, nil
+	} else if err != nil {
+		return nil, err
+	}
+	// The sorted order puts a snapshot before its digest, which is needed until the snapshot has gone.
+	for _, item := range found {
+		path := filepath.Join(s.snapshots(), item.Name())
+		switch {
+		case strings.TrimSuffix(item.Name(), sumSuffix) == filepath.Base(keep):
+		case !isID(item.Name()):
+			err = removeTree(path)
+		case pristine(path):
+			err = dropSnapshot(path)
+		default:
+			var moved string
+			if moved, err = rescue(path, keptDir); err == nil {
+				rescued = append(rescued, moved)
+			}
+		}
+		if err != nil {
+			return rescued, err
+		}
+	}
+	return rescued, nil
+}
+
+// Remove deletes the whole store. Prune first, to rescue edits.
+func (s Store) Remove() error {
+	// Neither a half-deleted snapshot nor a half-deleted cache may pass for a whole one after a kill.
+	for _, parent := range []string{s.snapshots(), s.caches()} {
+		if err := dropFolder(parent); err != nil && !errors.Is(err, fs.ErrNotExist) {
+			return err
+		}
+	}
+	return removeTree(s.Dir)
+}
+
+func dropSnapshot(dir string) error {
+	if err := dropFolder(dir); err != nil {
+		return err
+	}
+	return removeTree(dir + sumSuffix)
+}
+
+// dropFolder takes the folder's name away in one step, then deletes it.
+func dropFolder(dir string) error {
+	temp := tempName(dir)
+	if err := errors.Join(removeTree(temp), os.Chmod(dir, 0o700)); err != nil {
+		return err
+	}
+	if err := os.Rename(dir, temp); err != nil {
+		return err
+	}
+	return removeTree(temp)
+}
+
+func rescue(dir, keptDir string) (string, error) {
+	if err := errors.Join(os.MkdirAll(keptDir, 0o700), makeWritable(dir, true)); err != nil {
+		return "", err
+	}
+	name := filepath.Join(keptDir, fmt.Sprintf("snapshot-%.12s", filepath.Base(dir)))
+	target := name
+	for n := 2; exists(target); n++ {
+		target = fmt.Sprintf("%s-%d", name, n)
+	}
+	return target, os.Rename(dir, target)
+}
+
+func removeTree(path string) error {
+	if !exists(path) {
+		return nil
+	}
+	if err := makeWritable(path, false); err != nil {
+		return err
+	}
+	return os.RemoveAll(path)
+}
+
+func makeWritable(dir string, filesToo bool) error {
+	return filepath.WalkDir(dir, func(path string, found fs.DirEntry, err error) error {
+		switch {
+		case err != nil:
+			return err
+		case found.IsDir():
+			return os.Chmod(path, 0o700)
+		case !filesToo || !found.Type().IsRegular():
+			return nil
+		}
+		info, err := found.Info()
+		if err != nil {
+			return err
+		}
+		return os.Chmod(path, info.Mode()|0o600)
+	})
+}

@@ -1,0 +1,145 @@
+package source
+
+import (
+	"bytes"
+	"fmt"
+	"io"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/go-git/go-git/v5/plumbing/filemode"
+)
+
+// Change is a file whose new version needs consent. Old or New is nil where the file is absent.
+type Change struct {
+	Path, Reason string
+	Old, New     []byte
+}
+
+// Review lists, in path order, what goes beyond Markdown text between two commits in the cache.
+// If oldCommit is gone, everything counts as new. Other kinds of source have nothing to review.
+func (s Store) Review(spec Spec, oldCommit, newCommit string) ([]Change, error) {
+	if spec.Kind != Git || oldCommit == newCommit {
+		return nil, nil
+	}
+	repo := s.cache(spec)
+	defer repo.Close()
+	after, err := repo.files(newCommit)
+	if err != nil {
+		return nil, fmt.Errorf("cannot review %s: %w", spec.Location, err)
+	}
+	before, _ := repo.files(oldCommit)
+	all := maps.Clone(after)
+	maps.Copy(all, before)
+	linked := linkedFiles(after)
+	var changes []Change
+	for _, file := range slices.Sorted(maps.Keys(all)) {
+		was, is := before[file], after[file]
+		if was.hash == is.hash && was.mode == is.mode {
+			continue
+		}
+		change := Change{Path: file}
+		if change.Old, err = was.read(); err != nil {
+			return nil, err
+		}
+		if change.New, err = is.read(); err != nil {
+			return nil, err
+		}
+		if change.Reason = reason(change, was.mode, is.mode, linked); change.Reason != "" {
+			changes = append(changes, change)
+		}
+	}
+	return changes, nil
+}
+
+func (c cache) files(commit string) (map[string]entry, error) {
+	entries, err := c.entries(commit)
+	files := make(map[string]entry, len(entries))
+	for _, e := range entries {
+		if e.mode.IsFile() {
+			files[e.path] = e
+		}
+	}
+	return files, err
+}
+
+func (e entry) read() ([]byte, error) {
+	if e.open == nil {
+		return nil, nil
+	}
+	content, err := e.open()
+	if err != nil {
+		return nil, err
+	}
+	defer content.Close()
+	return io.ReadAll(content)
+}
+
+// linkedFiles returns a test for the files that a link exposes as something other than Markdown,
+// as when playbook.toml or hooks/run links to notes.md. A target that passes through another link could be any file.
+func linkedFiles(files map[string]entry) func(file string) bool {
+	var targets []string
+	links := map[string]bool{}
+	for _, e := range files {
+		if e.mode == filemode.Symlink {
+			links[strings.ToLower(path.Base(e.path))] = true
+		}
+	}
+	exposesAll := false
+	for _, e := range files {
+		if e.mode != filemode.Symlink {
+			continue
+		}
+		text, err := e.read()
+		target := strings.ToLower(string(text))
+		chained := slices.ContainsFunc(strings.Split(path.Dir(target), "/"), func(step string) bool { return links[step] })
+		full := strings.ToLower(path.Join(path.Dir(e.path), target))
+		chained = chained || files[full].mode == filemode.Symlink
+		switch runs := topFolder(e.path) == "hooks"; {
+		case !runs && isMarkdown(e.path):
+		case err != nil || chained || runs && full == ".":
+			exposesAll = true
+		case runs || isMarkdown(full):
+			targets = append(targets, full+"/")
+		}
+	}
+	return func(file string) bool {
+		file = strings.ToLower(file) + "/"
+		return exposesAll || slices.ContainsFunc(targets, func(target string) bool { return strings.HasPrefix(file, target) })
+	}
+}
+
+func isMarkdown(file string) bool { return strings.EqualFold(path.Ext(file), ".md") }
+
+func reason(c Change, was, is filemode.FileMode, linked func(string) bool) string {
+	verb := "changed"
+	if was == filemode.Empty {
+		verb = "new"
+	} else if is == filemode.Empty {
+		verb = "removed"
+	}
+	switch {
+	case was == filemode.Symlink || is == filemode.Symlink:
+		return verb + " symlink"
+	case bytes.Equal(c.Old, c.New) && verb == "changed":
+		return "changed executable bit"
+	case topFolder(c.Path) == "hooks":
+		return verb + " hook file"
+	case was == filemode.Executable || is == filemode.Executable:
+		return verb + " executable"
+	case !isMarkdown(c.Path):
+		return verb + " file that is not Markdown"
+	case linked(c.Path):
+		return verb + " file that a symlink may expose as a script or setting"
+	case is == filemode.Empty && topFolder(c.Path) != "agents":
+		// A subagent is different: another file could take its name without its restrictions.
+		return ""
+	case !slices.Equal(powers(c.Old), powers(c.New)):
+		return "frontmatter that can grant tools, hooks or permissions"
+	case gainsCommand(c.Old, c.New):
+		return "inline shell command"
+	}
+	return ""
+}
