@@ -123,10 +123,10 @@ func (b Block) Remove(text []byte) ([]byte, error) {
 	}
 	above, below := file.text[:file.begin.start], file.text[file.end.end:]
 	if file.text[file.end.end-1] != '\n' {
-		above, _ = cutEnding(above)
-		above, _ = cutEnding(above) // the empty line below another block
+		above = trimEnding(above)
+		above = trimEnding(above) // the empty line below another block
 	}
-	return []byte(file.mark + above + cutEmptyLine(below)), nil
+	return []byte(file.mark + above + trimEmptyLine(below)), nil
 }
 
 // BlockBody returns what Get returns after Set of body. Marker lines are escaped and an open code fence is closed,

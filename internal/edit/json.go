@@ -149,7 +149,7 @@ func (d *jsonDocument) remove(at spot) {
 		return
 	}
 	at.rescueComments(at.value.String(), at.layout)
-	d.root, d.trail = nil, at.before+cutEmptyLine(d.trail)
+	d.root, d.trail = nil, at.before+trimEmptyLine(d.trail)
 }
 
 func (d *jsonDocument) Displace(key Key, value json.RawMessage) (string, error) {

@@ -74,8 +74,7 @@ func (n *node) write(out *bytes.Buffer) {
 func splitGap(gap string) (kept, lead string) {
 	at := len(strings.TrimRight(gap, whitespace))
 	if end := strings.IndexByte(gap[at:], '\n'); end >= 0 {
-		line, _ := cutEnding(gap[:at+end+1])
-		at = len(line)
+		at = len(trimEnding(gap[:at+end+1]))
 	}
 	return gap[:at], gap[at:]
 }
@@ -152,7 +151,7 @@ func (l *list) remove(it *item, at layout) {
 	case inComment:
 		*next = kept + strings.TrimLeft(following, " \t")
 	case len(l.items) == 0 && hasBreak(lead) && isBlank(kept+following) && broken:
-		closing, _ := cutEnding(strings.TrimSuffix(following, lastLine(following)))
+		closing := trimEnding(strings.TrimSuffix(following, lastLine(following)))
 		*next = kept + closing
 	default:
 		*next = kept + following

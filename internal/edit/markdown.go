@@ -81,8 +81,7 @@ func markQuoted(lines []textLine) (unclosed fence) {
 func frontmatterEnd(text string) int {
 	end := 0
 	for raw := range strings.Lines(text) {
-		line, _ := cutEnding(raw)
-		line = strings.TrimRight(line, " \t")
+		line := strings.TrimRight(trimEnding(raw), " \t")
 		if _, isMarker := markerOf(strings.TrimRight(line, whitespace)); isMarker || end == 0 && line != "---" {
 			return 0
 		}

@@ -111,17 +111,17 @@ func lineEnding(text string) string {
 	return "\n"
 }
 
-// cutEnding splits off the line ending that text ends with.
-func cutEnding(text string) (line, ending string) {
+// trimEnding removes the line ending that text ends with.
+func trimEnding(text string) string {
 	line, found := strings.CutSuffix(text, "\n")
 	if found {
 		line = strings.TrimSuffix(line, "\r")
 	}
-	return line, text[len(line):]
+	return line
 }
 
-// cutEmptyLine removes the line ending that text starts with.
-func cutEmptyLine(text string) string {
+// trimEmptyLine removes the line ending that text starts with.
+func trimEmptyLine(text string) string {
 	if rest, found := strings.CutPrefix(text, "\r\n"); found {
 		return rest
 	}

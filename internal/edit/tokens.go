@@ -37,8 +37,7 @@ func (f Format) tokenLength(text string) int {
 		}
 	default:
 		if end := strings.IndexByte(text, '\n'); end >= 0 {
-			line, _ := cutEnding(text[:end+1])
-			return len(line)
+			return len(trimEnding(text[:end+1]))
 		}
 	}
 	return len(text)

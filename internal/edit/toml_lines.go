@@ -220,8 +220,7 @@ func (d *tomlDocument) text() string {
 		}
 	}
 	if d.unended {
-		text, _ := cutEnding(out.String())
-		return text
+		return trimEnding(out.String())
 	}
 	return out.String()
 }
