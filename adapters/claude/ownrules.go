@@ -1,0 +1,12 @@
+package claude
+
+import "playbook/internal/harness"
+
+// OwnRules implements harness.OwnRulesReader.
+func (Adapter) OwnRules() []harness.OwnRules {
+	return []harness.OwnRules{
+		{Path: "CLAUDE.md", Import: "@AGENTS.md"},
+		{Path: ".claude/CLAUDE.md", Import: "@../AGENTS.md"},
+		{Path: "CLAUDE.local.md", Import: "@AGENTS.md", Private: true},
+	}
+}

@@ -1,0 +1,14 @@
+package harness
+
+// OwnRulesReader is an Adapter whose harness can read a project's rules from a file other than AGENTS.md.
+type OwnRulesReader interface {
+	// OwnRules lists the files that the harness reads instead of the AGENTS.md in the same folder.
+	OwnRules() []OwnRules
+}
+
+// OwnRules is a project's rules file that hides its AGENTS.md from one harness.
+type OwnRules struct {
+	Path    string // from the project's folder, with slashes
+	Import  string // the line in it that loads AGENTS.md after all; empty where the harness has no imports
+	Private bool   // one person's file, not the project's
+}
