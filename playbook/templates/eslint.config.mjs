@@ -34,4 +34,9 @@ export default defineConfig(
     extends: [tseslint.configs.recommendedTypeChecked],
     languageOptions: { parserOptions: { projectService: true, tsconfigRootDir: import.meta.dirname } },
   },
+  {
+    // Tools' config files are often outside tsconfig.json.
+    files: ["**/*.config.{ts,mts,cts}"],
+    extends: [tseslint.configs.disableTypeChecked],
+  },
 );
