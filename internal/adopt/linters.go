@@ -68,7 +68,7 @@ func (p *Project) nodeLinters() []linter {
 	}
 	return []linter{{
 		id: "biome", file: "biome.json", template: "biome.json",
-		summary: "promises, imports, any, suppressions, complexity; one package",
+		summary: "promises, imports, any, suppressions, complexity; no plugins to install",
 		install: add + "@biomejs/biome",
 		configs: []string{"biome.jsonc", ".biome.json", ".biome.jsonc"},
 	}, {

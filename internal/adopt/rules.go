@@ -34,7 +34,7 @@ func (p *Project) auditRules(adapters []harness.Adapter) (item Item, notes []str
 		own, title := hiding[0], adapter.Identity().Title
 		remedy := "add the line " + own.Import + " to it"
 		if own.Import == "" {
-			remedy = "remove it"
+			remedy = "merge the two, or rename it"
 		}
 		// A template beside the project's real rules would give each harness different ones.
 		if item.State == Offered && !own.Private {

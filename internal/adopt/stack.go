@@ -101,7 +101,7 @@ func (p *Project) pythonTool(prefix string, tools ...string) bool {
 	if err := toml.Unmarshal([]byte(p.read(name)), &manifest); err != nil {
 		failure := fault.From(err).In(p.path(name))
 		if located, ok := errors.AsType[*toml.DecodeError](err); ok {
-			failure.At(located.Position())
+			failure = failure.At(located.Position())
 		}
 		p.fail(failure)
 	}
