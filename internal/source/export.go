@@ -17,7 +17,6 @@ import (
 const (
 	sumSuffix   = ".sum"
 	tempPrefix  = "tmp_"
-	maxLinkHops = 40
 	fixUpstream = "Correct that in the rules repo, or name an earlier commit with --ref. Nothing was changed."
 )
 
@@ -89,7 +88,11 @@ func writeEntries(dir string, entries []entry) (sum string, err error) {
 	for _, e := range entries {
 		switch e.mode {
 		case filemode.Symlink:
-			err = checkLink(root, e.path)
+			// The disk is asked, since it knows whether letter case counts.
+			_, err = followLink(e.path, func(path string) string {
+				target, _ := root.Readlink(path)
+				return filepath.ToSlash(target)
+			})
 		case filemode.Dir:
 			err = root.Chmod(e.path, 0o555)
 		}
@@ -119,37 +122,4 @@ func writeEntry(root *os.Root, e entry, sum *digest) error {
 		return err
 	}
 	return errors.Join(sum.copy(file, e), file.Close())
-}
-
-// checkLink follows a link step by step, as the system would. It asks the disk, which knows whether letter case counts.
-func checkLink(root *os.Root, link string) error {
-	leaves := fault.New("the symlink %q leads out of the repo", link).Try(fixUpstream)
-	var at []string
-	ahead := strings.Split(link, "/")
-	for hops := 0; len(ahead) > 0; {
-		step := ahead[0]
-		ahead = ahead[1:]
-		switch {
-		case step == "" || step == ".":
-			continue
-		case step == ".." && len(at) == 0:
-			return leaves
-		case step == "..":
-			at = at[:len(at)-1]
-			continue
-		}
-		target, err := root.Readlink(strings.Join(append(at, step), "/"))
-		if err != nil {
-			at = append(at, step)
-			continue
-		}
-		if hops++; hops > maxLinkHops {
-			return fault.New("the symlink %q is a loop, or a chain of more than %d", link, maxLinkHops).Try(fixUpstream)
-		}
-		if target = filepath.ToSlash(target); strings.HasPrefix(target, "/") || filepath.VolumeName(target) != "" {
-			return leaves
-		}
-		ahead = append(strings.Split(target, "/"), ahead...)
-	}
-	return nil
 }

@@ -2,6 +2,7 @@ package source
 
 import (
 	"bytes"
+	"fmt"
 	"slices"
 	"strings"
 	"unicode"
@@ -11,7 +12,7 @@ import (
 	"playbook/internal/frontmatter"
 )
 
-// powers is the lines of a Markdown file's frontmatter that are not plainly descriptive.
+// powers is the fields of a Markdown file's frontmatter that are not plainly descriptive.
 // Harnesses parse more loosely than YAML does, so whatever could be read in two ways stays in.
 func powers(text []byte) []string {
 	text = bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n"))
@@ -29,17 +30,17 @@ func powers(text []byte) []string {
 		return []string{string(header)}
 	}
 	lines := strings.Split(string(header), "\n")
-	for i := 0; i < len(top.Content); i += 2 {
-		const firstLine = 2
-		key, end := top.Content[i], len(lines)
-		if i+2 < len(top.Content) {
-			end = top.Content[i+2].Line - firstLine
-		}
-		if own := lines[key.Line-firstLine : end]; describes(key.Value) && plain(key) && plain(top.Content[i+1]) && isOneField(key.Value, own) {
-			clear(own)
+	const firstLine = 2
+	var kept []string
+	for i := len(top.Content) - 2; i >= 0; i -= 2 {
+		key, value := top.Content[i], top.Content[i+1]
+		field := lines[key.Line-firstLine:]
+		lines = lines[:key.Line-firstLine]
+		if !describes(key.Value) || !plain(key) || !plain(value) || !isOneField(key.Value, field) {
+			kept = append(kept, strings.TrimRight(strings.Join(field, "\n"), "\n"))
 		}
 	}
-	return slices.DeleteFunc(lines, func(line string) bool { return isBlank(line) })
+	return append(kept, slices.DeleteFunc(lines, isBlank)...)
 }
 
 func describes(key string) bool {
@@ -76,19 +77,28 @@ func gainsCommand(before, after []byte) bool {
 }
 
 // inlineCommands keeps the character before each, which decides whether a harness runs it.
-func inlineCommands(text []byte) (commands []string) {
+func inlineCommands(markdown []byte) (commands []string) {
+	text := " " + strings.ReplaceAll(string(markdown), "\r\n", "\n")
 	for _, marks := range [][2]string{{"!`", "`"}, {"```!", "```"}, {"~~~!", "~~~"}} {
-		pieces := strings.Split(strings.ReplaceAll("\n"+string(text), "\r\n", "\n"), marks[0])
-		for i := 1; i < len(pieces); i++ {
-			before := pieces[i-1]
-			command, _, closed := strings.Cut(pieces[i], marks[1])
-			if !closed && i+1 < len(pieces) {
-				// It runs on into the next one, so only the whole text tells whether it changed.
-				return []string{string(text)}
+		opener, closer := marks[0], marks[1]
+		start := -len(opener)
+		for piece := range strings.SplitSeq(text, opener) {
+			if start += len(piece) + len(opener); start == len(text) {
+				break
 			}
-			lead := strings.ReplaceAll(before[max(0, len(before)-1):], "\n", " ")
-			commands = append(commands, lead+marks[0]+command+strings.Repeat(marks[1], min(1, strings.Count(pieces[i], marks[1]))))
+			if opener == "!`" && endsCodeWord(text[:start]) {
+				continue
+			}
+			command, _, closed := strings.Cut(text[start+len(opener):], closer)
+			lead := strings.ReplaceAll(text[start-1:start], "\n", " ")
+			commands = append(commands, fmt.Sprint(lead, opener, command, closed))
 		}
 	}
 	return commands
+}
+
+// endsCodeWord spots the likes of `println!`. A $ could be a placeholder that expands to nothing.
+func endsCodeWord(before string) bool {
+	tick := strings.LastIndexByte(before, '`')
+	return tick >= 0 && !strings.ContainsFunc(before[tick:], func(r rune) bool { return r == '$' || r > unicode.MaxASCII || unicode.IsSpace(r) })
 }

@@ -33,7 +33,7 @@ func (s Store) Review(spec Spec, oldCommit, newCommit string) ([]Change, error) 
 	before, _ := repo.files(oldCommit)
 	all := maps.Clone(after)
 	maps.Copy(all, before)
-	linked := linkedFiles(after)
+	linked := disguisedFiles(after)
 	var changes []Change
 	for _, file := range slices.Sorted(maps.Keys(all)) {
 		was, is := before[file], after[file]
@@ -77,40 +77,6 @@ func (e entry) read() ([]byte, error) {
 	return io.ReadAll(content)
 }
 
-// linkedFiles returns a test for the files that a link exposes as something other than Markdown,
-// as when playbook.toml or hooks/run links to notes.md. A target that passes through another link could be any file.
-func linkedFiles(files map[string]entry) func(file string) bool {
-	var targets []string
-	links := map[string]bool{}
-	for _, e := range files {
-		if e.mode == filemode.Symlink {
-			links[strings.ToLower(path.Base(e.path))] = true
-		}
-	}
-	exposesAll := false
-	for _, e := range files {
-		if e.mode != filemode.Symlink {
-			continue
-		}
-		text, err := e.read()
-		target := strings.ToLower(string(text))
-		chained := slices.ContainsFunc(strings.Split(path.Dir(target), "/"), func(step string) bool { return links[step] })
-		full := strings.ToLower(path.Join(path.Dir(e.path), target))
-		chained = chained || files[full].mode == filemode.Symlink
-		switch runs := topFolder(e.path) == "hooks"; {
-		case !runs && isMarkdown(e.path):
-		case err != nil || chained || runs && full == ".":
-			exposesAll = true
-		case runs || isMarkdown(full):
-			targets = append(targets, full+"/")
-		}
-	}
-	return func(file string) bool {
-		file = strings.ToLower(file) + "/"
-		return exposesAll || slices.ContainsFunc(targets, func(target string) bool { return strings.HasPrefix(file, target) })
-	}
-}
-
 func isMarkdown(file string) bool { return strings.EqualFold(path.Ext(file), ".md") }
 
 func reason(c Change, was, is filemode.FileMode, linked func(string) bool) string {
@@ -132,7 +98,7 @@ func reason(c Change, was, is filemode.FileMode, linked func(string) bool) strin
 	case !isMarkdown(c.Path):
 		return verb + " file that is not Markdown"
 	case linked(c.Path):
-		return verb + " file that a symlink may expose as a script or setting"
+		return verb + " file that a symlink exposes as a script or setting"
 	case is == filemode.Empty && topFolder(c.Path) != "agents":
 		// A subagent is different: another file could take its name without its restrictions.
 		return ""

@@ -57,6 +57,8 @@ func (s Store) open(spec Spec, offline bool) (Tree, error) {
 		}
 	} else if !exists(s.cacheDir(spec)) {
 		return Tree{}, notFetched(spec.Location)
+	} else if _, err := sweepCache(s.cacheDir(spec)); err != nil {
+		return Tree{}, err
 	}
 	repo := s.cache(spec)
 	defer repo.Close()
@@ -82,8 +84,12 @@ func (s Store) OpenCommit(spec Spec, commit string, offline bool) (Tree, error) 
 	if spec.Kind == Starter {
 		return s.openStarterVersion(commit)
 	}
-	if tree, ok := s.existing(commit); ok && (offline || s.holds(spec, commit)) {
+	// Online, the cache must hold the commit too, for Review.
+	if tree, ok := s.existing(commit); ok && offline {
 		return tree, nil
+	}
+	if _, err := sweepCache(s.cacheDir(spec)); err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return Tree{}, err
 	}
 	if !s.holds(spec, commit) {
 		if offline {
