@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"playbook/hooks"
+	"playbook/hooks/shell"
 	"playbook/internal/applypatch"
 	"playbook/internal/harness"
 	"playbook/internal/hookwire"
@@ -39,7 +40,7 @@ func (Adapter) Decode(payload []byte, m machine.Machine) (hooks.Event, harness.R
 	case p.ToolName == "Bash":
 		event.Action, event.Command = hooks.Shell, p.Input.Command
 		if event.Moment == hooks.BeforeTool || strings.Contains(p.Response, "Success. Updated the following files") {
-			event.Edits = applypatch.InCommand(event.Command, event.Dir)
+			event.Edits = applypatch.InCommand(event.Command, shell.Context{Dir: event.Dir, Home: m.Home})
 		}
 	case p.ToolName == "apply_patch":
 		event.Action, event.Edits = hooks.Edit, applypatch.Parse(p.Input.Command, event.Dir)
