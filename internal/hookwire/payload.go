@@ -70,7 +70,7 @@ func moment(eventName string) hooks.Moment {
 
 // Decode reads a payload into a struct that embeds Header.
 func Decode(payload []byte, into interface{ header() *Header }) error {
-	if err := unmarshal(payload, into); err != nil {
+	if err := Unmarshal(payload, into); err != nil {
 		return err
 	}
 	if into.header().EventName == "" {
@@ -81,14 +81,14 @@ func Decode(payload []byte, into interface{ header() *Header }) error {
 
 func (h *Header) header() *Header { return h }
 
-// unmarshal decodes a payload. A field of another type is left empty, since tools share field names and
+// Unmarshal decodes a payload or a record. A field of another type is left empty, since tools share field names and
 // one odd field must not hide the rest from the guards. The decoder refuses nesting past 10,000 levels.
-func unmarshal(payload []byte, into any) error {
+func Unmarshal(payload []byte, into any) error {
 	err := json.Unmarshal(bytes.TrimPrefix(payload, []byte("\uFEFF")), into)
 	if mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err); err == nil || ok && mismatch.Field != "" {
 		return nil
 	}
-	return fmt.Errorf("unreadable payload: %w", err)
+	return fmt.Errorf("unreadable JSON: %w", err)
 }
 
 // Resolve makes a tool's path absolute. An empty path is dir.
@@ -104,7 +104,7 @@ func ResponseText(payload []byte) string {
 	var decoded struct {
 		Response any `json:"tool_response"`
 	}
-	if unmarshal(payload, &decoded) != nil {
+	if Unmarshal(payload, &decoded) != nil {
 		return ""
 	}
 	return strings.Join(appendText(nil, decoded.Response), "\n")
