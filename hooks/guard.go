@@ -12,13 +12,18 @@ const (
 	Deny
 )
 
+func (d Decision) String() string { return [...]string{"pass", "note", "ask", "deny"}[d] }
+
+// MarshalText implements encoding.TextMarshaler.
+func (d Decision) MarshalText() ([]byte, error) { return []byte(d.String()), nil }
+
 // Verdict is one finding of a guard. A guard that passes returns none.
 type Verdict struct {
-	Decision Decision
-	Guard    string // filled in by the runtime
-	Rule     string // a stable name such as "force-push"
-	Message  string // what, why, and what to do instead; never a secret
-	File     string // the file concerned, if any
+	Decision Decision `json:"decision"`
+	Guard    string   `json:"guard"`          // filled in by the runtime
+	Rule     string   `json:"rule"`           // a stable name such as "force-push"
+	Message  string   `json:"message"`        // what, why, and what to do instead; never a secret
+	File     string   `json:"file,omitempty"` // the file concerned, if any
 }
 
 // Guard is one named check.

@@ -26,6 +26,9 @@ type LedgerSettings struct {
 	Enabled *bool `json:"enabled,omitempty" doc:"Record stops and warnings in .harness/ledger.jsonl. Default: true."`
 }
 
+// On reports whether stops and warnings are recorded.
+func (s LedgerSettings) On() bool { return s.Enabled == nil || *s.Enabled }
+
 // Duration is a length of time written like "90s" or "5m".
 type Duration time.Duration
 

@@ -5,6 +5,8 @@ import (
 	"path/filepath"
 	"strings"
 	"time"
+
+	"playbook/hooks/credential"
 )
 
 // The log starts again past this size, and the one before it is kept.
@@ -49,6 +51,6 @@ func (r *Runtime) logFailure(failure error) {
 		return
 	}
 	defer log.Close()
-	message := clip(strings.Join(strings.Fields(failure.Error()), " "), 500)
+	message := clip(strings.Join(strings.Fields(credential.Mask(failure.Error())), " "), 500)
 	_, _ = log.WriteString(r.Now.UTC().Format(time.RFC3339) + " " + message + "\n")
 }

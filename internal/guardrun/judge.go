@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"playbook/hooks"
+	"playbook/hooks/credential"
 	"playbook/internal/harness"
 )
 
@@ -32,7 +33,7 @@ func (r *Runtime) Judge(event hooks.Event) (verdicts []hooks.Verdict, failures [
 				failures = append(failures, fmt.Errorf("guard %s: %w", guard.Name, err))
 			}
 			for _, verdict := range found {
-				verdict.Guard = guard.Name
+				verdict.Guard, verdict.Message = guard.Name, credential.Mask(verdict.Message)
 				if !slices.Contains(verdicts, verdict) {
 					verdicts = append(verdicts, verdict)
 				}

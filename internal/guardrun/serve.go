@@ -8,6 +8,7 @@ import (
 
 	"playbook/hooks"
 	"playbook/internal/harness"
+	"playbook/internal/ledger"
 )
 
 const maxPayloadBytes = 16 << 20
@@ -49,8 +50,11 @@ func (r *Runtime) serve(dialect harness.Dialect, in io.Reader, out io.Writer) (e
 	if len(verdicts) == 0 {
 		return nil
 	}
-	_, err = out.Write(reply(r.merge(verdicts, event.CanAsk)))
-	return err
+	// The verdict goes out first, so that no trouble with the ledger can lose it.
+	if _, err := out.Write(reply(r.merge(verdicts, event.CanAsk))); err != nil || !r.Policy.Ledger.On() {
+		return err
+	}
+	return ledger.Record(event, verdicts, r.Now)
 }
 
 // leadingFields keeps the fields that come whole at the start of a cut payload: enough to tell its event and tool.

@@ -27,10 +27,24 @@ type Status struct {
 	Until   time.Time `json:"until,omitzero"`   // when `guard off --for` runs out
 }
 
+// Why says in words what keeps the guard off.
+func (s Status) Why() string {
+	why := "by " + strings.Join(s.OffBy, " and ")
+	if !s.Until.IsZero() {
+		why += ", until " + s.Until.Local().Format("2006-01-02 15:04:05")
+	}
+	return why
+}
+
+// SplitNames reads a list of guards' names, with commas or spaces between them.
+func SplitNames(list string) []string {
+	return strings.Fields(strings.ReplaceAll(strings.ToLower(list), ",", " "))
+}
+
 // Statuses gives the status of each of r.Guards, in order.
 func (r *Runtime) Statuses() []Status {
 	switched, _ := os.ReadDir(r.switchDir()) // absent until a guard is switched off
-	listed := strings.FieldsFunc(strings.ToLower(r.Machine.Getenv(offVariable)), func(c rune) bool { return c == ',' || c == ' ' })
+	listed := SplitNames(r.Machine.Getenv(offVariable))
 	statuses := make([]Status, len(r.Guards))
 	for i, guard := range r.Guards {
 		status := Status{Name: guard.Name, Summary: guard.Summary, OffBy: r.settingsAgainst(guard, listed)}
