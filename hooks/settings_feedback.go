@@ -1,7 +1,5 @@
 package hooks
 
-import "time"
-
 // FeedbackSettings configures the guards that watch the agent work.
 type FeedbackSettings struct {
 	SilentErrors SilentErrorsSettings `json:"silent-errors,omitzero" doc:"Reports swallowed errors after an edit."`
@@ -69,10 +67,10 @@ type StallWatchSettings struct {
 	Repeat Duration `json:"repeat,omitempty" doc:"The least time between two notes about one subagent. Default: 15m."`
 }
 
-// Or returns the duration, or the default when it is not set.
-func (d Duration) Or(standard time.Duration) time.Duration {
-	if d <= 0 {
+// Or returns a setting, or its default when it is not above zero.
+func Or[S, T ~int | ~int64](setting S, standard T) T {
+	if setting <= 0 {
 		return standard
 	}
-	return time.Duration(d)
+	return T(setting)
 }

@@ -7,6 +7,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"playbook/hooks/shell"
 )
 
 // maxBytes is the most that is read of one file. Nobody writes a longer one by hand.
@@ -25,18 +27,16 @@ func IsSource(name string) bool {
 	return false
 }
 
-// IsForeignFolder tells by its name whether a folder holds other people's code or a tool's output.
-func IsForeignFolder(name string) bool {
-	switch name {
-	case ".git", "node_modules", "vendor", "third_party", "site-packages", ".venv", "venv", "__pycache__", "dist", ".next", "__generated__":
-		return true
-	}
-	return false
+// IsForeign tells by its path within the project whether a file or folder is other people's code or a tool's output.
+func IsForeign(relative string) bool {
+	return slices.ContainsFunc(strings.Split(filepath.ToSlash(relative), "/"), func(name string) bool {
+		return shell.Among(name, ".git node_modules vendor third_party site-packages .venv venv __pycache__ dist .next __generated__")
+	})
 }
 
 // IsOwn tells by its path within the project whether a file is source that the project's people write.
 func IsOwn(relative string) bool {
-	if !IsSource(relative) || slices.ContainsFunc(strings.Split(filepath.ToSlash(relative), "/"), IsForeignFolder) {
+	if !IsSource(relative) || IsForeign(relative) {
 		return false
 	}
 	name := filepath.Base(relative)

@@ -5,7 +5,11 @@ import (
 	"context"
 	"errors"
 	"os/exec"
+	"regexp"
+	"strings"
 	"time"
+
+	"playbook/hooks/credential"
 )
 
 const keptBytes = 32 << 10
@@ -14,16 +18,49 @@ const keptBytes = 32 << 10
 type Result struct {
 	Failed   bool
 	TimedOut bool
-	// Head and Tail are the first and last bytes of its output; for short output both are all of it.
-	Head, Tail []byte
+
+	head, tail []byte // for short output, both are all of it
 }
 
 // Write implements io.Writer.
 func (r *Result) Write(p []byte) (int, error) {
-	r.Head = append(r.Head, p[:min(len(p), keptBytes-len(r.Head))]...)
-	r.Tail = append(r.Tail, p...)
-	r.Tail = r.Tail[max(0, len(r.Tail)-keptBytes):]
+	r.head = append(r.head, p[:min(len(p), keptBytes-len(r.head))]...)
+	r.tail = append(r.tail, p...)
+	r.tail = r.tail[max(0, len(r.tail)-keptBytes):]
 	return len(p), nil
+}
+
+// First returns the first lines of the output, fit to show to an agent.
+func (r *Result) First(n int) string {
+	lines := printable(r.head)
+	if len(lines) > n {
+		lines = append(lines[:n], "(the rest is cut)")
+	}
+	return strings.Join(lines, "\n")
+}
+
+// Last returns the last lines of the output, fit to show to an agent.
+func (r *Result) Last(n int) string {
+	lines := printable(r.tail)
+	if len(lines) > n {
+		lines = append([]string{"(the start is cut)"}, lines[len(lines)-n:]...)
+	}
+	return strings.Join(lines, "\n")
+}
+
+// printable drops colours, blank lines and credentials, and shortens long lines.
+func printable(output []byte) (lines []string) {
+	const maxLine = 180
+	text := regexp.MustCompile(`\x1b\[[0-9;?]*[A-Za-z]`).ReplaceAllString(string(output), "")
+	for line := range strings.Lines(credential.Mask(text)) {
+		if line = strings.TrimRight(line, " \t\r\n"); len(line) > maxLine {
+			line = line[:maxLine] + "…"
+		}
+		if line != "" {
+			lines = append(lines, strings.ToValidUTF8(line, ""))
+		}
+	}
+	return lines
 }
 
 // Run starts a program and waits for it. At the deadline it kills the program and all that it started.

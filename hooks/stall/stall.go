@@ -29,7 +29,7 @@ func Check(call *hooks.Call) []hooks.Verdict {
 		}
 	case hooks.BeforeTool, hooks.AfterTool:
 		settings := call.Policy.Guards.StallWatch
-		w := watch{call, settings.Idle.Or(10 * time.Minute), settings.Grace.Or(90 * time.Second), settings.Repeat.Or(15 * time.Minute)}
+		w := watch{call, hooks.Or(settings.Idle, 10*time.Minute), hooks.Or(settings.Grace, 90*time.Second), hooks.Or(settings.Repeat, 15*time.Minute)}
 		if state.Of(call, "stall-scan").ClaimEvery(min(scanEvery, w.idle, w.grace)) {
 			return w.scan()
 		}

@@ -1,0 +1,116 @@
+package stopcheck
+
+import (
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"playbook/hooks"
+	"playbook/hooks/code"
+	"playbook/hooks/repo"
+	"playbook/hooks/shell"
+)
+
+// A role is what a command does for the question of whether the code works.
+type role int
+
+const (
+	inert  role = iota
+	writer      // it may change code
+	runner      // it runs the project's code, which may itself change code
+	tester      // a test, a type check or a build
+)
+
+const (
+	testers = "pytest py.test unittest tox nox mypy pyright basedpyright ty pyrefly compileall py_compile doctest " +
+		"jest vitest mocha ava tap karma tsc tsgo vue-tsc svelte-check rspec phpunit phpstan pest bats prove gotestsum staticcheck " +
+		"ctest ninja gcc g++ cc c++ clang clang++ rustc javac kotlinc swiftc ghc xcodebuild msbuild webpack rollup esbuild"
+	toolchains = "go cargo dotnet swift zig mix deno dart flutter bazel bazelisk stack cabal dune sbt lein mvn mvnw gradle gradlew " +
+		"meson docker podman terraform playwright cypress vite next nuxt astro ng rails forge nix uv poetry hatch"
+	taskRunners = "make gmake just task rake npm pnpm yarn bun turbo nx composer mise"
+	checkWords  = "test tests t spec e2e unit check checks typecheck types type tsc vet clippy nextest build compile verify validate package assemble analyze ci all"
+)
+
+func roleOf(call *hooks.Call, cmd *shell.Command) role {
+	words := append([]string{cmd.Program}, shell.Texts(cmd.Args)...)
+	declared := slices.ContainsFunc(call.Policy.Guards.StopCheck.Checks, func(check string) bool {
+		wanted := strings.Fields(check)
+		return len(wanted) > 0 && len(wanted) <= len(words) && filepath.Base(wanted[0]) == words[0] && slices.Equal(wanted[1:], words[1:len(wanted)])
+	})
+	switch {
+	case declared:
+		return tester
+	case code.IsInert(cmd) || cmd.WantsHelp() || slices.Contains(words, "--collect-only"):
+		return inert
+	case cmd.Is(testers) || cmd.Is("cmake") && slices.Contains(words, "--build"):
+		return tester
+	case cmd.Is(toolchains) || cmd.Is(taskRunners):
+		return taskRole(cmd)
+	case code.IsInterpreter(cmd) || cmd.Is(shell.Shells) || cmd.Is("java"):
+		return scriptRole(cmd)
+	case isProjectProgram(call, cmd.Program):
+		return runner
+	}
+	return writer
+}
+
+func taskRole(cmd *shell.Command) role {
+	flags := shell.ParseFlags(cmd.Args, "-C -f -p -F --filter --prefix --cwd --dir --directory --file --workspace --manifest-path")
+	tasks := slices.DeleteFunc(shell.Texts(flags.Operands), func(task string) bool {
+		return strings.Contains(task, "=") || strings.Trim(task, "0123456789"+shell.Unknown) == "" || strings.HasPrefix(task, "+")
+	})
+	if !cmd.Is("make gmake just mvn mvnw gradle gradlew") { // these take several
+		tasks = tasks[:min(len(tasks), 2)]
+	}
+	switch {
+	case flags.Has("--dry-run") || cmd.Is("make gmake") && flags.Has("-n"):
+		return inert
+	case len(tasks) == 0 && cmd.Is("make gmake rake just"):
+		return tester
+	case len(tasks) == 0 || cmd.Is(taskRunners) && shell.Among(tasks[0], "ci install i add remove") || shell.Among(tasks[0], "get add mod fmt"):
+		return writer
+	case slices.ContainsFunc(tasks, namesCheck) || cmd.Is("go mvn mvnw") && slices.Contains(tasks, "install"):
+		return tester
+	case shell.Among(tasks[len(tasks)-1], "run start") || code.IsSource(tasks[len(tasks)-1]) || tasks[0] == "run" && !cmd.Is(taskRunners):
+		return runner
+	}
+	return writer
+}
+
+// namesCheck looks at each part of a task's name, as in test:unit. One such as format:check is no check of behaviour.
+func namesCheck(task string) bool {
+	parts := strings.FieldsFunc(strings.ToLower(task), func(r rune) bool { return strings.ContainsRune(":-_", r) })
+	among := func(list string) bool {
+		return slices.ContainsFunc(parts, func(part string) bool { return shell.Among(part, list) })
+	}
+	return (among(checkWords) || shell.Among(task, testers)) && !among("lint fmt format clean")
+}
+
+func scriptRole(cmd *shell.Command) role {
+	flags := shell.LeadingFlags(cmd.Args, "-m -W -X -r --import --require -cp -o")
+	module := flags.Value("-m")
+	switch program := code.InlineProgram(cmd); {
+	case shell.Among(module, testers+" build") || flags.Has("--test --check") || cmd.Is(shell.Shells) && flags.Has("-n"):
+		return tester
+	case shell.Among(module, "pip venv black isort ruff flake8 pylint json.tool") || cmd.Is("perl") && flags.Has("-i") || code.WritesFiles(program):
+		return writer
+	case program != "":
+		if strings.Contains(program, "import") || strings.Contains(program, "require") {
+			return runner
+		}
+	case module != "" || len(flags.Operands) > 0 && !flags.Has("-c"):
+		return runner
+	}
+	return writer
+}
+
+// isProjectProgram reports whether the command line calls a program by a path into the project, as in ./test.sh.
+func isProjectProgram(call *hooks.Call, program string) bool {
+	for word := range strings.FieldsFuncSeq(call.Command, func(r rune) bool { return strings.ContainsRune(" \t\n;&|()'\"", r) }) {
+		isInstalled := strings.Contains(word, "node_modules/") || strings.Contains(word, "venv/") || strings.HasPrefix(word, "~")
+		if strings.HasSuffix(word, "/"+program) && !isInstalled && (!filepath.IsAbs(word) || repo.Inside(word, call.Dir)) {
+			return true
+		}
+	}
+	return false
+}
