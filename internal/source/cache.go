@@ -84,6 +84,21 @@ func sweepCache(dir string) (packs int, err error) {
 	return packs, err
 }
 
+// dropDanglingRefs removes the refs whose objects were lost, as in a power cut, since git will not fetch past them.
+func dropDanglingRefs(dir string) (dropped bool) {
+	repo := openRepo(dir)
+	defer repo.Close()
+	refs, _ := repo.refs()
+	for name, id := range refs {
+		if repo.lacks(id) && repo.RemoveReference(name) == nil {
+			dropped = true
+		}
+	}
+	return dropped
+}
+
+func (c cache) lacks(id plumbing.Hash) bool { return c.HasEncodedObject(id) != nil }
+
 // resolve finds the commit that a ref names, in git's order: a tag, a branch, then the start of a commit id.
 func (c cache) resolve(spec Spec) (plumbing.Hash, error) {
 	if spec.Ref == "" || spec.Ref == "HEAD" {

@@ -41,7 +41,9 @@ func (s Store) fetch(spec Spec, commit string) error {
 	if program, ok := s.findGit(); ok {
 		git := systemGit{program, s.environment(), job}
 		git.repack(packs)
-		err = git.fetch()
+		if err = git.fetch(); err != nil && dropDanglingRefs(dir) {
+			err = git.fetch()
+		}
 	} else {
 		err = job.fetchInProcess()
 	}
@@ -85,10 +87,12 @@ func (j fetchJob) redact(text string) string {
 	}
 	text = strings.Join(parts, "://")
 	if login := j.spec.credential; login != nil {
-		for _, secret := range []string{login.password, login.user} {
-			if secret != "" {
-				text = strings.ReplaceAll(text, secret, "***")
-			}
+		const shortestToken = 16
+		if login.password != "" {
+			text = strings.ReplaceAll(text, login.password, "***")
+		}
+		if len(login.user) >= shortestToken {
+			text = strings.ReplaceAll(text, login.user, "***")
 		}
 	}
 	return text

@@ -17,7 +17,6 @@ import (
 	"github.com/go-git/go-git/v5/plumbing/protocol/packp"
 	"github.com/go-git/go-git/v5/plumbing/protocol/packp/capability"
 	"github.com/go-git/go-git/v5/plumbing/protocol/packp/sideband"
-	"github.com/go-git/go-git/v5/plumbing/revlist"
 	"github.com/go-git/go-git/v5/plumbing/storer"
 	"github.com/go-git/go-git/v5/plumbing/transport"
 	githttp "github.com/go-git/go-git/v5/plumbing/transport/http"
@@ -56,33 +55,6 @@ func (j fetchJob) fetchInProcess() error {
 		return transport.ErrRepositoryNotFound // without the server's HTML page
 	}
 	return err
-}
-
-func (j fetchJob) fetchLocal(path string) error {
-	candidates := []string{filepath.Join(path, ".git"), path, path + ".git"}
-	found := slices.IndexFunc(candidates, isBare)
-	if found < 0 {
-		return transport.ErrRepositoryNotFound
-	}
-	remote := openRepo(candidates[found])
-	defer remote.Close()
-	refs, err := remote.refs()
-	if err != nil {
-		return err
-	}
-	return j.mirror(refs, remote, func(into cache, wants, haves []plumbing.Hash) error {
-		haves = slices.DeleteFunc(haves, func(id plumbing.Hash) bool { return remote.HasEncodedObject(id) != nil })
-		missing, err := revlist.Objects(remote, wants, haves)
-		if err != nil {
-			return err
-		}
-		pack, err := into.PackfileWriter()
-		if err != nil {
-			return err
-		}
-		_, err = packfile.NewEncoder(pack, remote, false).Encode(missing, 0)
-		return errors.Join(err, pack.Close())
-	})
 }
 
 func (j fetchJob) fetchHTTP(ctx context.Context, heard func(bytes int)) error {
@@ -159,8 +131,9 @@ func (j fetchJob) mirror(refs refSet, remote storer.ReferenceStorer, download fu
 	if j.commit != "" {
 		wants = append(wants, plumbing.NewHash(j.commit))
 	}
-	if wants = slices.DeleteFunc(wants, func(id plumbing.Hash) bool { return repo.HasEncodedObject(id) == nil }); len(wants) > 0 {
-		if err := download(repo, wants, slices.Collect(maps.Values(old))); err != nil {
+	if wants = slices.DeleteFunc(wants, func(id plumbing.Hash) bool { return !repo.lacks(id) }); len(wants) > 0 {
+		haves := slices.DeleteFunc(slices.Collect(maps.Values(old)), repo.lacks)
+		if err := download(repo, wants, haves); err != nil {
 			return err
 		}
 	}

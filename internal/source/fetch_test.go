@@ -120,6 +120,14 @@ func TestRecoversFromKilledFetch(t *testing.T) {
 	})
 }
 
+func TestRecoversFromLostObjects(t *testing.T) {
+	everyTransport(t, func(r *rig, spec Spec) {
+		r.opens(spec, "", r.commit("AGENTS.md", "one", "kept.md", "kept"))
+		r.must(os.RemoveAll(filepath.Join(r.cacheDir(spec), "objects", "pack")))
+		r.opens(spec, "", r.commit("AGENTS.md", "two"))
+	})
+}
+
 func TestGitHubShortFormRunsOneGit(t *testing.T) {
 	r := newRig(t)
 	tip := r.commit("AGENTS.md", "one")

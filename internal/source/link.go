@@ -1,6 +1,8 @@
 package source
 
 import (
+	"iter"
+	"maps"
 	"path"
 	"path/filepath"
 	"strings"
@@ -38,15 +40,23 @@ func followLink(link string, targetOf func(path string) string) (string, error) 
 	return at, nil
 }
 
+func linkTargets(entries iter.Seq[entry]) map[string]string {
+	targets := map[string]string{}
+	for e := range entries {
+		if e.mode == filemode.Symlink {
+			target, _ := e.read() // the export refuses an unreadable link
+			targets[e.path] = string(target)
+		}
+	}
+	return targets
+}
+
 // disguisedFiles returns a test for the files that a link exposes as something other than Markdown,
 // as when playbook.toml links to notes.md, or hooks to docs.
 func disguisedFiles(files map[string]entry) func(file string) bool {
-	exact, folded := map[string]string{}, map[string]string{}
-	for _, e := range files {
-		if e.mode == filemode.Symlink {
-			target, _ := e.read() // the export has refused an unreadable link
-			exact[e.path], folded[strings.ToLower(e.path)] = string(target), string(target)
-		}
+	exact, folded := linkTargets(maps.Values(files)), map[string]string{}
+	for link, target := range exact {
+		folded[strings.ToLower(link)] = target
 	}
 	exposed := map[string]bool{}
 	for link := range exact {

@@ -1,6 +1,7 @@
 package source
 
 import (
+	"io"
 	"io/fs"
 	"net/http"
 	"net/http/cgi"
@@ -108,7 +109,7 @@ func (r *rig) commit(pairs ...string) string {
 
 // serve offers the upstream on loopback, behind a login if a user is given.
 func (r *rig) serve(user, password string) string {
-	backend := &cgi.Handler{Path: r.program, Args: []string{"http-backend"},
+	backend := &cgi.Handler{Path: r.program, Args: []string{"http-backend"}, Stderr: io.Discard,
 		Env: []string{"GIT_PROJECT_ROOT=" + r.home, "GIT_HTTP_EXPORT_ALL=1", "HOME=" + r.home, "GIT_CONFIG_NOSYSTEM=1"}}
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, request *http.Request) {
 		if u, p, _ := request.BasicAuth(); u != user || p != password {

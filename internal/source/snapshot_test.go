@@ -109,6 +109,8 @@ func TestHostileTrees(t *testing.T) {
 
 	publish(r.rawTree("40000 skills", r.rawTree("160000 shared", commit)))
 	r.refuses(spec, "submodule")
+	publish(r.rawTree("120000 skills", r.gitInput("vendor/skills", "hash-object", "-w", "--stdin"), "160000 vendor", commit))
+	r.refuses(spec, "submodule")
 	publish(r.rawTree("160000 vendor", commit))
 	r.opens(spec, "", "")
 }
@@ -176,5 +178,19 @@ func BenchmarkExport(b *testing.B) {
 				b.StartTimer()
 			}
 		})
+	}
+}
+
+// BenchmarkUnchangedStarter is this package's share of a sync with nothing to do, for 100 files of 4 KB.
+func BenchmarkUnchangedStarter(b *testing.B) {
+	r, starter := newRig(b), fstest.MapFS{}
+	for i := range 100 {
+		starter[fmt.Sprintf("skills/%d/%d.md", i%20, i)] = &fstest.MapFile{Data: make([]byte, 4<<10)}
+	}
+	r.Starter = starter
+	r.opens(Spec{Kind: Starter}, "", "")
+	for b.Loop() {
+		_, err := r.Prune(r.opens(Spec{Kind: Starter}, "", "").Dir, "")
+		r.must(err)
 	}
 }

@@ -93,10 +93,6 @@ func (c cache) exportable(commit string) ([]entry, error) {
 	}
 	var total int64
 	for _, e := range entries {
-		if e.mode == filemode.Submodule && isRead(e.path) {
-			return nil, fault.New("%q is a submodule, whose files playbook does not fetch", e.path).
-				Try("Commit its files to the rules repo, or clone with --recurse-submodules and name the checkout with --from.")
-		}
 		if !e.mode.IsFile() {
 			continue
 		}
@@ -113,13 +109,40 @@ func (c cache) exportable(commit string) ([]entry, error) {
 			return nil, fault.New("the repo's files are larger than %d GB in all", maxTreeSize>>30).Try(fixUpstream)
 		}
 	}
-	return slices.DeleteFunc(entries, func(e entry) bool { return e.mode == filemode.Submodule }), nil
+	if err := checkSubmodules(entries); err != nil {
+		return nil, err
+	}
+	return slices.DeleteFunc(entries, isSubmodule), nil
 }
 
-// isRead reports whether playbook reads the folder that a path is in.
+func isSubmodule(e entry) bool { return e.mode == filemode.Submodule }
+
+// checkSubmodules refuses one that playbook would read, in place or through a link, since a snapshot leaves it out.
+func checkSubmodules(entries []entry) error {
+	if !slices.ContainsFunc(entries, isSubmodule) {
+		return nil
+	}
+	links, needed := linkTargets(slices.Values(entries)), map[string]bool{}
+	for link := range links {
+		if target, err := followLink(link, func(path string) string { return links[path] }); err == nil && isRead(link) {
+			for ; target != "."; target = path.Dir(target) {
+				needed[target] = true
+			}
+		}
+	}
+	for _, e := range entries {
+		if isSubmodule(e) && (isRead(e.path) || needed[e.path]) {
+			return fault.New("%q is a submodule, whose files playbook does not fetch", e.path).
+				Try("Commit its files to the rules repo, or clone with --recurse-submodules and name the checkout with --from.")
+		}
+	}
+	return nil
+}
+
+// isRead reports whether playbook reads a path.
 func isRead(file string) bool {
 	switch topFolder(file) {
-	case "skills", "agents", "hooks", "profiles", "instincts", "automations", "templates":
+	case "skills", "agents", "hooks", "profiles", "instincts", "automations", "templates", "agents.md", "playbook.toml":
 		return true
 	}
 	return false
