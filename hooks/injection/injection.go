@@ -36,22 +36,18 @@ func check(call *hooks.Call) []hooks.Verdict {
 
 // fromRules reports whether the text comes from a file that is there to instruct the agent.
 func fromRules(call *hooks.Call, found finding) bool {
-	// A search puts the file's name before each line.
-	if name, _, ok := strings.Cut(found.line, ":"); ok && call.Action != hooks.Read && call.Action != hooks.OtherTool && isRulesFile(call, absolute(call.Dir, name)) {
+	if isRulesFile(call, call.Path) {
 		return true
 	}
-	if call.Action != hooks.Shell {
-		return isRulesFile(call, call.Path)
-	}
-	// A command may print several files, so look for the line in those that are rules.
+	// Output may mix several files, so look for the phrase in those that are rules. A search names the file before each line.
+	name, _, _ := strings.Cut(found.line, ":")
+	paths := []string{absolute(call.Dir, name)}
 	for _, command := range shell.Of(call).Commands {
 		for _, word := range command.Args {
-			if slices.ContainsFunc(command.Files(word), func(path string) bool { return isRulesFile(call, path) && holds(path, found.match) }) {
-				return true
-			}
+			paths = append(paths, command.Files(word)...)
 		}
 	}
-	return false
+	return slices.ContainsFunc(paths, func(path string) bool { return isRulesFile(call, path) && holds(path, found.match) })
 }
 
 func absolute(dir, path string) string {

@@ -121,7 +121,7 @@ func appendText(texts []string, value any) []string {
 	case map[string]any:
 		for _, key := range slices.Sorted(maps.Keys(value)) {
 			// Leave out tags, images, and the agent's own words where a response repeats them.
-			if !slices.Contains([]string{"type", "base64", "prompt", "query"}, key) && (key != "data" || value["type"] != "image") {
+			if !slices.Contains([]string{"type", "mode", "filePath", "base64", "prompt", "query"}, key) && (key != "data" || value["type"] != "image") {
 				texts = appendText(texts, value[key])
 			}
 		}
