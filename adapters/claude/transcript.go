@@ -29,7 +29,10 @@ type stepRecord struct {
 	Sidechain bool      `json:"isSidechain"`
 	Meta      bool      `json:"isMeta"`
 	Denial    string    `json:"toolDenialKind"`
-	Message   struct {
+	Origin    struct {
+		Kind string `json:"kind"`
+	} `json:"origin"`
+	Message struct {
 		ID      string      `json:"id"`
 		Content []stepBlock `json:"content"` // empty for a prompt, which is a string
 		Usage   struct {
@@ -73,7 +76,7 @@ func (stepReader) ReadLine(line []byte, emit func(harness.Step)) error {
 			}
 		}
 	case "user":
-		prompt := !record.Meta
+		prompt := !record.Meta && record.Origin.Kind != "task-notification"
 		for _, block := range record.Message.Content {
 			if block.Type == "tool_result" {
 				prompt = false
