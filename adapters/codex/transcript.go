@@ -2,7 +2,6 @@ package codex
 
 import (
 	"bytes"
-	"cmp"
 	"encoding/json"
 	"fmt"
 	"maps"
@@ -24,25 +23,26 @@ func (a Adapter) TranscriptDirs(m machine.Machine) []string {
 // NewTranscriptReader implements harness.Historian.
 func (Adapter) NewTranscriptReader() harness.TranscriptReader { return &stepReader{} }
 
-// stepReader remembers what only a rollout's first line says.
 type stepReader struct {
-	sessionID string
-	dir       string
-	subagent  bool
+	threadID string // these three come from the first line
+	dir      string
+	subagent bool
+	itemised bool // usage is recorded by reply
 }
 
 type stepRecord struct {
 	Type    string    `json:"type"`
 	Time    time.Time `json:"timestamp"`
 	Payload struct {
-		Type      string   `json:"type"`
-		ID        string   `json:"id"`
-		SessionID string   `json:"session_id"`
-		Parent    string   `json:"parent_thread_id"`
-		Cwd       string   `json:"cwd"`
-		StartedMS int64    `json:"started_at_ms"`
-		Item      stepItem `json:"item"`
-		Info      struct {
+		Type       string    `json:"type"`
+		ID         string    `json:"id"`
+		ResponseID string    `json:"response_id"`
+		Usage      stepUsage `json:"usage"`
+		Parent     string    `json:"parent_thread_id"`
+		Cwd        string    `json:"cwd"`
+		StartedMS  int64     `json:"started_at_ms"`
+		Item       stepItem  `json:"item"`
+		Info       struct {
 			Total stepUsage `json:"total_token_usage"`
 			Last  stepUsage `json:"last_token_usage"`
 		} `json:"info"`
@@ -50,9 +50,15 @@ type stepRecord struct {
 }
 
 type stepUsage struct {
-	Input  int64 `json:"input_tokens"` // the cached ones too
-	Cached int64 `json:"cached_input_tokens"`
-	Output int64 `json:"output_tokens"`
+	Input      int64 `json:"input_tokens"` // the cached ones too
+	CacheRead  int64 `json:"cached_input_tokens"`
+	CacheWrite int64 `json:"cache_write_input_tokens"`
+	Output     int64 `json:"output_tokens"`
+}
+
+func (u stepUsage) reply(id string) harness.Step {
+	tokens := harness.Tokens{Input: max(u.Input-u.CacheRead-u.CacheWrite, 0), Output: u.Output, CacheRead: u.CacheRead, CacheWrite: u.CacheWrite}
+	return harness.Step{Kind: harness.Answered, ID: id, Tokens: tokens}
 }
 
 type stepItem struct {
@@ -72,7 +78,7 @@ type stepItem struct {
 // ReadLine implements harness.TranscriptReader. It reads completed items, since in code mode the calls themselves are JavaScript.
 func (r *stepReader) ReadLine(line []byte, emit func(harness.Step)) error {
 	holds := func(word string) bool { return bytes.Contains(line, []byte(word)) }
-	if !holds(`"item_completed"`) && !holds(`"total_token_usage"`) && !holds(`"task_started"`) && !holds(`"session_meta"`) {
+	if !holds(`"item_completed"`) && !holds(`token_usage`) && !holds(`"task_started"`) && !holds(`"session_meta"`) {
 		return nil
 	}
 	var record stepRecord
@@ -84,15 +90,16 @@ func (r *stepReader) ReadLine(line []byte, emit func(harness.Step)) error {
 		emit(step)
 	}
 	switch p := &record.Payload; {
-	case record.Type == "session_meta" && r.sessionID == "": // a fork repeats its parent's below its own
-		r.sessionID, r.dir, r.subagent = cmp.Or(p.SessionID, p.ID), p.Cwd, p.Parent != ""
+	case record.Type == "session_meta" && r.threadID == "": // a fork repeats its parent's below its own
+		r.threadID, r.dir, r.subagent = p.ID, p.Cwd, p.Parent != ""
 	case p.Type == "task_started":
 		emitAt(record.Time, harness.Step{Kind: harness.Prompted})
-	case p.Type == "token_count":
-		// Replies have no id here, but the running total moves only with a new one.
-		last := p.Info.Last
-		tokens := harness.Tokens{Input: last.Input - last.Cached, CacheRead: last.Cached, Output: last.Output}
-		emitAt(record.Time, harness.Step{Kind: harness.Answered, ID: fmt.Sprint(r.sessionID, p.Info.Total), Tokens: tokens})
+	case record.Type == "token_usage_record":
+		r.itemised = true
+		emitAt(record.Time, p.Usage.reply(p.ResponseID))
+	case p.Type == "token_count" && !r.itemised:
+		// This event has no id and is repeated, but its running total moves only with a new reply.
+		emitAt(record.Time, p.Info.Last.reply(fmt.Sprint(r.threadID, p.Info.Total)))
 	case p.Type == "item_completed" && p.Item.Type == "AgentMessage":
 		emitAt(record.Time, harness.Step{Kind: harness.Answered})
 	case p.Type == "item_completed":
@@ -133,6 +140,8 @@ func (item *stepItem) call() harness.Step {
 		step.Tool, step.Input = "mcp__"+item.Server+"__"+item.Tool, string(item.Arguments)
 	case "WebSearch":
 		step.Tool, step.Input, step.Label = "web_search", item.Query, item.Query
+	case "CollabAgentToolCall":
+		step.Tool, step.Input = item.Tool, item.ID
 	case "SubAgentActivity":
 		if item.Kind == "started" {
 			step.Tool, step.Input = "spawn_agent", item.ID
