@@ -12,7 +12,10 @@ type Session interface {
 	Succeeded() (succeeded, known bool)
 	// HasHistory reports whether the agent has already worked in this conversation.
 	HasHistory() bool
+	// Showed reports whether the harness lately put a file before the agent, as it does with one that the user attaches.
+	Showed(path string) bool
 	// Subagents lists the session's subagents whose last progress lies between the two times.
+	// It may leave out those that have finished.
 	Subagents(from, to time.Time) iter.Seq[Subagent]
 	// StopListsAgents reports whether Event.AgentsRunning can be relied on.
 	StopListsAgents() bool

@@ -1,7 +1,7 @@
 package claude
 
 import (
-	"bytes"
+	"strconv"
 
 	"playbook/internal/logtail"
 	"playbook/internal/machine"
@@ -25,12 +25,12 @@ func (s *session) Succeeded() (succeeded, known bool) {
 
 // HasHistory implements hooks.Session.
 func (s *session) HasHistory() bool {
-	for line := range logtail.Lines(s.transcript) {
-		if bytes.Contains(line, []byte(`"assistant"`)) || bytes.Contains(line, []byte(`"compact_boundary"`)) {
-			return true
-		}
-	}
-	return false
+	return logtail.Contains(s.transcript, `"assistant"`, `"compact_boundary"`)
+}
+
+// Showed implements hooks.Session. No hook fires for an @file in a prompt.
+func (s *session) Showed(path string) bool {
+	return logtail.Contains(s.transcript, `"filePath":`+strconv.Quote(path))
 }
 
 // StopListsAgents implements hooks.Session.

@@ -41,13 +41,11 @@ func (s *session) Succeeded() (succeeded, known bool) {
 
 // HasHistory implements hooks.Session.
 func (s *session) HasHistory() bool {
-	for line := range logtail.Lines(s.transcript) {
-		if bytes.Contains(line, []byte(`"assistant"`)) || bytes.Contains(line, []byte(`"token_count"`)) {
-			return true
-		}
-	}
-	return false
+	return logtail.Contains(s.transcript, `"assistant"`, `"token_count"`, `"forked_from_id":"`)
 }
+
+// Showed implements hooks.Session. Codex reads files only through commands.
+func (*session) Showed(string) bool { return false }
 
 // StopListsAgents implements hooks.Session.
 func (*session) StopListsAgents() bool { return false }

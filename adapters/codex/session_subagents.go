@@ -35,6 +35,9 @@ func (s *session) Subagents(from, to time.Time) iter.Seq[hooks.Subagent] {
 		slices.Sort(days)
 		for _, dir := range slices.Backward(slices.Compact(days)) {
 			for path, info := range logtail.Written(dir, from, to) {
+				if isComplete(path) {
+					continue
+				}
 				role, isChild := childRole(path, threadID(s.transcript))
 				inspect := func() hooks.Activity { return inspectRollout(path, role) }
 				if isChild && !yield(hooks.Subagent{ID: threadID(path), LastProgress: info.ModTime(), Inspect: inspect}) {
@@ -48,6 +51,14 @@ func (s *session) Subagents(from, to time.Time) iter.Seq[hooks.Subagent] {
 func threadID(rollout string) string {
 	name := strings.TrimSuffix(filepath.Base(rollout), ".jsonl")
 	return name[max(0, len(name)-threadIDLength):]
+}
+
+// isComplete spares most rollouts the reading of their long first line.
+func isComplete(rollout string) bool {
+	for last := range logtail.Lines(rollout) {
+		return bytes.Contains(last, []byte(`"type":"task_complete"`))
+	}
+	return false
 }
 
 func childRole(rollout, parent string) (role string, isChild bool) {

@@ -81,7 +81,7 @@ func Matches(globs []string, relative string) bool {
 		if glob = strings.TrimSuffix(glob, "/"); !strings.Contains(glob, "/") {
 			glob = "**/" + glob
 		}
-		return matchParts(strings.Split(strings.TrimPrefix(path.Clean(glob), "/"), "/"), parts)
+		return glob != "**/" && matchParts(strings.Split(strings.TrimPrefix(path.Clean(glob), "/"), "/"), parts)
 	})
 }
 

@@ -72,8 +72,10 @@ func (l *fileList) Write(p []byte) (int, error) {
 
 // Setting reads a key from the repository's own git configuration, which a clone cannot supply.
 func (p Project) Setting(key, valueType string) string {
-	if !p.IsRepo {
-		return ""
+	section, _, _ := strings.Cut(key, ".")
+	checkout, ok := repo.At(p.Root)
+	if config, _ := Read(filepath.Join(checkout.CommonDir, "config")); !ok || !strings.Contains(strings.ToLower(config), "["+section) {
+		return "" // most repositories, without starting git
 	}
 	// Naming the git folder keeps git from picking another, and --no-includes from reading the working tree.
 	value, _ := repo.Git(p.Root, "--git-dir=.git", "config", "--local", "--no-includes", valueType, "--get", key) // unset is an error

@@ -110,5 +110,5 @@ func (m *memory) mayKnow(path string, info fs.FileInfo, since time.Time) bool {
 			}
 		}
 	}
-	return false
+	return m.Session != nil && m.Session.Showed(path)
 }

@@ -77,7 +77,7 @@ func (w watch) scan() (verdicts []hooks.Verdict) {
 func (w watch) diagnose(agent hooks.Subagent, activity hooks.Activity) (rule, problem string) {
 	if activity.Waiting != "" {
 		if late := w.Now.Sub(activity.Due); late >= w.grace && late < w.grace+hooks.AbandonedAfter {
-			return "unanswered-call", fmt.Sprintf("has had no answer to a %s call, %s past that call's timeout", activity.Waiting, late.Round(time.Second))
+			return "unanswered-call", fmt.Sprintf("has had no answer to its %s call, %s past that call's timeout", activity.Waiting, late.Round(time.Second))
 		}
 	} else if silent := w.Now.Sub(agent.LastProgress); silent >= w.idle && silent < w.idle+hooks.AbandonedAfter {
 		return "no-progress", fmt.Sprintf("has made no progress for %s", silent.Round(time.Second))

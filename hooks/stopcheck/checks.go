@@ -59,22 +59,35 @@ func taskRole(cmd *shell.Command) role {
 	tasks := slices.DeleteFunc(shell.Texts(flags.Operands), func(task string) bool {
 		return strings.Contains(task, "=") || strings.Trim(task, "0123456789"+shell.Unknown) == "" || strings.HasPrefix(task, "+")
 	})
-	if !cmd.Is("make gmake just mvn mvnw gradle gradlew") { // these take several
-		tasks = tasks[:min(len(tasks), 2)]
+	if len(tasks) > 1 && !cmd.Is("make gmake just mvn mvnw gradle gradlew") { // these take several
+		tasks = namedTask(cmd, tasks)
 	}
 	switch {
 	case flags.Has("--dry-run") || cmd.Is("make gmake") && flags.Has("-n"):
 		return inert
 	case len(tasks) == 0 && cmd.Is("make gmake rake just"):
 		return tester
-	case len(tasks) == 0 || cmd.Is(taskRunners) && shell.Among(tasks[0], "ci install i add remove") || shell.Among(tasks[0], "get add mod fmt"):
+	case len(tasks) == 0 || cmd.Is("npm") && tasks[0] == "ci" && len(flags.Operands) == 1:
 		return writer
 	case slices.ContainsFunc(tasks, namesCheck) || cmd.Is("go mvn mvnw") && slices.Contains(tasks, "install"):
 		return tester
-	case shell.Among(tasks[len(tasks)-1], "run start") || code.IsSource(tasks[len(tasks)-1]) || tasks[0] == "run" && !cmd.Is(taskRunners):
+	case shell.Among(tasks[0], "run start") && !cmd.Is("docker podman") || code.IsSource(tasks[0]):
 		return runner
 	}
 	return writer
+}
+
+// namedTask finds the task among the operands: `npm run X`, `yarn workspace web X`, `docker compose run web X`.
+func namedTask(cmd *shell.Command, operands []string) []string {
+	switch {
+	case cmd.Is("docker podman") && slices.Contains(operands[:2], "run"):
+		return operands[slices.Index(operands, "run")+1:]
+	case operands[0] == "workspace" && len(operands) > 2:
+		return operands[2:]
+	case shell.Among(operands[0], "compose flake") || shell.Among(operands[0], "run run-script task") && (cmd.Is(taskRunners) || cmd.Is("deno hatch")):
+		return operands[1:2]
+	}
+	return operands[:1]
 }
 
 // namesCheck looks at each part of a task's name, as in test:unit. One such as format:check is no check of behaviour.
@@ -107,6 +120,9 @@ func scriptRole(cmd *shell.Command) role {
 // isProjectProgram reports whether the command line calls a program by a path into the project, as in ./test.sh.
 func isProjectProgram(call *hooks.Call, program string) bool {
 	for word := range strings.FieldsFuncSeq(call.Command, func(r rune) bool { return strings.ContainsRune(" \t\n;&|()'\"", r) }) {
+		if word == program {
+			return false
+		}
 		isInstalled := strings.Contains(word, "node_modules/") || strings.Contains(word, "venv/") || strings.HasPrefix(word, "~")
 		if strings.HasSuffix(word, "/"+program) && !isInstalled && (!filepath.IsAbs(word) || repo.Inside(word, call.Dir)) {
 			return true

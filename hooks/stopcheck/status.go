@@ -20,11 +20,11 @@ func passed(call *hooks.Call) bool {
 	if !succeeded && known {
 		return false
 	}
-	decisive := decides(call, call.Command, false)
+	decisive := succeeded && decides(call, call.Command, false)
 	if decisive && known {
 		return true
 	}
-	// The status is lost, or is that of a later command such as tail. Only the output is left to tell.
+	// The status is in doubt, lost, or that of a later command such as tail. The output has to tell.
 	const looksAt = 8 << 10
 	output := call.Output[max(0, len(call.Output)-looksAt):]
 	failure := regexp.MustCompile(`FAIL|ERROR|Traceback|panic:|\b(?:[eE]rror(?: TS\d+|\[E\d+\])?|Error \d+)(?::|\n|$)|\wError\b|(?m:^not ok|^\S+:\d+:\d+: )|` +

@@ -13,7 +13,7 @@ import (
 )
 
 const (
-	firstRead = 16 << 10
+	firstRead = 2 << 10
 	maxRead   = 512 << 10
 )
 
@@ -31,7 +31,7 @@ func Lines(path string) iter.Seq[[]byte] {
 		defer file.Close()
 		var partial []byte
 		end, floor := info.Size(), max(0, info.Size()-maxRead)
-		for size := int64(firstRead); end > floor; size *= 2 {
+		for size := int64(firstRead); end > floor; size *= 4 {
 			start := max(floor, end-size)
 			chunk := make([]byte, end-start, end-start+int64(len(partial)))
 			if _, err := file.ReadAt(chunk, start); err != nil {
@@ -48,6 +48,16 @@ func Lines(path string) iter.Seq[[]byte] {
 			}
 		}
 	}
+}
+
+// Contains reports whether one of the lines that Lines yields holds one of the texts.
+func Contains(path string, texts ...string) bool {
+	for line := range Lines(path) {
+		if slices.ContainsFunc(texts, func(text string) bool { return bytes.Contains(line, []byte(text)) }) {
+			return true
+		}
+	}
+	return false
 }
 
 // Written yields the .jsonl files of a folder that were last written between two times, last name first.
