@@ -2,6 +2,7 @@
 package repo
 
 import (
+	"io"
 	"os"
 	"path/filepath"
 	"strings"
@@ -64,13 +65,23 @@ func Inside(path, dir string) bool {
 }
 
 // pointer reads one of git's one-line files, or returns "".
-func pointer(path string) string {
-	const maxSize = 4096
-	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() || info.Size() > maxSize {
+func pointer(path string) string { return strings.TrimSpace(ReadSmall(path)) }
+
+// ReadSmall returns the first 2 MB of a regular file, and "" for anything else, so that it never waits on a pipe or device.
+func ReadSmall(path string) string {
+	const maxSize = 2 << 20
+	info, err := os.Stat(path)
+	if err != nil || !info.Mode().IsRegular() {
 		return ""
 	}
-	content, _ := os.ReadFile(path)
-	return strings.TrimSpace(string(content))
+	file, err := os.Open(path)
+	if err != nil {
+		return ""
+	}
+	defer file.Close()
+	content := make([]byte, min(info.Size(), maxSize))
+	n, _ := io.ReadFull(file, content)
+	return string(content[:n])
 }
 
 func resolve(base, path string) string {
@@ -78,4 +89,15 @@ func resolve(base, path string) string {
 		return filepath.Clean(path)
 	}
 	return filepath.Join(base, path)
+}
+
+// Real resolves the symbolic links in path, whose last parts need not exist.
+func Real(path string) string {
+	if _, err := os.Lstat(path); err != nil && filepath.Dir(path) != path && path != "" {
+		return filepath.Join(Real(filepath.Dir(path)), filepath.Base(path))
+	}
+	if resolved, err := filepath.EvalSymlinks(path); err == nil && path != "" {
+		return resolved
+	}
+	return path
 }

@@ -1,6 +1,7 @@
 package shell
 
 import (
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -50,10 +51,14 @@ func (w *walker) invoke(fn *function, args []Word, f frame) {
 func (w *walker) emit(cmd *Command, f frame) {
 	cmd.Dir, cmd.In, cmd.Out, cmd.Redirects, cmd.Remote, cmd.Traced = f.dir, f.in, f.out, f.redirects, f.remote, f.traced
 	w.commands = append(w.commands, cmd)
-	if f.out.writers != nil && !cmd.Is("cd pushd popd set true : [ test") {
+	if f.out.writers != nil && !cmd.isSilent() {
 		*f.out.writers = append(*f.out.writers, cmd)
 	}
 	w.noteWrites(cmd)
+}
+
+func (c *Command) isSilent() bool {
+	return c.Is("cd pushd popd true : [ test") || c.Is("set") && len(c.Args) > 0
 }
 
 // run records the command that words spell, and whatever it runs in turn.
@@ -84,6 +89,7 @@ func (w *walker) run(words []Word, env []Assignment, f frame) {
 		w.runCode(cmd, w.content(cmd, words[0]), child(cmd, cmd.Args, f))
 	default:
 		w.builtin(cmd, f)
+		w.interpret(cmd, f)
 	}
 }
 
@@ -126,6 +132,7 @@ func (w *walker) shell(cmd *Command, f frame) {
 
 func (w *walker) runCode(cmd *Command, code Word, f frame) {
 	cmd.Runs = &code
+	w.sourced = w.sourced || cmd.Is("source . eval") && !code.Known()
 	if code.Text == Unknown || strings.HasPrefix(code.Text, "#!") && !isShellScript(code.Text) {
 		return
 	}
@@ -138,29 +145,6 @@ func (w *walker) runCode(cmd *Command, code Word, f frame) {
 func isShellScript(code string) bool {
 	line, _, _ := strings.Cut(code, "\n")
 	return slices.ContainsFunc(strings.Fields(line), func(field string) bool { return Among(programName(field), Shells) })
-}
-
-func (w *walker) git(cmd *Command, f frame) {
-	global, name, args := cmd.Git()
-	for _, dir := range global.Values("-C --work-tree") {
-		cmd.Dir = cmd.folder(dir)
-	}
-	f = f.subshell()
-	f.dir = cmd.Dir
-	for _, setting := range global.Values("-c") {
-		if alias, ok := strings.CutPrefix(setting.Text, "alias."+name+"="); ok {
-			code, isShell := strings.CutPrefix(alias, "!")
-			if !isShell {
-				code = "git " + code
-			}
-			f.params = args
-			w.source(code+` "$@"`, f)
-		}
-	}
-	if flags := LeadingFlags(args, ""); name == "submodule" && flags.Operand(0) == "foreach" {
-		f.dir = ""
-		w.source(join(LeadingFlags(flags.From(1), "").Operands, " ").Text, f)
-	}
 }
 
 func (w *walker) builtin(cmd *Command, f frame) {
@@ -199,7 +183,23 @@ func (w *walker) changeDir(cmd *Command, f frame) {
 	case len(flags.Operands) > 0:
 		target = cmd.folder(flags.Operands[0])
 	}
-	f.dir, f.previousDir = target, f.dir
+	if !w.carriesOnInPlace(target, f) {
+		f.dir, f.previousDir = target, f.dir
+	}
+}
+
+// carriesOnInPlace reports whether a cd to target fails unheeded, so that the next command runs where the last one did.
+func (w *walker) carriesOnInPlace(target string, f frame) bool {
+	const maxEarlier = 16
+	if f.tested || f.remote || target == "" || len(w.commands) > maxEarlier {
+		return false
+	}
+	// Any other earlier command may have made the folder, or be set -e.
+	if slices.ContainsFunc(w.commands, func(cmd *Command) bool { return cmd.Program != "" && !cmd.Is("cd pushd echo ls pwd export") }) {
+		return false
+	}
+	_, err := os.Stat(target)
+	return err != nil
 }
 
 // folder is Path for a working directory, which a pattern leaves unknown.

@@ -17,6 +17,7 @@ type Find struct {
 	Narrowed bool     // some test other than the type and depth leaves files out
 	Deletes  bool     // by -delete
 	Type     string
+	MinDepth int
 	MaxDepth int // 0 for no limit
 }
 
@@ -34,7 +35,7 @@ func (c *Command) Find() Find {
 		end = len(args)
 	}
 	find := Find{Roots: c.roots(args[:end])}
-	find.readTests(append(Texts(args[end:]), "", ""))
+	find.readTests(append(Texts(args[end:]), "", "", ""))
 	return find
 }
 
@@ -51,9 +52,9 @@ func (c *Command) roots(words []Word) (roots []string) {
 }
 
 func (f *Find) readTests(tests []string) {
-	for i := 0; i < len(tests)-2; i++ {
+	for i := 0; i < len(tests)-3; i++ {
 		test, value := tests[i], tests[i+1]
-		negated := i > 0 && Among(tests[i-1], "! -not") || tests[i+2] == "-prune"
+		negated := i > 0 && Among(tests[i-1], "! -not") || tests[i+2] == "-prune" && Among(tests[i+3], "-o -or")
 		switch {
 		case Among(test, "-name -iname -path -ipath -wholename") && negated:
 			f.Excluded = append(f.Excluded, value)
@@ -63,6 +64,8 @@ func (f *Find) readTests(tests []string) {
 			f.Paths, f.Narrowed = append(f.Paths, value), true
 		case test == "-type":
 			f.Type = value
+		case test == "-mindepth":
+			f.MinDepth, _ = strconv.Atoi(value)
 		case test == "-maxdepth":
 			f.MaxDepth, _ = strconv.Atoi(value)
 		case test == "-delete":

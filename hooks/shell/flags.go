@@ -120,25 +120,3 @@ func (f Flags) Operand(i int) string {
 
 // From returns the operands from i on.
 func (f Flags) From(i int) []Word { return f.Operands[min(i, len(f.Operands)):] }
-
-// Git splits a git command into git's own options, the subcommand and its arguments. name is "" for other programs.
-func (c *Command) Git() (global Flags, name string, args []Word) {
-	if c.Program != "git" {
-		return Flags{}, "", nil
-	}
-	global = LeadingFlags(c.Args, "-C -c --git-dir --work-tree --namespace --config-env --attr-source")
-	return global, global.Operand(0), global.From(1)
-}
-
-// WantsHelp reports whether the command only asks for its manual or version.
-func (c *Command) WantsHelp() bool {
-	for _, arg := range c.Args {
-		if arg.Text == "--" {
-			break
-		}
-		if arg.Text == "--help" || arg.Text == "--version" && len(c.Args) == 1 {
-			return true
-		}
-	}
-	return false
-}

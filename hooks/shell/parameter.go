@@ -13,6 +13,11 @@ import (
 // the agent's shell may differ in the rest, and a value must never reach a message.
 func (w *walker) variable(name string, f frame) []Word {
 	if values, ok := f.vars[name]; ok {
+		if len(values) == 1 && values[0].Text == Unknown {
+			value := values[0]
+			value.inherit(Word{Vars: []string{name}})
+			return []Word{value}
+		}
 		return values
 	}
 	position, err := strconv.Atoi(name)
@@ -33,8 +38,12 @@ func (w *walker) variable(name string, f frame) []Word {
 		return []Word{{Text: Unknown}}
 	}
 	value := Word{Text: Unknown, Vars: []string{name}}
-	if w.Getenv != nil && (strings.HasSuffix(name, "DIR") || strings.HasSuffix(name, "_HOME")) && filepath.IsAbs(w.Getenv(name)) {
-		value.Text = w.Getenv(name)
+	if w.Getenv != nil {
+		actual := w.Getenv(name)
+		value.Unset = actual == "" && !w.sourced && syntax.ValidName(name)
+		if (strings.HasSuffix(name, "DIR") || strings.HasSuffix(name, "_HOME")) && filepath.IsAbs(actual) {
+			value.Text = actual
+		}
 	}
 	return []Word{value}
 }
@@ -44,8 +53,14 @@ func (w *walker) parameter(node *syntax.ParamExp, f frame) []Word {
 		return []Word{{Text: Unknown}}
 	}
 	values := w.variable(node.Param.Value, f)
-	if node.Excl {
+	if node.Excl && node.Index == nil {
+		if lister := Origin(join(values, " ").From); lister != nil && lister.Is("compgen") {
+			return []Word{{Text: Unknown, Vars: []string{"*"}}}
+		}
 		values = w.variable(join(values, " ").Text, f)
+	}
+	if node.Excl && node.Index != nil { // an array's keys
+		return []Word{{Text: Unknown}}
 	}
 	if index, ok := node.Index.(*syntax.Word); ok {
 		if i, err := strconv.Atoi(index.Lit()); err == nil && i >= 0 && i < len(values) {
@@ -86,7 +101,8 @@ func (w *walker) operator(node *syntax.ParamExp, values []Word, f frame) []Word 
 	case syntax.AlternateUnset, syntax.AlternateUnsetOrNull:
 		return []Word{operand}
 	case syntax.ErrorUnset, syntax.ErrorUnsetOrNull:
-		return values
+		value.Unset = false
+		return []Word{value}
 	case syntax.DefaultUnset, syntax.DefaultUnsetOrNull, syntax.AssignUnset, syntax.AssignUnsetOrNull:
 		if value.Text == "" || value.Text == Unknown && len(value.From) == 0 && operand.Text != "" {
 			value.inherit(operand)

@@ -4,8 +4,10 @@ package shell
 import (
 	"errors"
 	"strings"
+	"time"
 
 	"playbook/hooks"
+	"playbook/hooks/oneliner"
 )
 
 // MaxSize is the longest command line that is analysed.
@@ -24,6 +26,9 @@ type Script struct {
 	// Err is ErrTooLarge or ErrTooDeep, and then there are no Commands.
 	// A syntax error is no Err: the shell runs what comes before it, so those commands are listed.
 	Err error
+
+	parsed  time.Time
+	refused bool
 }
 
 // Command is one run of a program.
@@ -34,10 +39,11 @@ type Command struct {
 	Env       []Assignment
 	In        Input
 	Out       Output
-	Redirects []Redirect // the files that it, or a block around it, opens
-	Runs      *Word      // the code that a shell, eval or source is given; a file stands as its content
-	Remote    bool       // it runs on another host or in a container
-	Traced    bool       // set -x is on
+	Redirects []Redirect    // the files that it, or a block around it, opens
+	Runs      *Word         // the code that a shell, eval, source or interpreter is given; a file stands as its content
+	Code      oneliner.Code // Runs, for an interpreter
+	Remote    bool          // it runs on another host or in a container
+	Traced    bool          // set -x is on
 
 	output string // what it would print, if that goes anywhere but to the agent
 }
@@ -108,7 +114,7 @@ func Parse(line string, context Context) *Script {
 	if w.err != nil {
 		return &Script{Err: w.err}
 	}
-	return &Script{Commands: w.commands}
+	return &Script{Commands: w.commands, parsed: time.Now()}
 }
 
 // Is reports whether the program is one of the space-separated names.

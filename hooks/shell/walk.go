@@ -23,6 +23,7 @@ type walker struct {
 	commands  []*Command
 	functions map[string]*function
 	written   map[string]Word // the files that this command line writes, by path
+	sourced   bool            // unseen code may have set variables
 	depth     int
 	steps     int
 	expanded  int
@@ -51,6 +52,7 @@ type frame struct {
 	out       Output
 	redirects []Redirect
 	remote    bool
+	tested    bool // its exit status decides what runs next
 }
 
 func (f frame) subshell() frame {
@@ -173,6 +175,7 @@ func (w *walker) stmt(stmt *syntax.Stmt, f frame) {
 	case *syntax.Subshell:
 		w.stmts(node.Stmts, f.subshell())
 	case *syntax.IfClause:
+		f.tested = true
 		for ; node != nil; node = node.Else {
 			w.stmts(node.Cond, f)
 			w.stmts(node.Then, f)
@@ -223,6 +226,7 @@ func (w *walker) chain(node *syntax.BinaryCmd, f frame) {
 	links = append(links, node.X)
 	slices.Reverse(links)
 	if !isPipe(node) {
+		f.tested = true
 		w.stmts(links, f)
 		return
 	}

@@ -1,0 +1,53 @@
+package destructive
+
+import (
+	"slices"
+	"strings"
+
+	"playbook/hooks"
+	"playbook/hooks/shell"
+)
+
+func checkDisks(cmd *shell.Command) *hooks.Verdict {
+	overwrites := !cmd.Is("chmod chown touch") && slices.ContainsFunc(cmd.Changes(), isDisk)
+	if overwrites || formats(cmd) {
+		return shell.Deny("disk", "Stopped a command that formats or overwrites a disk: all data on it would be lost. Work on an image file instead, or give the user the command to run.")
+	}
+	return nil
+}
+
+func formats(cmd *shell.Command) bool {
+	has := func(words string) bool {
+		return slices.ContainsFunc(cmd.Args, func(arg shell.Word) bool { return shell.Among(arg.Text, words) })
+	}
+	onDisk := slices.ContainsFunc(cmd.Args, isDisk)
+	switch {
+	case strings.HasPrefix(cmd.Program, "mkfs") || strings.HasPrefix(cmd.Program, "newfs") || cmd.Is("mke2fs mkdosfs mkntfs mkswap blkdiscard"):
+		return (onDisk || len(cmd.Args) > 0 && cmd.Args[len(cmd.Args)-1].Text == shell.Unknown) && !has("-N --dry-run") && (!has("-n") || !cmd.Is("mke2fs mkfs.ext4 mkfs.ext3 mkfs.ext2"))
+	case cmd.Is("diskutil"):
+		return len(cmd.Args) > 0 && shell.Among(strings.ToLower(cmd.Args[0].Text), "erasedisk erasevolume zerodisk randomdisk secureerase partitiondisk reformat")
+	case !onDisk:
+		return false
+	case cmd.Is("wipefs"):
+		flags := shell.ParseFlags(cmd.Args, "")
+		return flags.Has("-a --all -o --offset") && !flags.Has("-n --no-act")
+	case cmd.Is("fdisk sfdisk gdisk sgdisk"):
+		return !has("-l --list -d --dump -p --print -J --json -s -V --verify")
+	case cmd.Is("parted cryptsetup nvme"):
+		return has("mklabel mktable mkpart rm luksFormat erase luksErase format sanitize")
+	}
+	return cmd.Is("pvcreate") || cmd.Is("badblocks") && cmd.HasArgs("-w")
+}
+
+func isDisk(word shell.Word) bool {
+	name, ok := strings.CutPrefix(word.Text, "/dev/")
+	if !ok {
+		return false
+	}
+	for prefix := range strings.SplitSeq("sd hd vd xvd nvme mmcblk disk rdisk md dm- mapper/ loop nbd vg root "+shell.Unknown, " ") {
+		if strings.HasPrefix(name, prefix) {
+			return true
+		}
+	}
+	return false
+}

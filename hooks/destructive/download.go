@@ -1,0 +1,28 @@
+package destructive
+
+import (
+	"slices"
+	"strings"
+
+	"playbook/hooks"
+	"playbook/hooks/shell"
+)
+
+func checkDownload(cmd *shell.Command) *hooks.Verdict {
+	if cmd.Runs == nil || strings.TrimSpace(cmd.Runs.Text) != shell.Unknown || !isDownloaded(cmd.Runs.From, 0) {
+		return nil
+	}
+	if !cmd.Is(shell.Shells+" eval source .") && cmd.Language() == "" && !strings.HasSuffix(cmd.Program, ".sh") {
+		return nil // a downloaded binary, run like any other installed program
+	}
+	return shell.Ask("run-download", "Running a download unread gives its author control of this machine, so it needs the user's approval."+
+		" Otherwise save it to a file and read it first, or use the package manager.")
+}
+
+func isDownloaded(from []*shell.Command, depth int) bool {
+	const maxDepth = 4
+	return depth <= maxDepth && slices.ContainsFunc(from[:min(len(from), maxDepth)], func(cmd *shell.Command) bool {
+		return cmd.Is(shell.Downloads) || cmd.Is("gh") && cmd.HasArgs("api") || isDownloaded(cmd.In.From, depth+1) ||
+			cmd.Is("echo printf") && len(cmd.Args) > 0 && isDownloaded(cmd.Args[len(cmd.Args)-1].From, depth+1)
+	})
+}

@@ -1,0 +1,168 @@
+package destructive
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"playbook/hooks"
+	"playbook/hooks/repo"
+	"playbook/hooks/shell"
+)
+
+type kind int
+
+const (
+	harmless kind = iota
+	system
+	home
+	personal // a well-known folder in the home folder
+	project
+	history
+)
+
+// target is a place that a command would affect.
+type target struct {
+	kind     kind
+	path     string
+	contents bool // everything in it is named, not the folder itself
+}
+
+func (t target) String() string {
+	names := [...]string{system: "a system folder", home: "the home folder", personal: "a personal folder", project: "the project's folder", history: "the repository's history"}
+	return names[t.kind] + " (" + t.path + ")"
+}
+
+// places holds the real paths that are protected.
+type places struct {
+	home     string
+	projects []string
+}
+
+func placesOf(call *hooks.Call) *places {
+	return hooks.Once(call, func() *places {
+		p, dir := &places{home: repo.Real(call.Home)}, repo.Real(call.Dir)
+		if found, ok := repo.Find(dir); ok {
+			p.projects = []string{found.Root, found.Main()}
+		} else if !repo.Inside(dir, repo.Real(os.TempDir())) && !repo.Inside(dir, repo.Real("/tmp")) {
+			p.projects = []string{dir}
+		}
+		return p
+	})
+}
+
+// named returns the protected place, if any, that an operand of cmd stands for.
+func (p *places) named(cmd *shell.Command, operand shell.Word) target {
+	if operand.Text == shell.Unknown {
+		return p.listed(shell.Origin(operand.From))
+	}
+	if operand.Text == "" {
+		return target{}
+	}
+	path := cmd.Path(operand)
+	if operand.Glob && shell.Among(filepath.Base(path), "* **") {
+		operand.Text = filepath.Dir(path) + "/"
+		hit := p.named(cmd, operand)
+		if hit.path == "/tmp" && hit.kind == system {
+			hit.kind = p.projectKind("/tmp")
+		}
+		hit.contents = true
+		return hit
+	}
+	if operand.Glob && shell.Among(filepath.Base(path), ".* .[!.]* .[^.]* .??*") && repo.Real(filepath.Dir(path)) == p.home {
+		return target{kind: home, path: p.home, contents: true}
+	}
+	for _, file := range cmd.Files(operand) {
+		if hit := p.at(file, strings.HasSuffix(operand.Text, "/") || strings.HasSuffix(operand.Text, "."), cmd.Remote); hit.kind != harmless {
+			return hit
+		}
+	}
+	return target{}
+}
+
+// listed returns the protected place whose entries a command prints.
+func (p *places) listed(lister *shell.Command) (hit target) {
+	if lister == nil {
+		return hit
+	}
+	_, name, args := lister.Git()
+	switch flags := shell.ParseFlags(args, ""); {
+	case lister.Is("find fd fdfind"):
+		return p.found(lister.Find())
+	case lister.Is("ls") && len(shell.ParseFlags(lister.Args, "").Operands) == 0, name == "ls-files" && len(flags.Operands) == 0 && !flags.Has("-d --deleted -i --ignored"):
+		hit = p.at(lister.Dir, true, lister.Remote)
+		hit.contents = true
+	}
+	return hit
+}
+
+// found returns the protected place that the results of a find would cover.
+// In the project, a test on names or ages makes it housekeeping; across the home folder or the system it does not.
+func (p *places) found(find shell.Find) target {
+	for _, root := range find.Roots {
+		hit := p.at(root, true, false)
+		hit.contents = true
+		sweeping := hit.kind == home && find.MaxDepth != 1 || hit.kind == system && strings.Count(hit.path, "/") == 1 && hit.path != "/tmp"
+		if sweeping || hit.kind != harmless && !find.Narrowed && find.Type != "l" {
+			return hit
+		}
+		gitDir := filepath.Join(root, ".git")
+		if hit.kind == project && slices.ContainsFunc(find.Names, func(name string) bool { return shell.Among(name, ".git .git* .*") }) && find.Selects(root, gitDir) && find.Type != "f" && find.MinDepth < 2 {
+			return target{kind: history, path: gitDir, contents: true}
+		}
+	}
+	return target{}
+}
+
+// at classifies a path. A link is followed only where the command would follow it.
+func (p *places) at(path string, follow, remote bool) target {
+	if path == "" {
+		return target{}
+	}
+	if isSystem(filepath.ToSlash(path)) {
+		return target{kind: system, path: path}
+	}
+	if follow {
+		path = repo.Real(path)
+	} else {
+		path = filepath.Join(repo.Real(filepath.Dir(path)), filepath.Base(path))
+	}
+	hit := target{path: path}
+	switch parent := filepath.Dir(path); {
+	case isSystem(filepath.ToSlash(path)):
+		hit.kind = system
+	case repo.Inside(p.home, path) || shell.Among(parent, "/home /Users") && filepath.Base(path) != "linuxbrew":
+		hit.kind = home
+	case parent == p.home && shell.Among(filepath.Base(path), ".ssh .gnupg .aws .kube .config .local Documents Desktop Downloads Pictures Library Projects projects code src work"):
+		hit.kind = personal
+	case !remote:
+		hit.kind = p.projectKind(path)
+	}
+	return hit
+}
+
+func (p *places) projectKind(path string) kind {
+	for _, root := range p.projects {
+		gitDir := filepath.Join(root, ".git")
+		if repo.Inside(root, path) {
+			return project
+		}
+		if path == gitDir || repo.Inside(path, gitDir) && shell.Among(filepath.ToSlash(path[len(gitDir)+1:]), "objects objects/pack refs refs/heads logs HEAD") {
+			return history
+		}
+	}
+	return harmless
+}
+
+func isSystem(path string) bool {
+	path = strings.TrimPrefix(path, filepath.VolumeName(path))
+	if strings.HasPrefix(path, "/private/") {
+		path = strings.TrimPrefix(path, "/private")
+	}
+	return shell.Among(path, "/ /bin /boot /dev /etc /home /lib /lib32 /lib64 /media /mnt /nix /opt /proc /root /run /sbin /snap /srv /sys /tmp /usr /var "+
+		"/usr/bin /usr/include /usr/lib /usr/lib64 /usr/libexec /usr/local /usr/sbin /usr/share /usr/local/bin /usr/local/lib /lib/modules /boot/efi /boot/grub /nix/store "+
+		"/var/lib /var/log /var/www /var/lib/dpkg /var/lib/docker /var/lib/mysql /var/lib/postgresql "+
+		"/etc/apt /etc/nginx /etc/pam.d /etc/ssh /etc/ssl /etc/sudoers.d /etc/systemd "+
+		"/Applications /Library /System /System/Library /Users /Volumes /private /opt/homebrew /Windows /mnt/c /mnt/c/Users /mnt/c/Windows")
+}

@@ -1,0 +1,133 @@
+// Package gitguard stops git commands that rewrite shared history or discard work.
+package gitguard
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"playbook/hooks"
+	"playbook/hooks/repo"
+	"playbook/hooks/shell"
+)
+
+// guard follows one command line, so that each command is judged in the state that the earlier ones leave.
+type guard struct {
+	call       *hooks.Call
+	trees      map[string]*tree // by root
+	fresh      []string         // the checkouts that this command line creates
+	aliasDepth int
+}
+
+// tree is what the earlier commands did to a working tree.
+type tree struct {
+	branch           string // "" when unchanged
+	stashed          bool
+	stashedUntracked bool
+	stashGrew        bool
+	restored         bool // a stash or patch was applied
+}
+
+// Check judges a tool call.
+func Check(call *hooks.Call) []hooks.Verdict {
+	g := &guard{call: call}
+	return shell.Judge(call, g.check)
+}
+
+func (g *guard) check(cmd *shell.Command) *hooks.Verdict {
+	_, name, args := cmd.Git()
+	if name == "" {
+		return checkForge(cmd)
+	}
+	if slices.ContainsFunc(args, func(arg shell.Word) bool { return arg.Text == "-h" }) {
+		return nil
+	}
+	switch name {
+	case "push":
+		return g.push(cmd, args)
+	case "reset", "read-tree", "checkout-index", "rm":
+		return g.reset(cmd, name, args)
+	case "checkout", "switch", "restore":
+		return g.checkout(cmd, name, args)
+	case "clean":
+		return g.clean(cmd, args)
+	case "stash":
+		return g.stash(cmd, args)
+	case "branch", "update-ref", "reflog":
+		return g.deleteRefs(cmd, name, args)
+	case "worktree":
+		return g.worktree(cmd, args)
+	case "clone":
+		g.noteClone(cmd, args)
+	case "apply":
+		g.tree(cmd).restored = true
+	default:
+		return g.alias(cmd, name, args)
+	}
+	return nil
+}
+
+// common lists subcommands that an alias cannot replace, so that git need not be asked.
+const common = "status diff log show add commit fetch pull merge rebase cherry-pick revert blame grep ls-files ls-tree ls-remote rev-parse rev-list " +
+	"config remote tag init mv describe shortlog bisect submodule help version merge-base cat-file check-ignore symbolic-ref for-each-ref show-ref " +
+	"format-patch am archive gc fsck notes diff-tree diff-index range-diff sparse-checkout update-index hash-object lfs"
+
+func (g *guard) alias(cmd *shell.Command, name string, args []shell.Word) *hooks.Verdict {
+	const maxAliasDepth = 3
+	if shell.Among(name, common) || cmd.Dir == "" || strings.Contains(name, shell.Unknown) || g.aliasDepth == maxAliasDepth {
+		return nil
+	}
+	expansion, err := repo.Git(cmd.Dir, "config", "--get", "alias."+name)
+	if err != nil {
+		return nil
+	}
+	g.aliasDepth++
+	defer func() { g.aliasDepth-- }()
+	for _, inner := range cmd.Alias(expansion, args, g.call.Home) {
+		if verdict := g.check(inner); verdict != nil {
+			return verdict
+		}
+	}
+	return nil
+}
+
+func (g *guard) tree(cmd *shell.Command) *tree {
+	found, _ := repo.Find(cmd.Dir)
+	if g.trees == nil {
+		g.trees = map[string]*tree{}
+	}
+	if g.trees[found.Root] == nil {
+		g.trees[found.Root] = &tree{}
+	}
+	return g.trees[found.Root]
+}
+
+func (g *guard) noteClone(cmd *shell.Command, args []shell.Word) {
+	flags := shell.ParseFlags(args, "-b -o -c -j --branch --origin --depth --config --filter --jobs --reference")
+	target := shell.Word{Text: strings.TrimSuffix(filepath.Base(flags.Operand(0)), ".git")}
+	if len(flags.Operands) > 1 {
+		target = flags.Operands[1]
+	}
+	g.noteFresh(cmd.Path(target))
+}
+
+func (g *guard) noteFresh(path string) {
+	if _, err := os.Lstat(path); err != nil {
+		g.fresh = append(g.fresh, path)
+	}
+}
+
+// ask runs git where cmd would. Where that cannot be done, known is false and there is taken to be work to lose.
+func (g *guard) ask(cmd *shell.Command, args ...string) (out string, known bool) {
+	if slices.ContainsFunc(g.fresh, func(root string) bool { return repo.Inside(cmd.Dir, root) }) {
+		return "", true
+	}
+	global, _, _ := cmd.Git()
+	elsewhere := global.Has("--git-dir") || slices.ContainsFunc(cmd.Env, func(a shell.Assignment) bool { return shell.Among(a.Name, "GIT_DIR GIT_WORK_TREE") })
+	if cmd.Dir == "" || elsewhere {
+		return "", false
+	}
+	out, err := repo.Git(cmd.Dir, args...)
+	return out, err == nil
+}

@@ -1,0 +1,142 @@
+package secrets
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"playbook/hooks/shell"
+)
+
+// picked is the leak that is left once a filter has chosen a field or some lines.
+func (l *leak) picked() *leak {
+	if l == nil {
+		return nil
+	}
+	part := *l
+	part.single = true
+	return &part
+}
+
+// isTable reports whether the leak is lines of NAME=value, whose names are harmless.
+func (l *leak) isTable() bool { return l != nil && l.source != variable && l.source != tokenCommand }
+
+func (g *guard) cut(cmd *shell.Command) *leak {
+	flags := shell.ParseFlags(cmd.Args, "-d -f -c -b --delimiter --fields --characters")
+	in := g.input(cmd, flags.Operands)
+	namesOnly := shell.Among(flags.Value("-d --delimiter"), "= :") && flags.Value("-f --fields") == "1" && !flags.Has("--complement")
+	if in.isTable() && namesOnly && !isKeyFile(in.name) || in != nil && !in.isTable() && shell.Among(flags.Value("-c --characters"), "1-4 -4 1-6 1-8 -8") {
+		return nil
+	}
+	return in
+}
+
+// isKeyFile reports whether a file is all secret, with no names to pick out.
+func isKeyFile(path string) bool {
+	return shell.Match("*.pem", path) || shell.Match("*.key", path) || shell.Match("*/id_*", path)
+}
+
+// program splits the arguments of sed, awk or jq into the script and the files.
+func program(flags shell.Flags, option string) (script string, files []shell.Word) {
+	if flags.Has(option) {
+		return strings.Join(shell.Texts(flags.Values(option)), ";"), flags.Operands
+	}
+	return flags.Operand(0), flags.From(1)
+}
+
+func (g *guard) sed(cmd *shell.Command) *leak {
+	flags := shell.ParseFlags(cmd.Args, "-e -f --expression --file")
+	if flags.Has("-i --in-place") {
+		return nil
+	}
+	script, files := program(flags, "-e -f --expression --file")
+	in := g.input(cmd, files)
+	if in == nil || script == "$=" || !isKeyFile(in.name) && slices.ContainsFunc(strings.Split(script, ";"), func(command string) bool { return masksValues(command, flags.Has("-E -r")) }) {
+		return nil
+	}
+	return in
+}
+
+// masksValues tries an s command on a sample line, and reports whether the value is gone.
+func masksValues(command string, extended bool) bool {
+	const value = "q7Zx9wKp2mVt4bNc"
+	command = strings.TrimSpace(command)
+	if len(command) < 2 || command[0] != 's' {
+		return false
+	}
+	parts := strings.Split(command[2:], command[1:2])
+	if len(parts) != 3 {
+		return false
+	}
+	pattern, err := regexp.Compile(goSyntax(parts[0], extended))
+	if err != nil {
+		return false
+	}
+	replacement := strings.NewReplacer(`\1`, "${1}", `\2`, "${2}", `\3`, "${3}", "&", "${0}").Replace(parts[1])
+	return !strings.Contains(pattern.ReplaceAllString("API_KEY="+value, replacement), value[6:10])
+}
+
+// goSyntax rewrites a POSIX pattern for package regexp. In a basic one, operators are the escaped characters.
+func goSyntax(pattern string, extended bool) string {
+	pairs := []string{`\\`, `\\`, `\<`, `\b`, `\>`, `\b`}
+	if !extended {
+		for _, operator := range strings.Split("(){}|+?", "") {
+			pairs = append(pairs, `\`+operator, operator, operator, `\`+operator)
+		}
+	}
+	return strings.NewReplacer(pairs...).Replace(pattern)
+}
+
+func (g *guard) awk(cmd *shell.Command) *leak {
+	flags := shell.ParseFlags(cmd.Args, "-F -v -f -i")
+	script, files := program(flags, "-f")
+	if _, index, ok := strings.Cut(script, "ENVIRON["); ok && strings.Contains(script, "print") {
+		if name, quoted := strings.CutPrefix(index, `"`); quoted {
+			name, _, _ = strings.Cut(name, `"`)
+			return variables([]string{name})
+		}
+		return &leak{source: environment}
+	}
+	in := g.input(cmd, files)
+	if in == nil || flags.Value("-i") == "inplace" {
+		return nil
+	}
+	// What it prints is in its actions, less lengths and comparisons.
+	_, actions, hasAction := strings.Cut(script, "{")
+	actions = regexp.MustCompile(`length\([^)]*\)|\$\d+ *(==|!=|!?~|\?)|if *\(!?\$\d+\)`).ReplaceAllString(actions, "")
+	fields := `\$[^ ]`
+	if strings.Contains(flags.Value("-F"), "=") || strings.Contains(script, `FS="="`) {
+		fields = `\$[^1]`
+	}
+	if hasAction && !isKeyFile(in.name) && !regexp.MustCompile(fields+`|print *($|[;}])|} *1`).MatchString(actions) {
+		return nil
+	}
+	return in
+}
+
+func (g *guard) jq(cmd *shell.Command) *leak {
+	flags := shell.ParseFlags(cmd.Args, "-o -p -f --indent")
+	if shell.Among(flags.Operand(0), "e eval") {
+		flags.Operands = flags.From(1)
+	}
+	filter, files := program(flags, "-f")
+	if shell.Among(filter, "env $ENV") {
+		return &leak{source: environment}
+	}
+	if scope, name, _ := strings.Cut(filter, "."); shell.Among(scope, "env $ENV") {
+		return variables([]string{name})
+	}
+	last := strings.TrimSpace(filter[strings.LastIndexByte(filter, '|')+1:])
+	if flags.Has("-i --inplace") || shell.Among(strings.TrimSuffix(last, "[]"), "keys keys_unsorted length type empty") || strings.HasPrefix(last, "has(") {
+		return nil
+	}
+	in := g.input(cmd, files)
+	if in == nil && flags.Has("--arg") {
+		return g.values(cmd.Args...)
+	}
+	field := strings.ToLower(last[strings.LastIndexByte(last, '.')+1:])
+	if shell.Among(field, `name type project_id client_email email username account expiration expiresat expireson region credsstore current-context "current-context" server`) {
+		return nil
+	}
+	return in.picked()
+}

@@ -1,0 +1,220 @@
+package secrets
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"playbook/hooks/credential"
+	"playbook/hooks/shell"
+)
+
+// printers write what they read, from files or standard input, in a form that gives it away.
+const printers = "cat tac nl head tail less more most bat batcat view vi vim nvim nano strings xxd od hexdump hd base64 base32 basenc sort uniq shuf rev " +
+	"fold fmt column paste join comm pr expand unexpand diff sdiff colordiff delta iconv zcat zless pv look pygmentize glow"
+
+// output returns the secret, if any, that a command writes to its standard output.
+func (g *guard) output(cmd *shell.Command) *leak {
+	switch cmd.Program {
+	case "echo", "printf", "print":
+		if len(cmd.Args) > 0 && cmd.Args[0].Text == "-v" {
+			return nil
+		}
+		return g.values(cmd.Args...)
+	case "tr", "tee", "xargs", "read", "mapfile", "readarray", "envsubst", "dos2unix":
+		return g.stdin(cmd)
+	case "env", "printenv", "set", "export", "declare", "typeset":
+		return dumped(cmd)
+	case "grep", "egrep", "fgrep", "zgrep", "rg", "ag", "ack":
+		return g.grep(cmd, cmd.Args)
+	case "cut":
+		return g.cut(cmd)
+	case "sed":
+		return g.sed(cmd)
+	case "awk", "mawk":
+		return g.awk(cmd)
+	case "jq", "yq":
+		return g.jq(cmd)
+	case "git":
+		return cmp.Or(g.gitOutput(cmd), printsToken(cmd))
+	case "dd", "cp", "tar", "zip", "gzip", "bzip2", "xz", "openssl", "curl":
+		return g.converted(cmd)
+	}
+	if cmd.Is(printers) {
+		return g.printed(cmd)
+	}
+	if cmd.Language() != "" {
+		return g.interpreted(cmd)
+	}
+	return printsToken(cmd)
+}
+
+func (g *guard) printed(cmd *shell.Command) *leak {
+	valued := ""
+	switch cmd.Program {
+	case "head", "tail":
+		valued = "-n -c --lines --bytes"
+	case "sort", "iconv", "shuf":
+		valued = "-o -k -t -f --output"
+	case "diff":
+		valued = "-x --exclude -U"
+	case "base64":
+		valued = "-w -b -o"
+	case "column", "paste", "xxd", "od", "fold":
+		valued = "-d -s -w -l -A"
+	}
+	flags := shell.ParseFlags(cmd.Args, valued)
+	if cmd.Is("diff") && flags.Has("-q --brief") || cmd.Is("sort iconv shuf base64") && flags.Has("-o --output") {
+		return nil
+	}
+	return g.input(cmd, flags.Operands)
+}
+
+// input returns the secret in a filter's files, or with none in its standard input.
+func (g *guard) input(cmd *shell.Command, files []shell.Word) *leak {
+	if len(files) == 0 {
+		return g.stdin(cmd)
+	}
+	return g.files(cmd, files...)
+}
+
+func (g *guard) stdin(cmd *shell.Command) *leak {
+	switch in := cmd.In; {
+	case in.File != nil && in.File.Text != "-" && in.File.Text != "/dev/stdin":
+		return g.named(cmd, *in.File)
+	case in.Text != nil:
+		return g.values(*in.Text)
+	}
+	return g.from(cmd.In.From)
+}
+
+func (g *guard) from(commands []*shell.Command) *leak {
+	for _, cmd := range commands {
+		if found := g.emitted[cmd]; found != nil {
+			return found
+		}
+	}
+	return nil
+}
+
+// values returns the secret that the words themselves hold.
+func (g *guard) values(words ...shell.Word) *leak {
+	for _, word := range words {
+		if found := g.from(word.From); found != nil && !word.Pipe {
+			return found
+		}
+		if found := variables(word.Vars); found != nil {
+			return found
+		}
+	}
+	return nil
+}
+
+func variables(names []string) *leak {
+	for _, name := range names {
+		if name == "*" {
+			return &leak{source: environment}
+		}
+		// Scripts use these in lower case for pieces of parsed text.
+		if credential.SecretName(name) && !shell.Among(name, "token tok") {
+			return &leak{source: variable, name: name, single: true}
+		}
+	}
+	return nil
+}
+
+func dumped(cmd *shell.Command) *leak {
+	flags := shell.ParseFlags(cmd.Args, "-u --unset")
+	switch {
+	case cmd.Is("set") && len(cmd.Args) > 0, cmd.Is("env") && flags.Has("-i --ignore-environment"), flags.Has("-f -F -n"):
+		return nil
+	case cmd.Is("env"), len(flags.Operands) == 0 && (len(cmd.Env) == 0 || cmd.Is("printenv")):
+		return &leak{source: environment}
+	case cmd.Is("printenv"), flags.Has("-p"):
+		return variables(shell.Texts(flags.Operands))
+	}
+	return nil
+}
+
+// converted covers the programs that print their input only with some arguments.
+func (g *guard) converted(cmd *shell.Command) *leak {
+	flags := shell.ParseFlags(cmd.Args, "")
+	toStdout := func(files []shell.Word) bool {
+		return slices.ContainsFunc(files, func(file shell.Word) bool { return shell.Among(file.Text, "- /dev/stdout /dev/stderr /dev/tty") })
+	}
+	switch cmd.Program {
+	case "dd":
+		if out := cmd.Settings("of"); len(out) == 0 || toStdout(out) {
+			return g.input(cmd, cmd.Settings("if"))
+		}
+	case "cp", "zip":
+		if toStdout(flags.Operands) {
+			return g.bundle(cmd, flags.Operands...)
+		}
+	case "tar":
+		if archive, members := tarParts(cmd); archive.Text == "" || archive.Text == "-" {
+			return g.bundle(cmd, members...)
+		}
+	case "openssl":
+		return g.openssl(cmd)
+	case "curl":
+		return g.curlOutput(cmd)
+	default:
+		if flags.Has("-c --stdout") || len(flags.Operands) == 0 {
+			return g.input(cmd, flags.Operands)
+		}
+	}
+	return nil
+}
+
+// tarParts returns the archive that tar creates, and what goes into it.
+func tarParts(cmd *shell.Command) (archive shell.Word, members []shell.Word) {
+	args := slices.Clone(cmd.Args)
+	if len(args) > 0 && !strings.HasPrefix(args[0].Text, "-") {
+		args[0].Text = "-" + args[0].Text
+	}
+	flags := shell.ParseFlags(args, "-f -C -X -T --file --exclude --directory")
+	if !flags.Has("-c --create") {
+		return archive, nil
+	}
+	return shell.Word{Text: flags.Value("-f --file")}, flags.Operands
+}
+
+func (g *guard) openssl(cmd *shell.Command) *leak {
+	flags := shell.ParseFlags(cmd.Args, "-in -out -noout -text -pubout -pubin -nokeys -text_pub")
+	has := func(options string) bool {
+		return slices.ContainsFunc(cmd.Args, func(arg shell.Word) bool { return shell.Among(arg.Text, options) })
+	}
+	printsKey := has("-text") || !has("-noout -pubout -out -nokeys")
+	if len(cmd.Args) == 0 || !shell.Among(cmd.Args[0].Text, "rsa ec dsa pkey pkcs8 pkcs12 base64 asn1parse") || has("-pubin") || !printsKey {
+		return nil
+	}
+	if i := slices.Index(shell.Texts(cmd.Args), "-in"); i >= 0 {
+		return g.files(cmd, cmd.Args[i+1:min(i+2, len(cmd.Args))]...)
+	}
+	return g.input(cmd, flags.From(1))
+}
+
+func (g *guard) curlOutput(cmd *shell.Command) *leak {
+	for _, arg := range cmd.Args {
+		if path, ok := strings.CutPrefix(arg.Text, "file://"); ok {
+			return g.named(cmd, arg.With(path))
+		}
+	}
+	return nil
+}
+
+// traced returns the secret that set -x or curl -v would echo on standard error.
+func (g *guard) traced(cmd *shell.Command) *leak {
+	switch {
+	case cmd.Traced && cmd.Is("source ."):
+		return g.files(cmd, cmd.Args...)
+	case cmd.Traced:
+		return g.values(cmd.Args...)
+	case cmd.Is("curl") && cmd.Out.Sink == shell.Shown:
+		if flags := shell.ParseFlags(cmd.Args, curlValued); flags.Has("-v --verbose") {
+			return g.values(flags.Values("-H --header -u --user")...)
+		}
+	}
+	return nil
+}

@@ -1,0 +1,233 @@
+package secrets
+
+import (
+	"cmp"
+	"path/filepath"
+	"strings"
+
+	"playbook/hooks/oneliner"
+	"playbook/hooks/shell"
+)
+
+// carriers are the calls whose result still holds their argument. Any other call, such as len or an HTTP request, consumes it.
+const carriers = "open Path read read_text readFile readFileSync readTextFile readTextFileSync file readlines foreach file_get_contents expanduser expand_path join resolve " +
+	"str repr dict list sorted format dumps dump stringify parse load loads safe_load entries values assign dotenv_values b64encode encode decode from String " +
+	"for if each map forEach Dumper json_encode"
+
+// script follows secrets through an interpreter's code, statement by statement.
+type script struct {
+	oneliner.Code
+	guard   *guard
+	cmd     *shell.Command
+	tainted map[string]*leak
+}
+
+// interpreted returns the secret that an interpreter's inline code prints.
+func (g *guard) interpreted(cmd *shell.Command) *leak {
+	flags := shell.ParseFlags(cmd.Args, "-e -E -c -m -r -I -M --eval")
+	if cmd.Is("perl ruby") && flags.Has("-n -p") && !flags.Has("-i") {
+		in := g.input(cmd, flags.Operands)
+		if in != nil && !masksValues(strings.ReplaceAll(flags.Value("-e"), "$1", `\1`), true) {
+			return in
+		}
+	}
+	if shell.Among(flags.Value("-m"), "json.tool base64") {
+		return g.input(cmd, flags.Operands)
+	}
+	s := script{Code: cmd.Code, guard: g, cmd: cmd, tainted: map[string]*leak{}}
+	printsResult := cmd.Language() == "node" && flags.Has("-p --print")
+	for start, end := 0, 0; start < len(s.Code); start = end + 1 {
+		for end = start; s.At(end).Kind != oneliner.Break; {
+			end++
+		}
+		if found := s.statement(start, end, printsResult && end >= len(s.Code)-1); found != nil {
+			return found
+		}
+	}
+	return nil
+}
+
+func (s *script) statement(start, end int, printsResult bool) *leak {
+	const maxSources = 20
+	for i, sources := start, 0; i < end && sources < maxSources; i++ {
+		found, last := s.source(i)
+		if found == nil {
+			continue
+		}
+		sources++
+		printed, carried := s.follow(i, last)
+		if !carried {
+			continue
+		}
+		if printed || printsResult || s.printsBare(start, end) {
+			return found
+		}
+		if s.bind(start, end, i, found) {
+			i = start - 1 // a loop's body may use the name in the same statement
+		}
+	}
+	return nil
+}
+
+// printsBare reports whether the statement prints without brackets, as Ruby, Perl and PHP do, or passes print as a callback.
+func (s *script) printsBare(start, end int) bool {
+	for i := start; i < end; i++ {
+		if s.IsPrint(i) && !s.Is(i+1, "(") {
+			return true
+		}
+	}
+	return false
+}
+
+// source returns the secret that the expression at token i yields, and the index of its last token.
+func (s *script) source(i int) (*leak, int) {
+	switch token := s.Code[i]; {
+	case token.Kind == oneliner.String:
+		return s.opened(i), i
+	case token.Kind != oneliner.Name:
+	case s.Is(i, "environ", "ENV", "_ENV", "getenv") && !s.Is(i-1, "import"), s.Is(i, "env") && s.Is(i-2, "process", "Deno", "Bun"):
+		return s.lookup(i, &leak{source: environment})
+	case s.Is(i, "dotenv_values", "parsed") && !s.Is(i-1, "import") && strings.Contains(s.cmd.Runs.Text, "dotenv"):
+		last := i
+		if s.Is(i+1, "(") {
+			last = s.Close(i + 1)
+		}
+		return s.lookup(last, &leak{source: secretFile, name: ".env"})
+	case s.Is(i, "stdin", "STDIN"):
+		return s.guard.stdin(s.cmd), i
+	case s.tainted[token.Text] != nil && !s.Is(i-1, ".") && !s.Is(i+1, "="):
+		if s.Is(i+1, "[") && s.At(i+2).Kind == oneliner.String {
+			return s.lookup(i, s.tainted[token.Text])
+		}
+		return s.tainted[token.Text], i
+	}
+	return nil, i
+}
+
+// lookup judges a use of a table of variables: one name in it, or all of it.
+func (s *script) lookup(i int, whole *leak) (*leak, int) {
+	if s.Is(i+1, ".") && s.Is(i+2, "get", "fetch") {
+		i += 2
+	}
+	switch {
+	case s.Is(i+1, "[", "(", "{") && !s.Is(i+2, ")"):
+		last := s.Close(i + 1)
+		if s.Is(last+1, "=") && !s.Is(last+2, "=") {
+			return nil, i
+		}
+		if key := s.At(i + 2); key.Kind == oneliner.Name && strings.ToLower(key.Text) == key.Text {
+			return s.computed(whole), last
+		}
+		return variables([]string{s.At(i + 2).Text}), last
+	case s.Is(i+1, ".") && !s.Is(i+2, "items", "values", "copy", "to_h", "to_a", "inspect", "each", "map", "sort", "toObject"):
+		return variables([]string{s.At(i + 2).Text}), i + 2
+	}
+	return whole, i
+}
+
+// computed judges a lookup whose name is in a variable, by where the code may get names from.
+func (s *script) computed(whole *leak) *leak {
+	for _, listing := range [...]string{"in os.environ", "sorted(os.environ", "keys %ENV", "keys(process.env", "in process.env"} {
+		if strings.Contains(s.cmd.Runs.Text, listing) {
+			return whole
+		}
+	}
+	var names []string
+	for _, token := range s.Code {
+		if token.Kind == oneliner.String && token.Text == strings.ToUpper(token.Text) && token.Text != "*" {
+			names = append(names, token.Text)
+		}
+	}
+	return variables(names)
+}
+
+// opened returns the secret file that the string at i names, if a call reads it.
+func (s *script) opened(i int) *leak {
+	const maxNesting = 4
+	path := strings.TrimPrefix(s.Code[i].Text, "<")
+	if strings.ContainsAny(path, " \n") || path == "" || s.Is(i, "dotenv") {
+		return nil
+	}
+	reads := s.Is(i-1, "=", "/", "read", "readlines", "foreach") || s.Is(i-2, "open") || s.Is(i-3, "open")
+	for open, n := s.Code[i].Opener, 0; open >= 0 && n < maxNesting; open, n = s.Code[open].Opener, n+1 {
+		if s.Is(open-1, "open") && s.OpensForWriting(open-1) {
+			return nil
+		}
+		reads = reads || s.Is(open-1, "open", "Path", "file", "foreach", "file_get_contents") || strings.HasPrefix(s.At(open-1).Text, "read")
+	}
+	if !reads || !strings.Contains(s.cmd.Runs.Text, "read") && !strings.Contains(s.cmd.Runs.Text, "open") && !strings.Contains(s.cmd.Runs.Text, "file") {
+		return nil
+	}
+	if rest, ok := strings.CutPrefix(path, "~/"); ok {
+		path = filepath.Join(s.guard.call.Home, rest)
+	}
+	if s.Is(i-1, "/", ",") && s.At(i-2).Kind == oneliner.String {
+		path = filepath.Join(s.Code[i-2].Text, path)
+	}
+	return s.guard.file(cmp.Or(s.cmd.Path(shell.Word{Text: path}), path))
+}
+
+// follow goes outwards from an expression through the calls around it, and reports whether its value survives and is printed.
+func (s *script) follow(first, last int) (printed, carried bool) {
+	const maxNesting = 16
+	for range maxNesting {
+		if s.isReduced(first, last) {
+			return false, false
+		}
+		if s.Is(first-1, "in") { // a loop passes it on through its variable
+			return false, true
+		}
+		open := s.Code[first].Opener
+		if open < 0 || s.Is(open, "{") && s.Is(open-1, ")", ">") {
+			return printed, true
+		}
+		first, last = open, s.Close(open)
+		if !s.Is(open, "(") || s.At(open-1).Kind != oneliner.Name {
+			continue
+		}
+		if first--; s.IsPrint(first) {
+			return true, true
+		}
+		if !shell.Among(s.Code[first].Text, carriers) {
+			return false, false
+		}
+	}
+	return false, false
+}
+
+// isReduced reports whether what surrounds an expression turns it into a length, a list of names or a yes or no.
+func (s *script) isReduced(first, last int) bool {
+	for s.Is(first-1, ".", "%") && first >= 1 {
+		if first--; s.Is(first, ".") {
+			first = max(0, first-1)
+		}
+	}
+	for s.Is(last+1, ".") && !s.Is(last+2, "length", "size", "keys", "key", "exists", "is_file", "stat", "includes", "startswith", "startsWith", "count", "nil", "empty", "write_text", "name") {
+		if s.Is(last+2, "split", "partition") && s.At(last+4).Text == "=" && s.Is(s.Close(last+3)+2, "0") {
+			return true
+		}
+		if last += 2; s.Is(last+1, "(") {
+			last = s.Close(last + 1)
+		}
+	}
+	isLoop := s.Is(first-1, "in") && (s.Is(first-3, "for") || s.Is(first-5, "for"))
+	if isLoop && s.Is(last, "environ") { // iterating gives the names
+		return true
+	}
+	return s.Is(last+1, ".", "?", "is", "!", "&") || s.Is(last+1, "=") && s.Is(last+2, "=") || s.Is(last+1, "[") && s.Is(last+2, ":") ||
+		s.Is(first-1, "!", "not", "if", "typeof", "keys", "defined", "exists") || s.Is(first-1, "in") && !isLoop
+}
+
+// bind taints the names that a statement assigns or loops over, and reports whether any is new.
+func (s *script) bind(start, end, at int, found *leak) (changed bool) {
+	for i := start; i < end; i++ {
+		isTarget := s.Is(i+1, "=") && !s.Is(i+2, "=") && i < at && s.Code[i].Opener == s.Code[start].Opener || // x = ...
+			s.Is(i+1, "in") && i < at || s.Is(i+1, "]") && s.Is(i+2, "of") || s.Is(i+1, "of") || // for k, v in ...
+			s.Is(i-1, "as") || s.Is(i+1, "=") && s.Is(i+2, ">") || s.Is(i+1, ")") && s.Is(i+2, "=") && s.Is(i+3, ">") ||
+			s.Is(i-2, "open") && s.Is(i+1, ",") // Perl's open(F, ...)
+		if name := s.Code[i].Text; isTarget && s.Code[i].Kind == oneliner.Name && s.tainted[name] == nil {
+			s.tainted[name], changed = found, true
+		}
+	}
+	return changed
+}

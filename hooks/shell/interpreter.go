@@ -1,0 +1,64 @@
+package shell
+
+import (
+	"strings"
+
+	"playbook/hooks/oneliner"
+)
+
+// interpret notes the code that an interpreter is given, and walks the commands and removals that it spells out.
+func (w *walker) interpret(cmd *Command, f frame) {
+	inline := "-e -E -p --eval --print"
+	valued := "-e -E --eval -r --require --import -I -M --input-type"
+	switch cmd.Language() {
+	case "":
+		return
+	case "python":
+		inline, valued = "-c", "-c -m -W -X"
+	case "php":
+		inline, valued = "-r", "-r -d"
+	}
+	flags := LeadingFlags(cmd.Args, valued)
+	var code Word
+	switch {
+	case cmd.Language() == "node" && flags.Has("-p --print") && len(flags.Operands) > 0:
+		code = flags.Operands[0]
+	case flags.Has(inline):
+		code = join(flags.Values(inline), "\n")
+	case flags.Operand(0) == "eval":
+		code = join(ParseFlags(flags.From(1), "").Operands, " ")
+	case flags.Has("-m"):
+		return
+	case len(flags.Operands) > 0:
+		code = w.content(cmd, flags.Operands[0])
+	default:
+		code = w.content(cmd, Word{Text: "-"})
+	}
+	cmd.Runs, cmd.Code = &code, oneliner.Parse(code.Text, cmd.Language())
+	f = f.subshell()
+	f.in = Input{}
+	for _, effect := range cmd.Code.Effects() {
+		inner := f
+		if effect.Captured && !cmd.Code.Prints() {
+			inner.out = Output{Sink: Captured}
+		}
+		words := make([]Word, len(effect.Args))
+		for i, arg := range effect.Args {
+			words[i].Text = w.tilde(arg, f)
+		}
+		w.run(words, nil, inner)
+	}
+}
+
+// Language returns "python", "node", "ruby", "perl" or "php" for an interpreter, and otherwise "".
+func (c *Command) Language() string {
+	switch name := strings.TrimRight(c.Program, "0123456789."); name {
+	case "python", "pypy", "py":
+		return "python"
+	case "node", "nodejs", "bun", "deno", "tsx", "ts-node":
+		return "node"
+	case "ruby", "perl", "php":
+		return name
+	}
+	return ""
+}

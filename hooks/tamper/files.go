@@ -1,0 +1,133 @@
+package tamper
+
+import (
+	"cmp"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"playbook/hooks"
+	"playbook/hooks/repo"
+	"playbook/hooks/shell"
+)
+
+func checkEdit(call *hooks.Call, edit hooks.FileEdit) *hooks.Verdict {
+	if verdict := cmp.Or(checkPath(call, edit.Path, false), checkPath(call, edit.MovedTo, false)); verdict != nil || !isConfiguration(edit.Path) {
+		return verdict
+	}
+	var before, after string
+	for _, hunk := range edit.Hunks {
+		before, after = before+hunk.Old, after+hunk.New
+	}
+	if edit.MovedTo != "" {
+		after = ""
+	}
+	current := repo.ReadSmall(edit.Path)
+	if edit.Whole || edit.Deleted || edit.MovedTo != "" {
+		return checkText(edit.Path, current, after)
+	}
+	// A hunk may hold only a part of the entry, so compare whole files where the hunks apply.
+	changed := current
+	for _, hunk := range edit.Hunks {
+		changed = strings.Replace(changed, hunk.Old, hunk.New, 1)
+	}
+	return cmp.Or(checkText(edit.Path, before, after), checkText(edit.Path, current, changed))
+}
+
+func checkChanges(call *hooks.Call, cmd *shell.Command) *hooks.Verdict {
+	if cmd.Remote {
+		return nil
+	}
+	removes := cmd.Is("rm mv rimraf trash")
+	var paths []string
+	changes := cmd.Changes()
+	for i, word := range changes {
+		isDestination := cmd.Is("mv") && i == len(changes)-1
+		for _, path := range cmd.Files(word) {
+			if verdict := checkPath(call, path, removes && !isDestination); verdict != nil {
+				return verdict
+			}
+			paths = append(paths, path)
+			if removes && !isDestination && strings.HasPrefix(filepath.Base(path), ".") {
+				inside, _ := filepath.Glob(filepath.Join(path, "*.json"))
+				paths = append(paths, inside...)
+			}
+		}
+	}
+	if cmd.Is("find") && cmd.Find().Deletes {
+		for _, root := range cmd.Find().Roots {
+			if verdict := checkPath(call, root, false); verdict != nil {
+				return verdict
+			}
+		}
+	}
+	for _, path := range paths {
+		if !isConfiguration(path) || cmd.Is("touch chmod chown mkdir") {
+			continue
+		}
+		// What the command writes is at most what it spells out.
+		written := strings.Join(shell.Texts(cmd.Args), " ") + cmd.Stdin().Text
+		if verdict := checkText(path, "", written); verdict != nil {
+			return verdict
+		}
+		if filepath.Ext(path) == ".json" && entries(repo.ReadSmall(path)) > entries(shell.Printed([]*shell.Command{cmd}).Text) {
+			return ask("hook-entry", "Replacing or removing "+path+", which registers the guards,")
+		}
+	}
+	return nil
+}
+
+// checkPath judges a change to path, and for a removal also to what lies under it.
+func checkPath(call *hooks.Call, path string, removes bool) *hooks.Verdict {
+	if path == "" || strings.HasPrefix(path, "/dev/") {
+		return nil
+	}
+	resolved := repo.Real(path)
+	if removes {
+		resolved = filepath.Join(repo.Real(filepath.Dir(path)), filepath.Base(path))
+	}
+	touches := func(dir string) bool {
+		dir = repo.Real(dir)
+		if repo.Inside(resolved, dir) {
+			return true
+		}
+		_, err := os.Stat(dir)
+		return removes && err == nil && repo.Inside(dir, resolved)
+	}
+	switch {
+	case touches(call.OwnDir):
+		return ask("own-folder", "Writing to playbook's own folder")
+	case touches(call.OverlayDir), shell.Match("*/profiles/*.local.md", filepath.ToSlash(path)), shell.Match("*/profiles/*.local.toml", filepath.ToSlash(path)):
+		return ask("overlay", "Writing to the user's private overlay")
+	}
+	return nil
+}
+
+// isConfiguration reports whether a harness, git, a shell or playbook might read settings from path.
+func isConfiguration(path string) bool {
+	name, parent := filepath.Base(path), filepath.Base(filepath.Dir(path))
+	return shell.Among(name, "settings.json settings.local.json hooks.json config.toml playbook.toml .bashrc .bash_profile .profile .zshrc .zshenv .zprofile .envrc config.fish") ||
+		parent == ".git" && name == "config" || parent == "profiles" && filepath.Ext(name) == ".toml"
+}
+
+func checkText(path, before, after string) *hooks.Verdict {
+	gains := func(text string) bool { return strings.Count(after, text) > strings.Count(before, text) }
+	before, after = withoutSpace(before), withoutSpace(after)
+	switch {
+	case entries(after) < entries(before):
+		return ask("hook-entry", "Removing the guards' hook entry from "+path)
+	case gains("PLAYBOOK_GUARDS_OFF"), gains("CLAUDE_ALLOW_DANGEROUS"), gains(`disableAllHooks":true`), gains("disableAllHooks=true"), gains(`"guard:`), gains("'guard:"),
+		filepath.Base(path) == "config.toml" && gains("hooks=false"):
+		return ask("guard-off", "Switching guards off in "+path)
+	case filepath.Base(path) == "config" && (gains("[playbook") || gains("protected=") || gains("check=") || gains("lint=")):
+		return ask("git-config", "Setting playbook.* in git's configuration")
+	}
+	return nil
+}
+
+// entries counts the hook commands in a settings file that call the guards.
+func entries(text string) int {
+	return strings.Count(strings.NewReplacer(`\`, "", `"`, "", "'", "", ".exe", "").Replace(withoutSpace(text)), "playbookhook")
+}
+
+func withoutSpace(text string) string { return strings.Join(strings.Fields(text), "") }
