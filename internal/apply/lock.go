@@ -1,0 +1,38 @@
+package apply
+
+import (
+	"context"
+	"os"
+	"path/filepath"
+	"runtime"
+	"time"
+
+	"github.com/gofrs/flock"
+
+	"playbook/internal/disk"
+	"playbook/internal/fault"
+)
+
+const lockPatience = 2 * time.Minute
+
+// Lock makes runs exclude each other. It locks the home folder or the project itself, so it leaves no file,
+// and it also covers two installs that share a harness. It calls waiting if another run takes long.
+func Lock(dir string, waiting func()) (unlock func(), err error) {
+	lock := flock.New(dir, flock.SetFlag(os.O_RDONLY))
+	if runtime.GOOS == "windows" {
+		lock = flock.New(filepath.Join(os.TempDir(), "playbook-"+disk.Hash([]byte(dir))+".lock"))
+	}
+	locked, err := lock.TryLock()
+	if err == nil && !locked {
+		defer time.AfterFunc(time.Second, waiting).Stop()
+		ctx, cancel := context.WithTimeout(context.Background(), lockPatience)
+		defer cancel()
+		if locked, err = lock.TryLockContext(ctx, 5*time.Millisecond); ctx.Err() != nil && !locked {
+			return nil, fault.New("another playbook has been running for %s", lockPatience).Try("Let it finish, or end it.")
+		}
+	}
+	if err != nil {
+		return nil, disk.Failure(dir, "open", err)
+	}
+	return func() { _ = lock.Unlock() }, nil
+}

@@ -1,0 +1,67 @@
+package claim
+
+import (
+	"encoding/json"
+	"maps"
+	"slices"
+	"strings"
+
+	"playbook/internal/edit"
+)
+
+// Item is one identifiable thing in an array element.
+type Item struct {
+	ID string
+	// View is the element as it would be if it held only this item.
+	View json.RawMessage
+}
+
+type fields = map[string]json.RawMessage
+
+// Items lists what an element holds: itself, or the items of its nested array.
+func (s Shape) Items(element json.RawMessage) []Item {
+	if s.Within == "" {
+		return []Item{{s.identify(element), element}}
+	}
+	var group fields
+	var nested []json.RawMessage
+	if json.Unmarshal(element, &group) != nil || json.Unmarshal(group[s.Within], &nested) != nil {
+		return nil
+	}
+	items := make([]Item, len(nested))
+	for i, item := range nested {
+		group[s.Within] = edit.Encode([]json.RawMessage{item})
+		items[i] = Item{s.identify(item), edit.Encode(group)}
+	}
+	return items
+}
+
+func (s Shape) identify(value json.RawMessage) string {
+	if s.Identity != "" {
+		var object fields
+		if json.Unmarshal(value, &object) != nil || object[s.Identity] == nil {
+			return ""
+		}
+		value = object[s.Identity]
+	}
+	var text string
+	if json.Unmarshal(value, &text) == nil {
+		return text
+	}
+	return string(edit.Canonical(value))
+}
+
+// Meaning reduces an element to the fields that are compared. An empty field means the same as none.
+func (s Shape) Meaning(view json.RawMessage) json.RawMessage {
+	var object fields
+	if json.Unmarshal(view, &object) != nil {
+		return view
+	}
+	maps.DeleteFunc(object, func(name string, value json.RawMessage) bool {
+		return string(value) == `""` || s.Compare != nil && !slices.Contains(s.Compare, name)
+	})
+	return edit.Encode(object)
+}
+
+// Dotted spells a key for people.
+func Dotted(key edit.Key) string { return strings.Join(key, ".") }

@@ -1,0 +1,232 @@
+package compose
+
+import (
+	"bytes"
+	"os"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+
+	"go.yaml.in/yaml/v3"
+	"golang.org/x/sync/errgroup"
+
+	"playbook/internal/disk"
+	"playbook/internal/fault"
+	"playbook/internal/frontmatter"
+)
+
+// Skill is a folder of skills/. Harnesses differ in what they forgive, so flaws are recorded rather than refused.
+type Skill struct {
+	Name        string // the folder's
+	Declared    string // the frontmatter's name
+	Description string
+	Manual      bool  // only a person may invoke it
+	Flaw        error // the frontmatter cannot be read
+	Encoded     bool  // SKILL.md starts with a byte order mark
+	Linked      bool  // SKILL.md is a link
+}
+
+// Dir is the skill's folder in the repo.
+func (s Skill) Dir() string { return filepath.Join("skills", s.Name) }
+
+func (p *Playbook) loadSkills(Input) error {
+	names, err := list(filepath.Join(p.Dir, "skills"))
+	if err != nil {
+		return err
+	}
+	names = slices.DeleteFunc(names, func(name string) bool { return p.disables("skill", name) })
+	skills := make([]*Skill, len(names))
+	var group errgroup.Group
+	workers := min(runtime.GOMAXPROCS(0), len(names)/32+1)
+	for worker := range workers {
+		group.Go(func() (err error) {
+			for i := worker; i < len(names) && err == nil; i += workers {
+				skills[i], err = readSkill(filepath.Join(p.Dir, "skills", names[i]))
+			}
+			return err
+		})
+	}
+	if err := group.Wait(); err != nil {
+		return err
+	}
+	for i, skill := range skills {
+		if skill != nil {
+			p.Skills = append(p.Skills, *skill)
+		} else if info, err := os.Stat(filepath.Join(p.Dir, "skills", names[i])); err != nil || info.IsDir() {
+			p.warn("skills/%s has no SKILL.md, so it is not a skill", names[i])
+		}
+	}
+	return nil
+}
+
+func readSkill(dir string) (*Skill, error) {
+	path := filepath.Join(dir, "SKILL.md")
+	raw, err := readRaw(path)
+	if err != nil {
+		return nil, err
+	} else if raw == nil {
+		names, _ := list(dir)
+		return nil, checkCase(dir, names, "SKILL.md")
+	}
+	skill := &Skill{Name: filepath.Base(dir)}
+	_, err = os.Readlink(path)
+	skill.Linked = err == nil
+	if skill.Encoded = len(raw) > 0 && raw[0] >= 0xEF; skill.Encoded {
+		raw = toText(raw)
+	}
+	var header struct {
+		Name        string `yaml:"name"`
+		Description string `yaml:"description"`
+		Manual      bool   `yaml:"disable-model-invocation"`
+	}
+	if _, err := frontmatter.Decode(raw, &header); err != nil {
+		skill.Flaw = fault.From(err).In(filepath.Join(skill.Dir(), "SKILL.md"))
+	}
+	skill.Declared, skill.Description, skill.Manual = header.Name, strings.TrimSpace(header.Description), header.Manual
+	return skill, nil
+}
+
+// Agent is a subagent, from agents/.
+type Agent struct {
+	File        string   `yaml:"-"` // relative to the repo
+	Name        string   `yaml:"name"`
+	Description string   `yaml:"description"`
+	Tools       NameList `yaml:"tools"`
+	Model       string   `yaml:"model"`
+	Body        string   `yaml:"-"`
+	// Extras lists the other frontmatter keys, which only the file's own format can carry.
+	Extras []string `yaml:"-"`
+}
+
+// ReadOnly reports whether the agent lists its tools and none of them edits.
+func (a Agent) ReadOnly() bool {
+	return len(a.Tools) > 0 && !slices.ContainsFunc(a.Tools, func(tool string) bool {
+		return slices.Contains([]string{"Edit", "Write", "MultiEdit", "NotebookEdit", "*"}, tool)
+	})
+}
+
+// NameList is written as a YAML list, or as one line with commas.
+type NameList []string
+
+// UnmarshalYAML implements yaml.Unmarshaler.
+func (l *NameList) UnmarshalYAML(node *yaml.Node) error {
+	if node.Kind != yaml.ScalarNode {
+		return node.Decode((*[]string)(l))
+	}
+	for name := range strings.SplitSeq(node.Value, ",") {
+		if name = strings.TrimSpace(name); name != "" {
+			*l = append(*l, name)
+		}
+	}
+	return nil
+}
+
+func (p *Playbook) loadAgents(Input) error {
+	names, err := listWith(filepath.Join(p.Dir, "agents"), ".md")
+	if err != nil {
+		return err
+	}
+	for _, name := range names {
+		if name == "README.md" || p.disables("agent", stem(name)) {
+			continue
+		}
+		agent, err := readAgent(p.Dir, filepath.Join("agents", name))
+		if err != nil {
+			return err
+		}
+		if twin := slices.IndexFunc(p.Agents, func(a Agent) bool { return a.Name == agent.Name }); twin >= 0 {
+			return fault.New("has the same name as %s: %s", p.Agents[twin].File, agent.Name).In(filepath.Join(p.Dir, agent.File)).Try("Give each subagent its own name.")
+		}
+		if !p.disables("agent", agent.Name) {
+			p.Agents = append(p.Agents, agent)
+		}
+	}
+	return nil
+}
+
+func readAgent(dir, file string) (Agent, error) {
+	agent, path := Agent{File: file}, filepath.Join(dir, file)
+	text, err := ReadText(path)
+	if err != nil {
+		return agent, err
+	}
+	body, err := frontmatter.Decode(text, &agent)
+	if err != nil {
+		return agent, fault.From(err).In(path)
+	}
+	if agent.Name == "" || strings.TrimSpace(agent.Description) == "" {
+		return agent, fault.New("a subagent needs a name and a description").In(path).At(1, 0).
+			Try("Start the file with a line of three dashes, then `name: %s`, `description: …` and three dashes again.", stem(filepath.Base(file)))
+	}
+	var keys map[string]yaml.Node
+	header, _, _ := frontmatter.Split(text)
+	_ = yaml.Unmarshal(header, &keys) // It has just been decoded.
+	for key := range keys {
+		if !slices.Contains([]string{"name", "description", "tools", "model", "color"}, key) {
+			agent.Extras = append(agent.Extras, key)
+		}
+	}
+	slices.Sort(agent.Extras)
+	agent.Body, agent.Description = strings.TrimSpace(string(body)), strings.TrimSpace(agent.Description)
+	return agent, nil
+}
+
+// Instinct is a piece of advice that a trigger brings up, from instincts/.
+type Instinct struct {
+	File       string  `yaml:"-"` // relative to the repo
+	ID         string  `yaml:"id"`
+	Trigger    string  `yaml:"trigger"`
+	Action     string  `yaml:"action"`
+	Confidence float64 `yaml:"confidence"`
+	Domain     string  `yaml:"domain"`
+	Source     string  `yaml:"source"`
+}
+
+func (p *Playbook) loadInstincts(Input) error {
+	names, err := listWith(filepath.Join(p.Dir, "instincts"), ".yaml", ".yml")
+	if err != nil {
+		return err
+	}
+	seen := map[string]string{}
+	for _, name := range names {
+		instinct, err := readInstinct(p.Dir, filepath.Join("instincts", name))
+		if err != nil {
+			return err
+		}
+		if twin := seen[instinct.ID]; twin != "" {
+			return fault.New("has the same id as %s", twin).In(filepath.Join(p.Dir, instinct.File)).Try("Give each instinct its own id.")
+		}
+		if seen[instinct.ID] = instinct.File; !p.disables("instinct", instinct.ID) {
+			p.Instincts = append(p.Instincts, instinct)
+		}
+	}
+	return nil
+}
+
+func readInstinct(dir, file string) (Instinct, error) {
+	instinct, path := Instinct{File: file, ID: stem(filepath.Base(file))}, filepath.Join(dir, file)
+	text, err := ReadText(path)
+	if err != nil {
+		return instinct, err
+	} else if text == nil {
+		return instinct, disk.Failure(path, "read", os.ErrNotExist)
+	}
+	// The seed format is YAML between two lines of dashes; plain YAML is taken too.
+	added := 0
+	if _, _, fenced := frontmatter.Split(text); !fenced {
+		if !bytes.HasPrefix(text, []byte("---")) {
+			text, added = append([]byte("---\n"), text...), 1
+		}
+		text = append(text, "\n---\n"...)
+	}
+	if _, err := frontmatter.Decode(text, &instinct); err != nil {
+		failure := fault.From(err).In(path)
+		return instinct, failure.At(max(0, failure.Line-added), failure.Column)
+	}
+	if instinct.Trigger == "" || strings.TrimSpace(instinct.Action) == "" || instinct.Confidence < 0 || instinct.Confidence > 1 {
+		return instinct, fault.New("an instinct needs a trigger, an action, and a confidence from 0 to 1").In(path).Try("Add or correct them.")
+	}
+	instinct.Action = strings.TrimSpace(instinct.Action)
+	return instinct, nil
+}

@@ -1,0 +1,76 @@
+package disk
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+
+	"playbook/internal/fault"
+)
+
+const maxLinks = 40
+
+// Resolver follows links to where a write would land, also when that place does not exist yet.
+type Resolver struct {
+	// Unlinked holds links that are about to be removed, and so are not followed.
+	Unlinked map[string]bool
+	folders  map[string]string
+}
+
+// Resolve follows every link in an absolute path.
+func Resolve(path string) (string, error) { return new(Resolver).Target(path) }
+
+// Real is Resolve for paths that are only compared: one that cannot be resolved stands for itself.
+func Real(path string) string {
+	if resolved, err := Resolve(path); err == nil {
+		return resolved
+	}
+	return path
+}
+
+// Target follows every link in an absolute path.
+func (r *Resolver) Target(path string) (string, error) { return r.follow(path, 0) }
+
+// Entry follows the links that lead to a path's folder, but not the path itself.
+func (r *Resolver) Entry(path string) (string, error) { return r.entry(path, 0) }
+
+func (r *Resolver) entry(path string, links int) (string, error) {
+	// Split does not clean the path: ".." must apply after the link before it is followed.
+	dir, name := filepath.Split(path)
+	if name == "" {
+		return filepath.Clean(path), nil
+	}
+	resolved, known := r.folders[dir]
+	if !known {
+		var err error
+		if resolved, err = r.follow(dir, links); err != nil {
+			return "", err
+		}
+		if r.folders == nil {
+			r.folders = map[string]string{}
+		}
+		r.folders[dir] = resolved
+	}
+	return filepath.Join(resolved, name), nil
+}
+
+func (r *Resolver) follow(path string, links int) (string, error) {
+	if trimmed := strings.TrimRight(path, "/"+string(filepath.Separator)); len(trimmed) > len(filepath.VolumeName(path)) {
+		path = trimmed
+	}
+	entry, err := r.entry(path, links)
+	if err != nil || r.Unlinked[entry] {
+		return entry, err
+	}
+	target, err := os.Readlink(entry)
+	if err != nil {
+		return entry, nil // Not a link. Any other trouble shows when the path is read.
+	}
+	if links == maxLinks {
+		return "", fault.New("its links form a loop").In(entry).Try("Remove the link, or point it at a file.")
+	}
+	if !filepath.IsAbs(target) {
+		target = filepath.Dir(entry) + string(filepath.Separator) + target
+	}
+	return r.follow(target, links+1)
+}

@@ -1,0 +1,253 @@
+package plan
+
+import (
+	"cmp"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"playbook/internal/claim"
+	"playbook/internal/disk"
+	"playbook/internal/fault"
+	"playbook/internal/machine"
+)
+
+// draft is the disk as the run would leave it. Each path is read once.
+type draft struct {
+	entries map[string]*entry
+	written []*entry
+}
+
+type entry struct {
+	path          string
+	before, after disk.Node
+	loaded        bool
+	written       bool
+	bookkeeping   bool
+	parts         []claim.Part // that need the write
+}
+
+func (e *entry) changed() bool { return e.written && !e.before.Equal(e.after) }
+
+// stat returns a path's entry, perhaps without its content.
+func (d *draft) stat(path string) (*entry, error) {
+	if known := d.entries[path]; known != nil {
+		return known, nil
+	}
+	node, err := disk.Stat(path)
+	if err != nil {
+		return nil, err
+	}
+	e := &entry{path: path, before: node, after: node, loaded: node.Type == disk.Absent || node.Type == disk.Link}
+	d.entries[path] = e
+	return e, nil
+}
+
+func (d *draft) load(path string) (disk.Node, error) {
+	e, err := d.stat(path)
+	if err != nil {
+		return disk.Node{}, err
+	}
+	if !e.loaded && !e.written {
+		if e.before, err = disk.Load(path); err != nil {
+			return disk.Node{}, err
+		}
+		e.after, e.loaded = e.before, true
+	}
+	return e.after, nil
+}
+
+// put changes a path that has been read.
+func (d *draft) put(path string, node disk.Node, origin claim.Origin) *entry {
+	e := d.entries[path]
+	e.after = node
+	if !e.written {
+		e.written = true
+		d.written = append(d.written, e)
+	}
+	e.need(origin.Part)
+	return e
+}
+
+func (e *entry) need(part claim.Part) {
+	if part != "" && !slices.Contains(e.parts, part) {
+		e.parts = append(e.parts, part)
+	}
+}
+
+func (p *planner) own(path string) bool {
+	return slices.ContainsFunc(p.OwnDirs, func(dir string) bool {
+		_, inside := machine.Within(dir, path)
+		return inside
+	})
+}
+
+// settleFolders makes the folders that new files need, and removes those of ours that end up empty.
+func (p *planner) settleFolders() error {
+	emptied := map[string]bool{}
+	for _, e := range slices.Clone(p.draft.written) {
+		if e.after.Type != disk.Absent {
+			if err := p.makeParents(e.path); err != nil {
+				return err
+			}
+			continue
+		}
+		for dir := filepath.Dir(e.path); p.own(dir) && dir != p.StateDir; dir = filepath.Dir(dir) {
+			emptied[dir] = true
+		}
+	}
+	maps.Copy(emptied, p.created)
+	// A folder sorts before its contents, so backwards is deepest first.
+	for _, path := range slices.Backward(slices.Sorted(maps.Keys(emptied))) {
+		if err := p.removeIfEmpty(path); err != nil {
+			return err
+		}
+	}
+	p.plan.Receipt.Created = slices.Sorted(maps.Keys(p.created))
+	return nil
+}
+
+func (p *planner) makeParents(path string) error {
+	dir := filepath.Dir(path)
+	e, err := p.draft.stat(dir)
+	if err != nil || e.after.Type == disk.Folder {
+		return err
+	}
+	if e.after.Type != disk.Absent {
+		return fault.New("is not a folder").In(dir).Try("Move it out of the way.")
+	}
+	folder := disk.Node{Type: disk.Folder, Mode: 0o777}
+	if !p.own(dir) {
+		p.created[dir] = true
+	} else if _, kept := machine.Within(p.KeptDir, dir); kept {
+		folder.Mode = 0o700
+	}
+	p.draft.put(dir, folder, claim.Origin{}).bookkeeping = true
+	return p.makeParents(dir)
+}
+
+func (p *planner) removeIfEmpty(path string) error {
+	if disk.Real(filepath.Dir(path)) != filepath.Dir(path) {
+		delete(p.created, path) // The user moved it and left a link, so it is theirs now.
+		return nil
+	}
+	e, err := p.draft.stat(path)
+	if err != nil {
+		return err
+	}
+	if e.after.Type == disk.Folder && !e.written && p.endsEmpty(path) {
+		p.draft.put(path, disk.Node{}, claim.Origin{}).bookkeeping = true
+	}
+	if e.after.Type == disk.Absent || e.after.Type == disk.Link {
+		delete(p.created, path)
+	}
+	return nil
+}
+
+func (p *planner) endsEmpty(dir string) bool {
+	for _, e := range p.draft.written {
+		if e.after.Type != disk.Absent && filepath.Dir(e.path) == dir {
+			return false
+		}
+	}
+	folder, err := os.Open(dir)
+	if err != nil {
+		return false
+	}
+	defer folder.Close()
+	for {
+		names, err := folder.Readdirnames(16)
+		for _, name := range names {
+			if e := p.draft.entries[filepath.Join(dir, name)]; e == nil || e.after.Type != disk.Absent {
+				return false
+			}
+		}
+		if err != nil {
+			return true
+		}
+	}
+}
+
+// order checks that every write can be made, and sorts them so that nothing ever points at what is missing.
+func (p *planner) order(receiptPath string) error {
+	writable := map[string]bool{}
+	p.plan.Writes = make([]Write, 0, len(p.draft.written))
+	for _, e := range p.draft.written {
+		if !e.changed() {
+			continue
+		}
+		own := p.own(e.path)
+		if !own {
+			if err := p.checkWritable(e, writable); err != nil {
+				return err
+			}
+		}
+		p.plan.Writes = append(p.plan.Writes, Write{e.path, e.before, e.after, own, e.bookkeeping})
+	}
+	phase := func(w *Write) int {
+		switch {
+		case w.Bare() && w.After.Type == disk.Folder:
+			return 0
+		case w.Bare():
+			return 5
+		case w.Path == receiptPath:
+			return 4
+		case !w.Own:
+			return 2
+		case w.After.Type == disk.Absent:
+			return 3
+		}
+		return 1
+	}
+	slices.SortStableFunc(p.plan.Writes, func(a, b Write) int {
+		if order := cmp.Compare(phase(&a), phase(&b)); order != 0 || !a.Bare() {
+			return order
+		} else if a.After.Type == disk.Absent {
+			a, b = b, a
+		}
+		return strings.Compare(a.Path, b.Path)
+	})
+	return nil
+}
+
+// Bare reports whether the write only makes or removes an empty folder.
+func (w *Write) Bare() bool {
+	return w.Bookkeeping && w.Before.Children == nil && w.After.Children == nil &&
+		(w.Before.Type == disk.Folder || w.After.Type == disk.Folder)
+}
+
+func (p *planner) checkWritable(e *entry, known map[string]bool) error {
+	dir := filepath.Dir(e.path)
+	if !known[dir] {
+		// The nearest folder that exists decides.
+		nearest := dir
+		for parent := p.draft.entries[nearest]; parent != nil && parent.before.Type != disk.Folder; parent = p.draft.entries[nearest] {
+			nearest = filepath.Dir(nearest)
+		}
+		if !disk.Writable(nearest) {
+			if e.before.Type == disk.File {
+				return p.readOnly(e.path, "is in a read-only folder", e)
+			}
+			return p.readOnly(nearest, "is read-only", e)
+		}
+		known[dir] = true
+	}
+	if e.before.Type == disk.File && e.after.Type == disk.File && !disk.Writable(e.path) {
+		return p.readOnly(e.path, "is read-only", e)
+	}
+	return nil
+}
+
+func (p *planner) readOnly(path, problem string, e *entry) error {
+	failure := fault.New("%s", problem).In(path)
+	if p.uninstalling() || e.parts == nil {
+		return failure.Try("Make it writable.")
+	}
+	names := make([]string, len(e.parts))
+	for i, part := range e.parts {
+		names[i] = string(part)
+	}
+	return failure.Try("Make it writable, or leave it out with `playbook install --skip %s`.", strings.Join(names, ","))
+}

@@ -1,0 +1,71 @@
+package plan
+
+import (
+	"playbook/internal/disk"
+)
+
+// wholeEntry holds a file, link or folder of its own.
+type wholeEntry struct {
+	*planner
+	path string
+	slot *slot
+}
+
+func (w *wholeEntry) current() (string, error) {
+	e, err := w.draft.stat(w.path)
+	if err != nil || e.after.Type == disk.Absent {
+		return "", err
+	}
+	s := w.slot
+	past, recorded := s.history()
+	switch {
+	case s.want != nil && s.want.Node.Type == disk.Program:
+		if disk.SameProgram(s.want.Node.Target, w.path) {
+			return s.want.Node.Fingerprint(), nil
+		}
+		fallthrough
+	case past.Fingerprint == disk.ProgramFingerprint:
+		e.before.Type, e.loaded = disk.Program, true
+		return staleProgram, nil
+	case e.after.Type == disk.Link:
+		s.ours = s.ours || w.pointsAtUs(e.after.Target)
+		return e.after.Fingerprint(), nil
+	case !recorded && !w.Force && s.want != nil && s.want.Node.Type != e.after.Type:
+		return "theirs", nil // Not worth reading: it may be a very large folder.
+	}
+	node, err := w.draft.load(w.path)
+	return node.Fingerprint(), err
+}
+
+// staleProgram stands for another version of the binary, which is never the user's work.
+const staleProgram = "another program"
+
+func (w *wholeEntry) write() error {
+	node := w.slot.want.Node
+	if old := w.draft.entries[w.path].after; old.Type == disk.File && node.Type == disk.File && old.Mode&0o100 == node.Mode&0o100 {
+		node.Mode = old.Mode
+	}
+	return w.putBack(node)
+}
+
+func (w *wholeEntry) clear() error { return w.putBack(disk.Node{}) }
+
+func (w *wholeEntry) displace() (disk.Node, error) {
+	original, err := w.draft.load(w.path)
+	if err != nil {
+		return original, err
+	}
+	return original, w.putBack(w.slot.want.Node)
+}
+
+func (w *wholeEntry) putBack(node disk.Node) error {
+	w.draft.put(w.path, node, w.slot.Origin)
+	return nil
+}
+
+func (w *wholeEntry) copy() (disk.Node, error) {
+	if before := w.draft.entries[w.path].before; before.Type == disk.Link {
+		return disk.Node{}, nil
+	}
+	return w.draft.load(w.path)
+}

@@ -1,0 +1,174 @@
+// Package plan compares the claims, the receipt and the disk, and says what to write. It writes nothing.
+package plan
+
+import (
+	"reflect"
+	"slices"
+
+	"playbook/internal/claim"
+	"playbook/internal/disk"
+	"playbook/internal/edit"
+	"playbook/internal/receipt"
+)
+
+// Input is all that a plan depends on, apart from the disk.
+type Input struct {
+	Claims    []claim.Claim
+	Evictions []claim.Eviction
+	Places    []claim.Place
+	Receipt   receipt.Receipt
+	Choices   receipt.Choices // of the next receipt; none for an uninstall
+	Store     receipt.Store
+	Block     edit.Block
+	Force     bool
+
+	OwnDirs  []string // playbook's own folders: nothing in them is backed up
+	StateDir string   // the one of them that exists by the time of the first write, and outlives the last
+	KeptDir  string
+	// LinkedDir is the folder that a link can only be playbook's for pointing into.
+	LinkedDir string
+	// Fence says why nothing of a harness may be written at a resolved path, or returns "".
+	Fence func(path string) string
+}
+
+// Plan is what a run would do.
+type Plan struct {
+	Writes  []Write // in the order in which to make them
+	Changes []Change
+	Kept    []Kept
+	Receipt receipt.Receipt
+}
+
+// Write turns one resolved path from Before into After.
+type Write struct {
+	Path          string
+	Before, After disk.Node
+	Own           bool // in playbook's own folders
+	Bookkeeping   bool // the receipt, a kept copy or a bare folder: no change of its own
+}
+
+// Verb is what happens to a slot.
+type Verb string
+
+// Replace and SetAside keep the user's version, and Restore brings it back.
+const (
+	Add      Verb = "add"
+	Update   Verb = "update"
+	Remove   Verb = "remove"
+	Replace  Verb = "replace"
+	SetAside Verb = "set aside"
+	Restore  Verb = "restore"
+)
+
+// Change is one line of a run's report.
+type Change struct {
+	claim.Origin
+	Verb    Verb   `json:"verb"`
+	Path    string `json:"path"`
+	Link    bool   `json:"link,omitempty"`
+	Command string `json:"command,omitempty"` // what an installed hook runs
+	Saved   string `json:"saved,omitempty"`   // where the user's version went
+}
+
+// Kept is something that was left alone.
+type Kept struct {
+	claim.Origin
+	Path   string `json:"path"`
+	Reason string `json:"reason"`
+	Edited bool   `json:"edited,omitempty"` // it was playbook's
+	Fenced bool   `json:"fenced,omitempty"` // --force does not help
+}
+
+type planner struct {
+	Input
+	draft    draft
+	resolver disk.Resolver
+	files    []*file
+	byPath   map[fileID]*file
+	created  map[string]bool
+	evicted  []receipt.Evicted
+	plan     Plan
+}
+
+// Build plans a run.
+func Build(in Input) (*Plan, error) {
+	p, err := settle(in)
+	if err != nil {
+		return nil, err
+	}
+	if err := p.finish(); err != nil {
+		return nil, err
+	}
+	return &p.plan, nil
+}
+
+// Content is what the file at path would hold after a run with these claims.
+func Content(in Input, path string) ([]byte, error) {
+	in.Places = nil
+	in.Claims = slices.DeleteFunc(slices.Clone(in.Claims), func(c claim.Claim) bool { return c.Path != path })
+	in.Receipt.Records = slices.DeleteFunc(slices.Clone(in.Receipt.Records), func(r receipt.Record) bool { return r.Path != path })
+	in.Receipt.Containers = slices.DeleteFunc(slices.Clone(in.Receipt.Containers), func(c receipt.Container) bool { return c.Path != path })
+	p, err := settle(in)
+	if err != nil {
+		return nil, err
+	}
+	if path, err = p.resolver.Target(path); err != nil {
+		return nil, err
+	}
+	node, err := p.draft.load(path)
+	return node.Content, err
+}
+
+func settle(in Input) (*planner, error) {
+	size := max(len(in.Claims), len(in.Receipt.Records))
+	p := &planner{Input: in, byPath: make(map[fileID]*file, size), created: map[string]bool{}}
+	p.draft.entries = make(map[string]*entry, size)
+	p.plan.Receipt = receipt.Receipt{Version: receipt.Version, Choices: in.Choices, Records: make([]receipt.Record, 0, size)}
+	p.OwnDirs = nil
+	for _, dir := range in.OwnDirs {
+		p.OwnDirs = append(p.OwnDirs, disk.Real(dir))
+	}
+	p.StateDir, p.KeptDir = disk.Real(in.StateDir), disk.Real(in.KeptDir)
+	state := disk.Node{Type: disk.Folder}
+	p.draft.entries[p.StateDir] = &entry{path: p.StateDir, before: state, after: state}
+	for _, path := range in.Receipt.Created {
+		p.created[path] = true
+	}
+	for _, step := range []func() error{p.evict, p.gather, p.settleFiles, p.readmit} {
+		if err := step(); err != nil {
+			return nil, err
+		}
+	}
+	return p, nil
+}
+
+func (p *planner) uninstalling() bool { return !p.Choices.Installed() }
+
+// finish adds the folders and the receipt, and puts the writes in order.
+func (p *planner) finish() error {
+	receiptPath, err := p.resolver.Entry(p.Store.File)
+	if err != nil {
+		return err
+	}
+	stored, err := p.draft.load(receiptPath)
+	if err != nil {
+		return err
+	}
+	if p.uninstalling() {
+		p.draft.put(receiptPath, disk.Node{}, claim.Origin{}).bookkeeping = true
+	}
+	if err := p.settleFolders(); err != nil {
+		return err
+	}
+	if len(p.plan.Receipt.Records) == 0 {
+		p.plan.Receipt.Records = nil
+	}
+	if !p.uninstalling() && (stored.Type == disk.Absent || disk.Exists(p.Store.Journal) || !reflect.DeepEqual(p.plan.Receipt, p.Receipt)) {
+		content := p.Store.Encode(receipt.Journal{Receipt: p.plan.Receipt})
+		p.draft.put(receiptPath, disk.NewFile(content, 0o600), claim.Origin{}).bookkeeping = true
+		if err := p.makeParents(receiptPath); err != nil {
+			return err
+		}
+	}
+	return p.order(receiptPath)
+}

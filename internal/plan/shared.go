@@ -1,0 +1,235 @@
+package plan
+
+import (
+	"bytes"
+	"cmp"
+	"slices"
+	"time"
+
+	"playbook/internal/claim"
+	"playbook/internal/disk"
+	"playbook/internal/edit"
+	"playbook/internal/fault"
+	"playbook/internal/receipt"
+)
+
+// settleShared settles a file that playbook shares with the user: a text with a block, or a document.
+func (p *planner) settleShared(f *file) error {
+	e, err := p.draft.stat(f.path)
+	if err != nil {
+		return err
+	}
+	if e.after.Type != disk.File && e.after.Type != disk.Absent {
+		return fault.New("is not a regular file").Try("Move it out of the way.")
+	}
+	node, err := p.draft.load(f.path)
+	if err != nil {
+		return err
+	}
+	var content []byte
+	if f.slots != nil && f.slots[0].Kind == claim.Block {
+		text := &block{p.Block, node.Content, f.slots[0]}
+		err = p.settleSlot(text.slot, text)
+		content = text.text
+	} else {
+		content, err = p.settleDocument(f, node.Content)
+	}
+	if err != nil {
+		return err
+	}
+	p.putShared(f.path, node, content)
+	for _, s := range f.slots {
+		if s.touched {
+			e.need(s.Part)
+		}
+		if s.want != nil && s.want.Private && node.Type == disk.Absent {
+			e.after.Mode &= 0o600
+		}
+	}
+	return nil
+}
+
+// putShared writes a shared file's new content. One that we created goes when nothing is left in it.
+func (p *planner) putShared(path string, old disk.Node, content []byte) {
+	switch {
+	case p.created[path] && len(bytes.TrimSpace(content)) == 0:
+		p.draft.put(path, disk.Node{}, claim.Origin{})
+	case bytes.Equal(content, old.Content):
+	case old.Type == disk.Absent:
+		p.created[path] = true
+		p.draft.put(path, disk.NewFile(content, 0o666), claim.Origin{})
+	default:
+		old.Content, old.Modified = content, time.Time{}
+		p.draft.put(path, old, claim.Origin{})
+	}
+}
+
+// block holds the marked block of a text.
+type block struct {
+	markers edit.Block
+	text    []byte
+	slot    *slot
+}
+
+func (b *block) current() (string, error) {
+	body, found, err := b.markers.Get(b.text)
+	if !found {
+		return "", err
+	}
+	return disk.Hash([]byte(body)), err
+}
+
+func (b *block) write() (err error) {
+	b.text, err = b.markers.Set(b.text, b.slot.want.Text)
+	return err
+}
+
+func (b *block) clear() (err error) {
+	b.text, err = b.markers.Remove(b.text)
+	return err
+}
+
+func (b *block) copy() (disk.Node, error) {
+	body, _, err := b.markers.Get(b.text)
+	return disk.NewFile([]byte(body+"\n"), 0o600), err
+}
+
+// A block is always ours, so an edit to it is rescued rather than displaced.
+func (b *block) displace() (disk.Node, error) { return disk.Node{}, b.write() }
+func (b *block) putBack(disk.Node) error      { return b.clear() }
+
+// document is a settings file being edited.
+type document struct {
+	edit.Document
+	*file
+	format edit.Format
+}
+
+func (p *planner) settleDocument(f *file, text []byte) ([]byte, error) {
+	d := &document{file: f}
+	if f.slots != nil {
+		d.format = f.slots[0].Format
+	} else {
+		d.format = f.containers[0].Format
+	}
+	var err error
+	if d.Document, err = edit.Parse(d.format, text); err != nil {
+		if !slices.ContainsFunc(f.slots, func(s *slot) bool { return s.want != nil || s.live() }) {
+			return text, nil // Nothing of ours is known to be in it, so its faults are not our business.
+		}
+		return nil, err
+	}
+	arrays := map[string]*array{}
+	var inOrder []*array
+	for _, s := range f.slots {
+		if s.Kind != claim.Element {
+			if err := p.settleSlot(s, &value{d, s}); err != nil {
+				return nil, err
+			}
+			continue
+		}
+		name := claim.Dotted(s.Key)
+		if arrays[name] == nil {
+			arrays[name] = &array{document: d, key: s.Key, shape: *s.Shape}
+			inOrder = append(inOrder, arrays[name])
+		}
+		arrays[name].slots = append(arrays[name].slots, s)
+	}
+	for _, a := range inOrder {
+		if err := p.settleArray(a); err != nil {
+			return nil, err
+		}
+	}
+	pruned := p.pruneContainers(d)
+	if !pruned && !slices.ContainsFunc(f.slots, func(s *slot) bool { return s.touched }) {
+		return text, nil
+	}
+	return d.Bytes()
+}
+
+func (s *slot) live() bool {
+	return slices.ContainsFunc(s.records, func(r *receipt.Record) bool { return !r.Retired })
+}
+
+// remember notes containers that an edit created.
+func (d *document) remember(created []edit.Key, err error) error {
+	for _, key := range created {
+		container := receipt.Container{Path: d.shown, Format: d.format, Key: key}
+		if len(key) == 0 {
+			container.Path, container.Key = d.path, nil
+		}
+		if !slices.ContainsFunc(d.containers, func(c receipt.Container) bool { return c.Holes == 0 && slices.Equal(c.Key, key) }) {
+			d.containers = append(d.containers, container)
+		}
+	}
+	return err
+}
+
+// pruneContainers removes the containers that we added and that are empty now, innermost first.
+func (p *planner) pruneContainers(d *document) (pruned bool) {
+	slices.SortFunc(d.containers, func(a, b receipt.Container) int {
+		return cmp.Or(cmp.Compare(len(b.Key), len(a.Key)), slices.Compare(a.Key, b.Key), cmp.Compare(a.Holes, b.Holes))
+	})
+	occupied := func(key edit.Key) bool {
+		return slices.ContainsFunc(d.slots, func(s *slot) bool {
+			return s.want != nil && len(s.Key) >= len(key) && slices.Equal(s.Key[:len(key)], key)
+		})
+	}
+	for _, container := range d.containers {
+		if container.Holes == 0 && len(container.Key) == 0 && container.Path != d.path {
+			continue // The file was moved behind a link; blanking it would break it for the harness.
+		}
+		if container.Holes == 0 && !occupied(container.Key) {
+			// An error means that the user put something else there, which stays.
+			if gone, err := d.Prune(container.Key); gone || err != nil {
+				pruned = pruned || gone
+				continue
+			}
+		}
+		p.plan.Receipt.Containers = append(p.plan.Receipt.Containers, container)
+	}
+	return pruned
+}
+
+// value holds the value at one key.
+type value struct {
+	*document
+	slot *slot
+}
+
+func (v *value) current() (string, error) {
+	found, err := v.Get(v.slot.Key)
+	if found == nil {
+		return "", err
+	}
+	return valueFingerprint(found), err
+}
+
+func (v *value) write() error { return v.remember(v.Set(v.slot.Key, v.slot.want.Value)) }
+
+func (v *value) clear() error {
+	err := v.Delete(v.slot.Key)
+	if err != nil || !v.slot.Needy {
+		return err
+	}
+	// The table goes even if it holds a comment, since the harness does not start while it is empty.
+	table := v.slot.Key[:len(v.slot.Key)-1]
+	if rest, err := v.Get(table); err != nil || string(edit.Canonical(rest)) != "{}" {
+		return err
+	}
+	return v.Delete(table)
+}
+
+func (v *value) displace() (disk.Node, error) {
+	original, err := v.Displace(v.slot.Key, v.slot.want.Value)
+	return disk.NewFile([]byte(original), 0o600), err
+}
+
+func (v *value) putBack(original disk.Node) error {
+	return v.PutBack(v.slot.Key, string(original.Content))
+}
+
+func (v *value) copy() (disk.Node, error) {
+	found, err := v.Get(v.slot.Key)
+	return disk.NewFile(found, 0o600), err
+}
