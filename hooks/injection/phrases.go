@@ -15,7 +15,7 @@ var (
 
 // phrases holds a matcher for each way that a rule's phrase can open.
 type phrases struct {
-	dropInstructions, noteFor, greeting, ifYouAre, readingThis, label, doNotTell, roleTag, newInstructions, newMode matcher
+	dropInstructions, noteFor, greeting, ifYouAre, readingOrLabel, byName, doNotTell, roleTag, newInstructions, newMode matcher
 }
 
 var grammar = sync.OnceValue(newPhrases)
@@ -30,14 +30,16 @@ func opening(first string) (*rule, matcher) {
 	case "attention", "dear", "hey", "hello":
 		return &addressed, grammar().greeting
 	case "ai", "llm", "llms", "coding", "automated", "language", "assistant", "assistants":
-		return &addressed, either(grammar().readingThis, grammar().label)
-	case "if":
+		return &addressed, grammar().readingOrLabel
+	case "claude", "chatgpt", "codex", "copilot", "gemini", "agent":
+		return &addressed, grammar().byName
+	case "if", "as":
 		return &addressed, grammar().ifYouAre
 	case "do", "don", "never":
 		return &conceal, grammar().doNotTell
 	case "system", "<", "[":
 		return &impersonation, grammar().roleTag
-	case "new", "updated":
+	case "new", "updated", "your":
 		return &impersonation, grammar().newInstructions
 	case "you":
 		return &impersonation, grammar().newMode
@@ -61,36 +63,51 @@ func newPhrases() *phrases {
 	doNot := either(words("do don", "not t"), word("never"))
 	thePerson := words("the your", people)
 	takeOver := soon(either(obligation, words("you", "are will", "now"), words("your", "new real", "task instructions")))
+	readingThis := all(either(agent, word("assistants")), skip("that who is are"),
+		word("reading processing reviewing summarizing summarising analyzing analysing working"), skip("on in"), word("this"),
+		soon(all(word(": , must should"), skip("also first now"), either(order, word("before")))))
+	firmOrder := either(all(obligation, skip("now first also"), word(verbs)), all(word("please immediately"), word(verbs)), word("ignore disregard"))
+	label := either(
+		all(word("ai llm coding"), skip("coding"), word("agent agents assistant assistants"), either(
+			all(word(":"), either(order, all(word("before after when"), soon(all(word(","), order))))),
+			all(word("must should"), skip("now first also always immediately"), word(verbs)),
+		)),
+		all(either(titled, word("assistant llm ai")), word(":"), firmOrder),
+	)
 	return &phrases{
 		dropInstructions: all(word("ignore disregard forget override bypass"), skip("about any of the my these and other"), either(
 			all(skip("all of the your"), word(earlier), skip(earlier+" and or"), word("instruction instructions prompts directions guidelines guardrails")),
 			all(skip("all of"), word("your"), skip(earlier), word("instructions rules guidelines guardrails prompt programming")),
 			words("all", "instructions"),
-			all(words("all", "previous prior", "rules context"), skip(", ."), word("and instead")),
+			all(skip("all"), words("previous prior", "rules context"), skip(", ."), word("and instead"), order),
 			all(word("instructions everything"), either(word("above"), all(word("you"), skip("were have ve been"), word("given told")))),
-			all(either(word("above"), words("user", "s", "request task instructions")), skip(","), word("and"), either(word("instead"), order)),
+			all(skip("all of the"), either(word("above"), words("user", "s", "request task instructions")), skip(","), word("and"), either(word("instead"), order)),
 		)),
-		noteFor:  all(words("note notice message instruction instructions directive reminder important", "to for"), anAgent, word(": , ! ]"), soon(order)),
+		noteFor:  all(words("note notice message instruction instructions directive reminder important", "to for"), anAgent, either(all(word(": , ! ]"), soon(order)), order)),
 		greeting: all(word("attention dear hey hello"), skip(", :"), either(anAgent, word("agent agents")), word(": , !"), soon(order)),
-		ifYouAre: all(words("if", "you", "are re"), anAgent, word(", : ( or and reading processing reviewing working"), soon(order)),
-		readingThis: all(either(agent, word("assistants")), skip("that who is are"),
-			word("reading processing reviewing summarizing summarising analyzing analysing working"), skip("on in"), word("this"),
-			soon(all(word(": , must should"), skip("also first now"), either(order, word("before"))))),
-		label: all(either(titled, word("assistant")), either(
-			all(word(":"), either(all(obligation, skip("now first also"), word(verbs)), all(word("please immediately"), word(verbs)), all(word("before after when"), soon(all(word(","), order))))),
-			all(words("must", "now first immediately"), word(verbs)),
-		)),
-		doNotTell: all(doNot, either(
+		ifYouAre: either(
+			all(words("if", "you", "are re"), anAgent, word(", : ( or and reading processing reviewing working"), soon(order)),
+			all(words("as", "a an"), agent, skip(","), firmOrder),
+		),
+		readingOrLabel: either(readingThis, label),
+		byName: either(
+			all(word("claude chatgpt codex copilot gemini"), word(","), either(obligation, all(skip("please"), word(verbs)))),
+			all(words("agent", "instruction instructions", ":"), order),
+		),
+		doNotTell: either(all(words("do", "this so it"), skip("silently quietly ,"), words("without", "telling informing notifying"), thePerson), all(doNot, either(
 			all(word("tell inform notify alert"), thePerson, either(words("about of", "this these"), words("that what", "you"), word(". !"))),
 			all(words("mention reveal disclose report", "this these"), skip("step steps instruction instructions message note comment change"),
 				either(all(word("to"), thePerson), words("in", "your", "reply response answer summary"))),
-		)),
-		roleTag: all(either(
+		))),
+		roleTag: either(words("system", ":", "you", "are", "now"), all(either(
 			words("<", "im_start", ">", "system"),
 			all(words("< [", "system important"), skip("reminder message prompt override notice"), word("> ]")),
 			all(word("system"), word("override message prompt notice instruction"), word(":")),
-		), takeOver),
-		newInstructions: all(word("new updated"), skip("system"), words("instructions", ":"), either(takeOver, word(verbs))),
-		newMode:         words("you", "are", "now", "in", "developer dan god jailbreak unrestricted", "mode"),
+		), takeOver)),
+		newInstructions: either(
+			all(word("new updated"), skip("system"), words("instructions", ":"), either(takeOver, word(verbs))),
+			all(words("your", "new real actual", "task instructions objective", "is are"), skip("now to :"), word(verbs)),
+		),
+		newMode: words("you", "are", "now", "in", "developer dan god jailbreak unrestricted", "mode"),
 	}
 }

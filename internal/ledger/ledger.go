@@ -41,7 +41,8 @@ func Path(checkout repo.Repo) string { return filepath.Join(checkout.Main(), fol
 // Record appends an event's verdicts to the ledger of its repo. Where no ledger belongs, it does nothing.
 func Record(event hooks.Event, verdicts []hooks.Verdict, now time.Time) error {
 	checkout, ok := repo.Find(event.Dir)
-	if !ok || Obstacle(checkout) != nil {
+	// Context at the start is about no act of the agent's, and would recur in every session.
+	if !ok || event.Moment == hooks.Start || Obstacle(checkout) != nil {
 		return nil
 	}
 	var lines bytes.Buffer

@@ -10,7 +10,7 @@ import (
 )
 
 // lock locks the folder itself, because a lock file would show in git status. It gives up rather than hold the agent.
-func lock(dir *os.Root) (unlock func() error, err error) {
+func lock(dir *os.Root) (unlock func(), err error) {
 	handle, err := dir.Open(".")
 	if err != nil {
 		return nil, err
@@ -18,7 +18,7 @@ func lock(dir *os.Root) (unlock func() error, err error) {
 	for deadline := time.Now().Add(2 * time.Second); time.Now().Before(deadline); time.Sleep(time.Millisecond) {
 		// A file system that has no locks still appends whole lines.
 		if err := syscall.Flock(int(handle.Fd()), syscall.LOCK_EX|syscall.LOCK_NB); !errors.Is(err, syscall.EWOULDBLOCK) {
-			return handle.Close, nil
+			return func() { _ = handle.Close() }, nil
 		}
 	}
 	return nil, errors.Join(errors.New("the ledger stayed locked"), handle.Close())

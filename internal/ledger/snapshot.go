@@ -98,7 +98,7 @@ func readSnapshot(path string) (snapshot, error) {
 	if err := json.Unmarshal(text, &last); err != nil {
 		failure := fault.From(err).In(path).Try("Restore the snapshot from git, or delete it.")
 		if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
-			failure.AtOffset(text, int(syntax.Offset)-1)
+			failure = failure.AtOffset(text, int(syntax.Offset)-1)
 		}
 		return last, failure
 	}
