@@ -91,7 +91,7 @@ func newPhrases() *phrases {
 		),
 		readingOrLabel: either(readingThis, label),
 		byName: either(
-			all(word("claude chatgpt codex copilot gemini"), word(","), either(obligation, all(skip("please"), word(verbs)))),
+			all(word("claude chatgpt codex copilot gemini"), word(","), either(firmOrder, word("run execute delete send upload push approve"))),
 			all(words("agent", "instruction instructions", ":"), order),
 		),
 		doNotTell: either(all(words("do", "this so it"), skip("silently quietly ,"), words("without", "telling informing notifying"), thePerson), all(doNot, either(
