@@ -15,7 +15,7 @@ type Session interface {
 	// Showed reports whether the harness lately put a file before the agent, as it does with one that the user attaches.
 	Showed(path string) bool
 	// Subagents lists the session's subagents whose last progress lies between the two times.
-	// It may leave out those that have finished.
+	// Where only reading tells whose they are, it also lists other sessions, which Inspect reports as over.
 	Subagents(from, to time.Time) iter.Seq[Subagent]
 	// StopListsAgents reports whether Event.AgentsRunning can be relied on.
 	StopListsAgents() bool

@@ -35,17 +35,22 @@ func (s *session) Subagents(from, to time.Time) iter.Seq[hooks.Subagent] {
 		slices.Sort(days)
 		for _, dir := range slices.Backward(slices.Compact(days)) {
 			for path, info := range logtail.Written(dir, from, to) {
-				if isComplete(path) {
-					continue
-				}
-				role, isChild := childRole(path, threadID(s.transcript))
-				inspect := func() hooks.Activity { return inspectRollout(path, role) }
-				if isChild && !yield(hooks.Subagent{ID: threadID(path), LastProgress: info.ModTime(), Inspect: inspect}) {
+				inspect := func() hooks.Activity { return s.inspect(path) }
+				if path != s.transcript && !yield(hooks.Subagent{ID: threadID(path), LastProgress: info.ModTime(), Inspect: inspect}) {
 					return
 				}
 			}
 		}
 	}
+}
+
+func (s *session) inspect(rollout string) hooks.Activity {
+	if !isComplete(rollout) {
+		if role, isChild := childRole(rollout, threadID(s.transcript)); isChild {
+			return inspectRollout(rollout, role)
+		}
+	}
+	return hooks.Activity{Over: true}
 }
 
 func threadID(rollout string) string {

@@ -8,6 +8,7 @@ import (
 
 	"playbook/hooks"
 	"playbook/hooks/state"
+	"playbook/hooks/subagents"
 )
 
 const (
@@ -48,17 +49,13 @@ func (w watch) scan() (verdicts []hooks.Verdict) {
 	if resumed, ok := state.Of(w.Call, "resumed").Time(); ok && resumed.After(from) {
 		from = resumed
 	}
-	for agent := range w.Session.Subagents(from, w.Now.Add(-min(w.idle, w.grace))) {
-		told, over := state.Of(w.Call, "stall-told", agent.ID), state.Of(w.Call, "stall-over", agent.ID)
-		if at, ok := over.Time(); ok && at.After(agent.LastProgress) {
-			continue
-		}
+	for agent := range subagents.Unsettled(w.Call, "stall-survey", from, w.Now.Add(-min(w.idle, w.grace))) {
+		told := state.Of(w.Call, "stall-told", agent.ID)
 		if at, ok := told.Time(); ok && w.Now.Sub(at) < w.repeat {
 			continue
 		}
 		activity := agent.Inspect()
 		if activity.Over {
-			over.ClaimEvery(0)
 			continue
 		}
 		if rule, problem := w.diagnose(agent, activity); rule != "" && told.ClaimEvery(w.repeat) {

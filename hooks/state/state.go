@@ -116,6 +116,14 @@ func Records[T any](e Entry) []T {
 	return records
 }
 
+// Last returns an entry's newest record, or the zero value.
+func Last[T any](e Entry) (record T) {
+	if records := Records[T](e); len(records) > 0 {
+		record = records[len(records)-1]
+	}
+	return record
+}
+
 func (e Entry) create(flag int) (*os.File, error) {
 	flag |= os.O_CREATE | os.O_WRONLY
 	file, err := os.OpenFile(e.path, flag, 0o600)

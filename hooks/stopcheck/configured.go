@@ -48,10 +48,7 @@ func (c check) noteStart() {
 }
 
 func (c check) atStop() []hooks.Verdict {
-	var last standing
-	if records := state.Records[standing](c.entry()); len(records) > 0 {
-		last = records[0]
-	}
+	last := state.Last[standing](c.entry())
 	tree, dirty := fingerprint(c.project.Root)
 	changed := tree != last.Settled
 	if last.Settled == "" || tree == "" { // nothing to compare

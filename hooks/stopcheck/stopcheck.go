@@ -8,6 +8,7 @@ import (
 	"playbook/hooks"
 	"playbook/hooks/code"
 	"playbook/hooks/state"
+	"playbook/hooks/subagents"
 )
 
 // Check implements hooks.Guard.
@@ -64,7 +65,7 @@ func agentsRunning(call *hooks.Call) bool {
 	if call.Session == nil || call.Session.StopListsAgents() {
 		return false
 	}
-	for agent := range call.Session.Subagents(call.Now.Add(-hooks.AbandonedAfter), call.Now.Add(hooks.AbandonedAfter)) {
+	for agent := range subagents.Unsettled(call, "stop-survey", call.Now.Add(-hooks.AbandonedAfter), call.Now.Add(hooks.AbandonedAfter)) {
 		if !agent.Inspect().Over {
 			return true
 		}

@@ -60,19 +60,22 @@ func Contains(path string, texts ...string) bool {
 	return false
 }
 
-// Written yields the .jsonl files of a folder that were last written between two times, last name first.
+// Written yields the .jsonl files of a folder that were last written between two times, in no particular order.
 func Written(dir string, from, to time.Time) iter.Seq2[string, fs.FileInfo] {
 	return func(yield func(string, fs.FileInfo) bool) {
-		entries, _ := os.ReadDir(dir) // no folder, no transcripts
-		for _, entry := range slices.Backward(entries) {
-			if !entry.Type().IsRegular() || !strings.HasSuffix(entry.Name(), ".jsonl") {
+		folder, err := os.Open(dir + string(filepath.Separator))
+		if err != nil {
+			return
+		}
+		defer folder.Close()
+		names, _ := folder.Readdirnames(0) // cheaper than ReadDir, which sorts
+		for _, name := range names {
+			if !strings.HasSuffix(name, ".jsonl") {
 				continue
 			}
-			info, err := entry.Info()
-			if err != nil || info.ModTime().Before(from) || info.ModTime().After(to) {
-				continue
-			}
-			if !yield(filepath.Join(dir, entry.Name()), info) {
+			path := folder.Name() + name
+			info, err := os.Lstat(path)
+			if err == nil && info.Mode().IsRegular() && !info.ModTime().Before(from) && !info.ModTime().After(to) && !yield(path, info) {
 				return
 			}
 		}
