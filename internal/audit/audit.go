@@ -74,6 +74,8 @@ type Call struct {
 	Label string `json:"call"` // masked and shortened
 	Outcomes
 	Transcript string `json:"transcript"`
+
+	key uint64 // equal for equal calls
 }
 
 // Session is one transcript.
@@ -184,4 +186,15 @@ func rank[T any](list []*T, entry *T, score func(*T) int64) []*T {
 	}
 	slices.SortStableFunc(list, func(x, y *T) int { return cmp.Compare(score(y), score(x)) })
 	return list[:min(len(list), listLength)]
+}
+
+// rankCall lists a call once, for the transcript in which it scores highest, so that one habit cannot fill the list.
+func rankCall(list []*Call, call *Call, score func(*Call) int64) []*Call {
+	if i := slices.IndexFunc(list, func(other *Call) bool { return other.key == call.key }); i >= 0 {
+		if score(list[i]) > score(call) {
+			return list
+		}
+		list[i] = call
+	}
+	return rank(list, call, score)
 }

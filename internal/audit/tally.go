@@ -115,7 +115,7 @@ func (t *tally) countCall(step harness.Step) bool {
 	key := maphash.String(t.seed, step.Tool+"\x00"+step.Input)
 	call, ok := t.calls.get(key)
 	if !ok {
-		call = &Call{Tool: step.Tool, Label: step.Label, Transcript: t.session.Transcript}
+		call = &Call{key: key, Tool: step.Tool, Label: step.Label, Transcript: t.session.Transcript}
 	}
 	t.calls.put(key, call)
 	t.open.put(maphash.String(t.seed, step.ID), openCall{call, step.Time})
@@ -123,7 +123,7 @@ func (t *tally) countCall(step harness.Step) bool {
 		outcomes.Calls++
 	}
 	if call.Calls >= minRepeats {
-		t.Repeated = rank(t.Repeated, call, func(c *Call) int64 { return int64(c.Calls) })
+		t.Repeated = rankCall(t.Repeated, call, func(c *Call) int64 { return int64(c.Calls) })
 	}
 	return true
 }
@@ -144,7 +144,7 @@ func (t *tally) countResult(step harness.Step) bool {
 		}
 	}
 	if open.call.Failures > 0 {
-		t.Failing = rank(t.Failing, open.call, func(c *Call) int64 { return int64(c.Failures) })
+		t.Failing = rankCall(t.Failing, open.call, func(c *Call) int64 { return int64(c.Failures) })
 	}
 	return true
 }
