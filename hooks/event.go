@@ -47,7 +47,7 @@ type Event struct {
 	Failed bool   // AfterTool: the harness says that the call failed; a failed Edit has no Edits
 
 	Resumed       bool // Stop: a hook held the previous stop
-	AgentsRunning bool // Stop: the payload lists background work
+	AgentsRunning bool // Stop: the payload lists background agents
 
 	Session Session // nil where the harness keeps no records
 }

@@ -3,7 +3,6 @@ package claude
 import (
 	"cmp"
 	"strings"
-	"time"
 
 	"playbook/hooks"
 	"playbook/internal/harness"
@@ -14,7 +13,7 @@ import (
 // GuardEntries implements harness.Dialect.
 func (Adapter) GuardEntries() []harness.GuardEntry {
 	// A failing command fires this event in place of PostToolUse.
-	return append(hookwire.Entries(), harness.GuardEntry{Event: "PostToolUseFailure", Timeout: 30 * time.Second})
+	return append(hookwire.Entries(), harness.GuardEntry{Event: "PostToolUseFailure", Timeout: hookwire.AfterToolTimeout})
 }
 
 type hookPayload struct {
@@ -31,6 +30,7 @@ type hookPayload struct {
 	} `json:"tool_response"`
 	Error           string `json:"error"`
 	BackgroundTasks []struct {
+		Type   string `json:"type"`
 		Status string `json:"status"`
 	} `json:"background_tasks"`
 }
@@ -75,7 +75,10 @@ func (Adapter) Decode(payload []byte, m machine.Machine) (hooks.Event, harness.R
 		p.describeResult(&event, payload)
 	default:
 		for _, task := range p.BackgroundTasks {
-			event.AgentsRunning = event.AgentsRunning || task.Status == "running" || task.Status == "pending"
+			// A dev server or a watcher may run for the whole session, and no later stop would follow its end.
+			if task.Type != "shell" && task.Type != "monitor" && (task.Status == "running" || task.Status == "pending") {
+				event.AgentsRunning = true
+			}
 		}
 	}
 	if p.fromCursor() {

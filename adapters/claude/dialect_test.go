@@ -50,6 +50,8 @@ func TestDecode(t *testing.T) {
 		afterCall + `"tool_name":"Bash","tool_input":{"run_in_background":"no","command":"ls"}}`:                                                       {Moment: after, Action: hooks.Shell, Command: "ls"},
 		`{"hook_event_name":"PostToolUseFailure","cwd":"/home/user/project","tool_name":"Write","error":"no"}`:                                         {Moment: after, Action: hooks.Edit, Output: "no", Failed: true},
 
+		`{"hook_event_name":"Stop","cwd":"/home/user/project","background_tasks":[{"type":"shell","status":"running"},{"type":"monitor","status":"running"}]}`: {Moment: hooks.Stop},
+
 		cursorShell: {Moment: before, Action: hooks.Shell, Command: "ls"},
 		cursorStart + `"hook_event_name":"preToolUse","tool_name":"Write","tool_input":{"path":"a","contents":"x"}}`: {Moment: before, Action: hooks.Edit, Edits: edit("a", true, "", "x", nil)},
 		cursorStart + `"hook_event_name":"postToolUse","tool_name":"Shell","tool_output":"{\"stdout\":\"a\\nb\"}"}`:  {Moment: after, Action: hooks.Shell, Output: "a\nb"},

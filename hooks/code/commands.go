@@ -132,7 +132,7 @@ func WritesFiles(program string) bool {
 		func(mode string) bool { return strings.Contains(program, mode) })
 }
 
-// IsInert reports whether a command is known to author no code. Git's moves between commits author none.
+// IsInert reports whether a command is known to author no code. Moves between commits, as by git or gh, author none.
 func IsInert(cmd *shell.Command) bool {
 	if slices.ContainsFunc(cmd.Redirects, func(r shell.Redirect) bool { return r.Writes && (IsSource(r.File.Text) || !r.File.Known()) }) {
 		return false
@@ -145,10 +145,10 @@ func IsInert(cmd *shell.Command) bool {
 		return len(Targets(cmd)) == 0
 	case cmd.Is("tee"):
 		return !slices.ContainsFunc(cmd.Args, func(file shell.Word) bool { return IsSource(file.Text) })
-	case cmd.Runs != nil: // the commands that it runs are listed after it
+	case cmd.Runs != nil && cmd.Language() == "": // the commands that it runs are listed after it
 		return cmd.Runs.Known()
 	}
-	return cmd.Program == "" || cmd.Is(Viewers) || cmd.Is(Searchers) || cmd.Is(Blind)
+	return cmd.Program == "" || cmd.Is("gh glab") || cmd.Is(Viewers) || cmd.Is(Searchers) || cmd.Is(Blind)
 }
 
 // The programs that change no file's content, by what they show of the files that they are given.

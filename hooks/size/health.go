@@ -15,6 +15,7 @@ import (
 
 const (
 	maxFiles = 20_000
+	statTime = time.Second // reached only on a slow disk
 	readTime = 250 * time.Millisecond
 )
 
@@ -56,7 +57,12 @@ func CheckStart(call *hooks.Call) []hooks.Verdict {
 func oversized(call *hooks.Call, project code.Project) (long []file, complete bool) {
 	names, complete := project.Files(maxFiles)
 	var candidates []file
+	deadline := time.Now().Add(statTime)
 	for _, name := range names {
+		if time.Now().After(deadline) {
+			complete = false
+			break
+		}
 		if !code.IsOwn(name) || code.Matches(call.Policy.Guards.FileSize.Exclude, name) {
 			continue
 		}
@@ -66,7 +72,7 @@ func oversized(call *hooks.Call, project code.Project) (long []file, complete bo
 		}
 	}
 	slices.SortStableFunc(candidates, func(a, b file) int { return cmp.Compare(b.bytes, a.bytes) })
-	deadline := time.Now().Add(readTime)
+	deadline = time.Now().Add(readTime)
 	for _, f := range candidates {
 		if time.Now().After(deadline) {
 			complete = false

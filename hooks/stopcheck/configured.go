@@ -53,12 +53,11 @@ func (c check) atStop() []hooks.Verdict {
 	changed := tree != last.Settled
 	if last.Settled == "" || tree == "" { // nothing to compare
 		work := replay(c.Call, state.Records[step](journal(c.Call)))
-		changed = dirty || last.Failures > 0 || len(work.changed(c.Call)) > 0
+		changed = dirty || last.Failures > 0 || len(work.changed(c.Call, "")) > 0
 	}
 	if changed && agentsRunning(c.Call) {
 		return nil
 	}
-	journal(c.Call).Remove()
 	if !changed {
 		c.entry().Replace(standing{Settled: tree})
 		return nil

@@ -2,7 +2,6 @@ package stopcheck
 
 import (
 	"cmp"
-	"io/fs"
 	"maps"
 	"os"
 	"path/filepath"
@@ -11,6 +10,7 @@ import (
 
 	"playbook/hooks"
 	"playbook/hooks/code"
+	"playbook/hooks/repo"
 	"playbook/hooks/shell"
 	"playbook/hooks/state"
 )
@@ -23,6 +23,7 @@ type step struct {
 	RanIn   []string  `json:"ran_in,omitempty"`  // a command that may have changed code ended in these folders
 	Edited  []string  `json:"edited,omitempty"`  // files
 	Removed []string  `json:"removed,omitempty"` // files
+	Cleared []string  `json:"cleared,omitempty"` // files, folders or globs given to rm or mv, which may have held tracked code
 }
 
 func journal(call *hooks.Call) state.Entry { return state.Of(call, "journal") }
@@ -81,11 +82,20 @@ func (s *step) describeCommand(call *hooks.Call) {
 	s.RanIn = slices.Compact(s.RanIn)
 }
 
-// describeNamedFiles covers what file times cannot show: a move keeps them, and git rm leaves no trace.
+// describeNamedFiles covers what file times cannot show: a move keeps them, and a removal leaves none.
 func (s *step) describeNamedFiles(cmd *shell.Command) {
 	for _, edit := range code.EditsBy(cmd) {
 		if isCode(edit.Path) {
 			s.Edited = append(s.Edited, edit.Path)
+		}
+	}
+	if cmd.Is("rm unlink mv") {
+		operands := shell.ParseFlags(cmd.Args, "").Operands
+		if cmd.Is("mv") && len(operands) > 0 {
+			operands = operands[:len(operands)-1]
+		}
+		for _, operand := range operands {
+			s.Cleared = append(s.Cleared, cmd.Path(operand))
 		}
 	}
 	_, subcommand, _ := cmd.Git()
@@ -113,6 +123,7 @@ type pending struct {
 	files   map[string]bool // true for one that should exist
 	windows []window
 	dirs    map[string]bool
+	cleared []string
 }
 
 const (
@@ -139,7 +150,7 @@ func replay(call *hooks.Call, steps []step) pending {
 		if s.Passed || len(s.RanIn) > 0 {
 			began = time.Time{}
 		}
-		previous = s.At
+		previous, p.cleared = s.At, append(p.cleared, s.Cleared...)
 		for _, dir := range s.RanIn {
 			p.dirs[dir] = true
 		}
@@ -156,17 +167,17 @@ func replay(call *hooks.Call, steps []step) pending {
 	return p
 }
 
-// changed lists the code files that the work touched.
-func (p pending) changed(call *hooks.Call) []string {
+// changed lists the code files that the work touched, outside the project at the root skip.
+func (p pending) changed(call *hooks.Call, skip string) []string {
 	found := map[string]bool{}
 	for path, shouldExist := range p.files {
 		project, inProject := code.ProjectOf(call, filepath.Dir(path))
 		wasScratch := shouldExist && len(p.windows) > 0 && !exists(path)
-		if inProject && !wasScratch && !code.IsForeign(project.Relative(path)) {
+		if inProject && project.Root != skip && !wasScratch && !code.IsForeign(project.Relative(path)) {
 			found[path] = true
 		}
 	}
-	scanned := map[string]bool{call.Home: true}
+	scanned := map[string]bool{call.Home: true, skip: true}
 	for dir := range p.dirs {
 		if project, ok := code.ProjectOf(call, dir); ok && !scanned[project.Root] {
 			scanned[project.Root] = true
@@ -177,27 +188,28 @@ func (p pending) changed(call *hooks.Call) []string {
 }
 
 func (p pending) scan(project code.Project, found map[string]bool) {
-	const maxFiles = 200_000
+	const maxFiles, maxTime = 200_000, 2 * time.Second
 	names, _ := project.Files(maxFiles)
+	deadline := time.Now().Add(maxTime)
 	for _, name := range names {
+		if time.Now().After(deadline) {
+			return
+		}
 		if !isCode(name) || code.IsForeign(name) {
 			continue
 		}
-		path := filepath.Join(project.Root, name)
-		if at := lastChange(path); slices.ContainsFunc(p.windows, func(w window) bool { return !at.Before(w.from) && !at.After(w.to) }) {
+		if path := filepath.Join(project.Root, name); p.touched(path) {
 			found[path] = true
 		}
 	}
 }
 
-// lastChange dates a removed file by the nearest folder that remains.
-func lastChange(path string) time.Time {
-	var info fs.FileInfo
-	for ; info == nil && path != filepath.Dir(path); path = filepath.Dir(path) {
-		info, _ = os.Lstat(path)
+// touched blames the work for a missing file only if a command named it. It may be long gone, or outside a sparse checkout.
+func (p pending) touched(path string) bool {
+	info, err := os.Lstat(path)
+	if err != nil {
+		return slices.ContainsFunc(p.cleared, func(named string) bool { return repo.Inside(path, named) || shell.Match(named, path) })
 	}
-	if info == nil {
-		return time.Time{}
-	}
-	return info.ModTime()
+	at := info.ModTime()
+	return slices.ContainsFunc(p.windows, func(w window) bool { return !at.Before(w.from) && !at.After(w.to) })
 }

@@ -98,7 +98,7 @@ func (w statusWalk) simple(source string) bool {
 	for _, cmd := range shell.Parse(source, shell.Context{Dir: w.call.Dir, Home: w.call.Home}).Commands {
 		switch {
 		case cmd.Out.Sink == shell.Captured || cmd.Out.Sink == shell.Piped: // inside a substitution
-		case cmd.Runs != nil && cmd.Runs.Known():
+		case cmd.Runs != nil && cmd.Runs.Known() && cmd.Language() == "":
 			return decides(w.call, cmd.Runs.Text, slices.Contains(shell.Texts(cmd.Args), "pipefail"))
 		default:
 			return roleOf(w.call, cmd) >= runner

@@ -25,21 +25,22 @@ func Check(call *hooks.Call) []hooks.Verdict {
 			return nil
 		}
 		if check, ok := configuredCheck(call); ok {
-			return check.atStop()
+			return append(check.atStop(), holdUnverified(call, check.project.Root)...)
 		}
-		return holdUnverified(call)
+		return holdUnverified(call, "")
 	}
 	return nil
 }
 
-// holdUnverified empties the journal, so that one set of edits holds one stop.
-func holdUnverified(call *hooks.Call) []hooks.Verdict {
+// holdUnverified empties the journal, so that one set of edits holds one stop. It leaves out the project
+// at the root checked, so that edits in a worktree beside it still count.
+func holdUnverified(call *hooks.Call, checked string) []hooks.Verdict {
 	steps := state.Records[step](journal(call))
 	work := replay(call, steps)
 	if len(work.files)+len(work.windows) > 0 && agentsRunning(call) || !journal(call).Remove() {
 		return nil
 	}
-	files := work.changed(call)
+	files := work.changed(call, checked)
 	if len(files) == 0 {
 		return nil
 	}

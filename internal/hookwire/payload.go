@@ -30,12 +30,15 @@ type Header struct {
 	Resumed    bool   `json:"stop_hook_active"`
 }
 
+// AfterToolTimeout leaves time for the linters.
+const AfterToolTimeout = 2 * time.Minute
+
 // Entries lists the hook entries that the guards need.
 func Entries() []harness.GuardEntry {
 	return []harness.GuardEntry{
 		{Event: "SessionStart", Timeout: 30 * time.Second},
 		{Event: "PreToolUse", Timeout: 30 * time.Second},
-		{Event: "PostToolUse", Timeout: 2 * time.Minute}, // linters run here
+		{Event: "PostToolUse", Timeout: AfterToolTimeout},
 		{Event: "SubagentStart", Timeout: 10 * time.Second},
 		{Event: "SubagentStop", Timeout: 10 * time.Second},
 		{Event: "Stop", Timeout: 10 * time.Minute}, // the project's check runs here
