@@ -35,6 +35,8 @@ func scannerFor(path string) func(*masker) []Site {
 		return scanPython
 	case ".js", ".jsx", ".mjs", ".cjs", ".ts", ".tsx", ".mts", ".cts":
 		return scanJavaScript
+	case ".vue", ".svelte":
+		return scanComponent
 	case ".go":
 		return scanGo
 	}

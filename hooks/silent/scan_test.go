@@ -15,6 +15,8 @@ func lines(sites []Site) (numbers []int) {
 
 // In each case, the lines that end in a ← are those to be reported.
 var cases = []struct{ file, text string }{
+	{"a.vue", "<template>\n<p>it's `try {} catch {}</p>\n</template>\n<script setup lang=\"ts\">\ntry { f() } catch {}←\n</script>"},
+	{"a.svelte", "<script>\ntry { f() } catch {} // silent-ok\ng().catch(() => {})←\n</script>\n<p>try {} catch {}</p>"},
 	{"a.py", "try: f()\nexcept: log()←"},
 	{"a.py", "try: f()\nexcept Exception: pass←"},
 	{"a.py", "try: f()\nexcept* (A,←\n  B) as e:\n\n  # why\n  ...\n  pass; pass\nelse: g()"},
@@ -80,7 +82,7 @@ func FuzzScan(f *testing.F) {
 		f.Add(c.text)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
-		for _, file := range []string{"a.py", "a.js", "a.go"} {
+		for _, file := range []string{"a.py", "a.js", "a.go", "a.vue"} {
 			if added := Added(file, text, text); len(added) > 0 {
 				t.Errorf("%s: an unchanged text gained %v", file, added)
 			}
