@@ -66,13 +66,20 @@ func (s *sighting) addCommand(cmd *shell.Command, output string) {
 		args = cmd.Args
 	}
 	searches := cmd.Is(code.Searchers) || subcommand == "grep"
+	searchFlags := shell.ParseFlags(args, "-e -g -t -A -B -C -m")
 	switch {
 	case cmd.Is(code.Blind) || cmd.Is("rm") || cmd.Remote:
 		return
 	case cmd.Is("git") && !shell.Among(subcommand, "show diff log blame grep cat-file mv"):
 		return
-	case searches && shell.ParseFlags(args, "-e -g -t -A -B -C -m").Has("-l -c -q --files --files-with-matches --count --quiet"):
+	case searches && searchFlags.Has("-l -c -q --files --files-with-matches --count --quiet"):
 		return
+	case searches && searchFlags.Has("-h --no-filename") && output != "":
+		for _, arg := range args { // the lines may be those of any file in a folder that it names
+			if path := cmd.Path(arg); path != "" {
+				s.Patterns = append(s.Patterns, filepath.Join(path, "*"))
+			}
+		}
 	case searches || cmd.Is("git diff"):
 		s.addListed(output, cmd.Dir)
 	}
