@@ -109,15 +109,10 @@ func IsInterpreter(cmd *shell.Command) bool {
 
 // InlineProgram returns the code that an interpreter gets on its command line or in a heredoc.
 func InlineProgram(cmd *shell.Command) string {
-	if !IsInterpreter(cmd) {
+	if cmd.Language() == "" || cmd.Runs == nil || cmd.Runs.Text == shell.Unknown {
 		return ""
 	}
-	const inline = "-c -e -E --eval"
-	flags := shell.LeadingFlags(cmd.Args, inline+" -m")
-	if script := flags.Operand(0); cmd.In.Text != nil && !flags.Has(inline+" -m") && (script == "" || script == "-") {
-		return cmd.In.Text.Text
-	}
-	return flags.Value(inline)
+	return cmd.Runs.Text
 }
 
 // WritesFiles looks in a short program for the usual ways to write a file.

@@ -26,8 +26,8 @@ const (
 		"jest vitest mocha ava tap karma tsc tsgo vue-tsc svelte-check rspec phpunit phpstan pest bats prove gotestsum staticcheck " +
 		"ctest ninja gcc g++ cc c++ clang clang++ rustc javac kotlinc swiftc ghc xcodebuild msbuild webpack rollup esbuild"
 	toolchains = "go cargo dotnet swift zig mix deno dart flutter bazel bazelisk stack cabal dune sbt lein mvn mvnw gradle gradlew " +
-		"meson docker podman terraform playwright cypress vite next nuxt astro ng rails forge nix uv poetry hatch"
-	taskRunners = "make gmake just task rake npm pnpm yarn bun turbo nx composer mise"
+		"meson docker podman terraform playwright cypress vite next nuxt astro ng rails forge nix uv poetry hatch pdm rye coverage"
+	taskRunners = "make gmake just task rake npm pnpm yarn bun turbo nx composer mise pixi lerna"
 	checkWords  = "test tests t spec e2e unit check checks typecheck types type tsc vet clippy nextest build compile verify validate package assemble analyze ci all"
 )
 
@@ -44,6 +44,8 @@ func roleOf(call *hooks.Call, cmd *shell.Command) role {
 		return inert
 	case cmd.Is(testers) || cmd.Is("cmake") && slices.Contains(words, "--build"):
 		return tester
+	case launchesTester(cmd):
+		return tester
 	case cmd.Is(toolchains) || cmd.Is(taskRunners):
 		return taskRole(cmd)
 	case code.IsInterpreter(cmd) || cmd.Is(shell.Shells) || cmd.Is("java"):
@@ -52,6 +54,14 @@ func roleOf(call *hooks.Call, cmd *shell.Command) role {
 		return runner
 	}
 	return writer
+}
+
+// launchesTester covers the launchers that the shell package does not unwrap, as in `nix develop -c pytest`.
+func launchesTester(cmd *shell.Command) bool {
+	args := shell.Texts(cmd.Args)
+	launches := cmd.Is("xvfb-run") || len(args) > 0 &&
+		slices.Contains([]string{"nix develop", "mise exec", "mise x", "go tool", "nx affected", "nx run-many"}, cmd.Program+" "+args[0])
+	return launches && slices.ContainsFunc(args, namesCheck)
 }
 
 func taskRole(cmd *shell.Command) role {
@@ -100,14 +110,14 @@ func namesCheck(task string) bool {
 }
 
 func scriptRole(cmd *shell.Command) role {
-	flags := shell.LeadingFlags(cmd.Args, "-m -W -X -r --import --require -cp -o")
+	flags := shell.LeadingFlags(cmd.Args, "-m -W -X -I -M -r --import --require -cp -o")
 	module := flags.Value("-m")
 	switch program := code.InlineProgram(cmd); {
 	case shell.Among(module, testers+" build") || flags.Has("--test --check") || cmd.Is(shell.Shells) && flags.Has("-n"):
 		return tester
 	case shell.Among(module, "pip venv black isort ruff flake8 pylint json.tool") || cmd.Is("perl") && flags.Has("-i") || code.WritesFiles(program):
 		return writer
-	case program != "":
+	case program != "" && (len(flags.Operands) == 0 || !code.IsSource(flags.Operand(0))):
 		if strings.Contains(program, "import") || strings.Contains(program, "require") {
 			return runner
 		}

@@ -29,6 +29,9 @@ func TestCommandsThatCheck(t *testing.T) {
 		"docker compose exec web pytest", "docker compose run --rm web pytest", "python -c 'import app'", "python - <<E\nimport app\nE",
 		"acme verify --all", "cmake --build out", "sed -i s/a/b/ a.go && go test", "T=./pkg; go test $T", "/usr/bin/make test",
 		"yarn workspace web test", "npm run ci", "deno run a.ts", "deno task test", "docker compose build", "npm start",
+		"coverage run -m pytest", "ruby -Itest test/a_test.rb", "xvfb-run -a npm test", "nix develop -c pytest", "pixi run test", "pdm test",
+		"mise exec -- pytest", "go tool gotestsum", "nx affected -t test", "npx tsc --noEmit 2>&1 | head -20", "cd a && go build ./... | tail",
+		"cat > /tmp/try.txt <<E\nx\nE\npython app.py",
 	} {
 		if !vouches(exitedZero{}, command, "") {
 			t.Errorf("%q does not count", command)
@@ -44,6 +47,7 @@ func TestLookAlikes(t *testing.T) {
 		"pytest | tail", "pytest; echo done", "pytest || true", "! pytest", "pytest &", "echo $(pytest)", "bash -c 'pytest | tail'",
 		"go test && sed -i s/a/b/ a.go", "python - <<E\nimport a\nopen('a.py', 'w').write('')\nE", "rm ./old.sh", "go list ./test",
 		"uv add pytest", "cargo add test", "docker logs test", "docker run alpine true", "gofmt -l ./gofmt", "go doc test",
+		"tsc | grep app.ts", "tsc >/dev/null | head", "go vet 2>/dev/null | head", "tsc &", "coverage report", "nix develop", "go tool pprof",
 	} {
 		if vouches(exitedZero{}, command, "") {
 			t.Errorf("%q counts", command)
@@ -58,6 +62,10 @@ func TestOutputDecidesWhereTheStatusIsLost(t *testing.T) {
 		"test result: ok. 3 passed; 0 failed;": true,
 		"1 failed, 2 passed in 0.1s":           false,
 		"ok  \tapp\t0.1s\nFAIL\tlib":           false,
+		"test_ValueError PASSED\n3 passed":     true,
+		" 3 pass\n 0 fail":                     true,
+		" 3 pass\n 1 fail":                     false,
+		"3 passed\nKeyError: 'a'":              false,
 		"3 passed, 1 error":                    false,
 	} {
 		if vouches(exitedZero{}, "make test | tail", output) != want || vouches(nil, "make test", output) != want {

@@ -24,14 +24,25 @@ func passed(call *hooks.Call) bool {
 	if decisive && known {
 		return true
 	}
+	if succeeded && strings.TrimSpace(call.Output) == "" && silenceIsSuccess(call) {
+		return true
+	}
 	// The status is in doubt, lost, or that of a later command such as tail. The output has to tell.
 	const looksAt = 8 << 10
 	output := call.Output[max(0, len(call.Output)-looksAt):]
-	failure := regexp.MustCompile(`FAIL|ERROR|Traceback|panic:|\b(?:[eE]rror(?: TS\d+|\[E\d+\])?|Error \d+)(?::|\n|$)|\wError\b|(?m:^not ok|^\S+:\d+:\d+: )|` +
-		`(?i:\b[1-9]\d* (?:failed|failing|failures?|errors?)\b|\bfail(?:ed|ures)?:? [1-9]|\b(?:exit(?: code| status)?|rc|status)[ :=]+[1-9]|not found|no such file)`)
-	success := regexp.MustCompile(`(?im)\b[1-9]\d* (?:passed|passing)\b|^ok\b|^PASS\b|test result: ok|\b0 failures\b|\bfail 0\b|^Success: no issues|` +
+	failure := regexp.MustCompile(`FAIL|ERROR|Traceback|panic:|\b(?:[eE]rror(?: TS\d+|\[E\d+\])?|Error \d+)(?::|\n|$)|\wError(?::|\n|$)|(?m:^not ok|^\S+:\d+:\d+: )|` +
+		`(?i:\b[1-9]\d* (?:fail|failed|failing|failures?|errors?)\b|\bfail(?:ed|ures)?:? [1-9]|\b(?:exit(?: code| status)?|rc|status)[ :=]+[1-9]|not found|no such file)`)
+	success := regexp.MustCompile(`(?im)\b[1-9]\d* (?:pass|passed|passing)\b|^Passed!|^ok\b|^PASS\b|test result: ok|\b0 failures\b|\bfail 0\b|^Success: no issues|` +
 		`BUILD SUCCESS|Build succeeded|\bbuilt in \d|compiled successfully|^\s*Finished .* target|\b(?:exit(?: code| status)?|rc)[ :=]+0\b`)
 	return !failure.MatchString(output) && (decisive || success.MatchString(output))
+}
+
+// silenceIsSuccess recognises `tsc | head`: a compiler that prints only problems, with nothing after it that hides them all.
+func silenceIsSuccess(call *hooks.Call) bool {
+	return !slices.ContainsFunc(shell.Of(call).Commands, func(cmd *shell.Command) bool {
+		isQuiet := cmd.Is("tsc tsgo vue-tsc") || cmd.Is("go") && shell.Among(shell.ParseFlags(cmd.Args, "").Operand(0), "build vet")
+		return len(cmd.Redirects) > 0 || cmd.Out.Sink == shell.Captured || !isQuiet && !cmd.Is("cd head tail")
+	}) && !strings.HasSuffix(strings.TrimSpace(call.Command), "&")
 }
 
 // decides reports whether status 0 from this code means that a check in it passed.
