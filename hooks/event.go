@@ -10,8 +10,6 @@ const (
 	BeforeTool
 	AfterTool
 	Stop
-	SubagentStart
-	SubagentStop
 )
 
 // Action is what a tool call does.

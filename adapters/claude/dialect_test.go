@@ -41,7 +41,7 @@ func TestDecode(t *testing.T) {
 		"PostToolUse-Read":            {Moment: after, Action: hooks.Read, Path: project + "/main.py", Output: "print('hello')\n"},
 		"PostToolUse-Grep":            {Moment: after, Action: hooks.Search, Path: project, Query: hooks.Query{Pattern: "bye", ShowsLines: true}, Output: "main.py:1:print('bye')"},
 		"PostToolUseFailure-Bash":     {Moment: after, Action: hooks.Shell, Command: "echo oops >&2; exit 3", Output: "Exit code 3\noops", Failed: true},
-		"SubagentStop":                {Moment: hooks.SubagentStop, AgentID: "a09d74af2c797fd01", AgentType: "general-purpose"},
+		"SubagentStop":                {AgentID: "a09d74af2c797fd01", AgentType: "general-purpose"},
 		"Stop-after-block":            {Moment: hooks.Stop, Resumed: true},
 		"Stop-background-running":     {Moment: hooks.Stop, AgentsRunning: true},
 

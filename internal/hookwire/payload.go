@@ -39,8 +39,6 @@ func Entries() []harness.GuardEntry {
 		{Event: "SessionStart", Timeout: 30 * time.Second},
 		{Event: "PreToolUse", Timeout: 30 * time.Second},
 		{Event: "PostToolUse", Timeout: AfterToolTimeout},
-		{Event: "SubagentStart", Timeout: 10 * time.Second},
-		{Event: "SubagentStop", Timeout: 10 * time.Second},
 		{Event: "Stop", Timeout: 10 * time.Minute}, // the project's check runs here
 	}
 }
@@ -61,10 +59,6 @@ func moment(eventName string) hooks.Moment {
 		return hooks.BeforeTool
 	case "PostToolUse", "PostToolUseFailure":
 		return hooks.AfterTool
-	case "SubagentStart":
-		return hooks.SubagentStart
-	case "SubagentStop":
-		return hooks.SubagentStop
 	case "Stop":
 		return hooks.Stop
 	}

@@ -32,11 +32,10 @@ func (h Header) Reply(answer harness.Answer) []byte { return Encode(h.Output(ans
 func (h Header) Output(answer harness.Answer) Output {
 	text := strings.TrimSpace(answer.Reason + "\n\n" + answer.Notes)
 	at := moment(h.EventName)
-	stopping := at == hooks.Stop || at == hooks.SubagentStop
 	switch {
-	case stopping && answer.Decision == hooks.Note:
+	case at == hooks.Stop && answer.Decision == hooks.Note:
 		return Output{SystemMessage: text} // context would force another turn
-	case stopping:
+	case at == hooks.Stop:
 		return Output{Decision: "block", Reason: text}
 	case at == hooks.BeforeTool && answer.Decision == hooks.Deny:
 		return Output{Specific: &EventOutput{EventName: h.EventName, Decision: "deny", Reason: text}}
