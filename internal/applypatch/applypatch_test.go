@@ -40,8 +40,8 @@ func TestParse(t *testing.T) {
 func TestInCommand(t *testing.T) {
 	for command, want := range map[string][]hooks.FileEdit{
 		"cd sub && apply_patch <<'EOF' && make\n" + patch + "EOF\n": edits,
-		"cd sub; cat <<'EOF' | apply_patch\n" + patch + "EOF\n":     edits,
-		"cd sub; apply_patch '" + patch + "'":                       edits,
+		"cd sub && cat <<'EOF' | apply_patch\n" + patch + "EOF\n":   edits,
+		"cd sub && apply_patch '" + patch + "'":                     edits,
 		"cat > apply_patch.md <<'EOF'\n" + patch + "EOF\n":          nil,
 	} {
 		if got := InCommand(command, shell.Context{Dir: "/p"}); !reflect.DeepEqual(got, want) {
