@@ -97,7 +97,7 @@ func (p *project) git(lines ...string) {
 	}
 }
 
-func (p *project) judge(event hooks.Event) (verdicts []hooks.Verdict) {
+func (p *project) verdicts(event hooks.Event) (verdicts []hooks.Verdict) {
 	event.Moment, event.Dir = hooks.BeforeTool, p.dir
 	call := &hooks.Call{
 		Event: event, Policy: &p.policy, Getenv: func(string) string { return "" }, Home: p.home,
@@ -106,8 +106,15 @@ func (p *project) judge(event hooks.Event) (verdicts []hooks.Verdict) {
 	for _, guard := range safety() {
 		verdicts = append(verdicts, guard.Check(call)...)
 	}
+	return verdicts
+}
+
+// judge is verdicts, and checks what every message promises: what and why, then what to do, and no secret.
+func (p *project) judge(event hooks.Event) []hooks.Verdict {
+	verdicts := p.verdicts(event)
 	for _, verdict := range verdicts {
-		if strings.Contains(verdict.Message, randomValue) || strings.Contains(verdict.Message, githubToken) || strings.Contains(verdict.Message, "%!") {
+		saysWhat := strings.HasPrefix(verdict.Message, "Stopped") || strings.Contains(verdict.Message, "approval")
+		if !saysWhat || !strings.Contains(verdict.Message, ". ") || strings.Contains(verdict.Message, randomValue) || strings.Contains(verdict.Message, githubToken) || strings.Contains(verdict.Message, "%!") {
 			p.Errorf("bad message: %s", verdict.Message)
 		}
 	}
