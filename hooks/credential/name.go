@@ -10,7 +10,7 @@ import (
 // API_KEY, dbPassword and DATABASE_URL are; key, TOKEN_FILE, MAX_TOKENS and PUBLIC_KEY are not.
 func SecretName(name string) bool {
 	words := nameWords(name)
-	for len(words) > 1 && oneOf(words[len(words)-1], "value|b64|base64|base|json|raw|prod|production|dev|staging|live|old|new") {
+	for len(words) > 1 && oneOf(words[len(words)-1], "value|b64|base64|base|json|raw|prod|production|dev|staging|live|old|new|v|hex|pem|test|local|current|previous") {
 		words = words[:len(words)-1]
 	}
 	if len(words) == 0 || slices.ContainsFunc(words, isHarmlessQualifier) || len(words) > 1 && oneOf(words[0], "has|is|use|no|need|needs|require|skip|show|ask|num") {
@@ -79,6 +79,8 @@ func SecretPath(path string) bool {
 	}
 	extension := filepath.Ext(name)
 	switch {
+	case name == "application_default_credentials.json":
+		return true
 	case isTemplateName(name) || oneOf(extension, ".pub|.md|.js|.mjs|.cjs|.ts|.py|.go|.rb|.rs|.html|.gpg|.age|.enc|.vault"):
 		return false
 	case name == ".env" || extension == ".env" || strings.HasPrefix(name, ".env.") || strings.HasPrefix(name, ".env-") || strings.HasPrefix(name, ".env_"):
@@ -110,7 +112,7 @@ func isKeyName(name string) bool {
 
 func isStore(dir, name string) bool {
 	if oneOf(name, ".envrc|.netrc|_netrc|.pgpass|.my.cnf|.git-credentials|.npmrc|.pypirc|.vault-token|.htpasswd|.s3cfg|.boto|.dockercfg|.dev.vars|kubeconfig|"+
-		"credentials.json|.credentials.json|credentials.toml|credentials.tfrc.json|application_default_credentials.json|secrets.json|secrets.yml|secrets.yaml|secrets.toml|.secrets") {
+		"credentials.json|.credentials.json|credentials.toml|credentials.tfrc.json|adc.json|secrets.json|secrets.yml|secrets.yaml|secrets.toml|.secrets") {
 		return true
 	}
 	if strings.HasSuffix(name, ".json") && containsAny(name, "service-account|service_account|serviceaccount|client_secret") {
@@ -118,6 +120,7 @@ func isStore(dir, name string) bool {
 	}
 	return oneOf(dir[strings.LastIndexByte(dir, '/')+1:]+"/"+name, ".aws/credentials|.docker/config.json|.kube/config|gh/hosts.yml|glab-cli/config.yml|.config/hub|git/credentials|"+
 		".gem/credentials|.cargo/credentials|gcloud/credentials.db|gcloud/access_tokens.db|.azure/accesstokens.json|.azure/msal_token_cache.json|"+
+		".m2/settings-security.xml|.oci/oci_api_key.pem|.wrangler/default.toml|.fly/config.yml|stripe/config.toml|.gemini/oauth_creds.json|com.vercel.cli/auth.json|"+
 		"huggingface/token|rclone/rclone.conf|age/keys.txt|doctl/config.yaml|serviceaccount/token|etc/shadow|etc/gshadow") ||
 		name == "auth.json" && (strings.Contains(dir, "/.") || strings.HasSuffix(dir, "/containers")) && !strings.Contains(dir, "/worktrees/") ||
 		containsAny(dir+"/", "/.gnupg/private-keys|/.aws/sso/cache/|/.aws/cli/cache/|/run/secrets/|/ssl/private/")

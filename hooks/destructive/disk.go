@@ -9,7 +9,7 @@ import (
 )
 
 func checkDisks(cmd *shell.Command) *hooks.Verdict {
-	overwrites := !cmd.Is("chmod chown touch") && slices.ContainsFunc(cmd.Changes(), isDisk)
+	overwrites := !cmd.Is("chmod chown touch mkdir rmdir rm mv ln") && slices.ContainsFunc(cmd.Changes(), isDisk)
 	if overwrites || formats(cmd) {
 		return shell.Deny("disk", "Stopped a command that formats or overwrites a disk: all data on it would be lost. Work on an image file instead, or give the user the command to run.")
 	}
@@ -35,11 +35,17 @@ func formats(cmd *shell.Command) bool {
 		return !has("-l --list -d --dump -p --print -J --json -s -V --verify")
 	case cmd.Is("parted cryptsetup nvme"):
 		return has("mklabel mktable mkpart rm luksFormat erase luksErase format sanitize")
+	case cmd.Is("ddrescue"):
+		return slices.ContainsFunc(shell.ParseFlags(cmd.Args, "").From(1), isDisk)
 	}
 	return cmd.Is("pvcreate") || cmd.Is("badblocks") && cmd.HasArgs("-w")
 }
 
 func isDisk(word shell.Word) bool {
+	if word.Text == shell.Unknown && len(word.Vars) == 1 { // $DEVICE, $TARGET_DISK
+		name := strings.ToLower(word.Vars[0])
+		return shell.Among(name[strings.LastIndexByte(name, '_')+1:], "dev device disk drive partition")
+	}
 	name, ok := strings.CutPrefix(word.Text, "/dev/")
 	if !ok {
 		return false

@@ -12,7 +12,7 @@ func checkDownload(cmd *shell.Command) *hooks.Verdict {
 	if cmd.Runs == nil || strings.TrimSpace(cmd.Runs.Text) != shell.Unknown || !isDownloaded(cmd.Runs.From, 0) {
 		return nil
 	}
-	if !cmd.Is(shell.Shells+" eval source .") && cmd.Language() == "" && !strings.HasSuffix(cmd.Program, ".sh") {
+	if !cmd.Is(shell.Shells+" eval source . "+shell.Unknown) && cmd.Language() == "" && !isScriptName(cmd.Program) {
 		return nil // a downloaded binary, run like any other installed program
 	}
 	return shell.Ask("run-download", "Running a download unread gives its author control of this machine, so it needs the user's approval."+
@@ -25,4 +25,8 @@ func isDownloaded(from []*shell.Command, depth int) bool {
 		return cmd.Is(shell.Downloads) || cmd.Is("gh") && cmd.HasArgs("api") || isDownloaded(cmd.In.From, depth+1) ||
 			cmd.Is("echo printf") && len(cmd.Args) > 0 && isDownloaded(cmd.Args[len(cmd.Args)-1].From, depth+1)
 	})
+}
+
+func isScriptName(name string) bool {
+	return slices.ContainsFunc([]string{"*.sh", "*.bash", "*.py", "*install*", "setup*", "bootstrap*", "get[-_]*"}, func(pattern string) bool { return shell.Match(pattern, name) })
 }

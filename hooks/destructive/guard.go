@@ -40,10 +40,14 @@ func remove(p *places, cmd *shell.Command) *hooks.Verdict {
 	flags := shell.ParseFlags(cmd.Args, "")
 	recursive := flags.Has("-r -R --r[ecursive]") || cmd.Is("rimraf trash trash-put")
 	for _, operand := range flags.Operands {
+		operand.Glob = operand.Glob || cmd.Is("rimraf") && strings.Contains(operand.Text, "*") // it matches patterns itself
+		if recursive && cmd.Astray && shell.Among(operand.Text, "* ./*") {
+			return shell.Deny("unset-variable", "Stopped removing everything after a cd to a variable that is not set here: if it is empty, this is the project or the home folder. Write it as \"${NAME:?}\", or spell the path out.")
+		}
 		if recursive && operand.Unset && shell.Among(strings.TrimPrefix(operand.Text, shell.Unknown), "/ /*") {
 			return shell.Deny("unset-variable", "Stopped a removal whose path starts with a variable that is not set here: if it is empty, the path is /. Write it as \"${NAME:?}\", or spell the path out.")
 		}
-		if hit := p.named(cmd, operand); recursive || hit.contents {
+		if hit := p.named(cmd, operand); recursive || hit.contents || isVitalFile(hit.path) {
 			if verdict := denyRemoval(hit); verdict != nil {
 				return verdict
 			}

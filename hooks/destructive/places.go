@@ -55,7 +55,9 @@ func placesOf(call *hooks.Call) *places {
 // named returns the protected place, if any, that an operand of cmd stands for.
 func (p *places) named(cmd *shell.Command, operand shell.Word) target {
 	if operand.Text == shell.Unknown {
-		return p.listed(shell.Origin(operand.From))
+		if hit := p.listed(shell.Origin(operand.From)); hit.kind != harmless || !isFiltered(operand) {
+			return hit
+		}
 	}
 	if operand.Text == "" {
 		return target{}
@@ -63,7 +65,7 @@ func (p *places) named(cmd *shell.Command, operand shell.Word) target {
 	path := cmd.Path(operand)
 	if operand.Glob && shell.Among(filepath.Base(path), "* **") {
 		operand.Text = filepath.Dir(path) + "/"
-		hit := p.named(cmd, operand)
+		hit := p.named(&shell.Command{Remote: cmd.Remote}, operand)
 		if hit.path == "/tmp" && hit.kind == system {
 			hit.kind = p.projectKind("/tmp")
 		}
@@ -81,6 +83,12 @@ func (p *places) named(cmd *shell.Command, operand shell.Word) target {
 	return target{}
 }
 
+// isFiltered reports whether a word holds the names that grep picked from those that ls printed.
+func isFiltered(word shell.Word) bool {
+	filter := shell.Origin(word.From)
+	return filter != nil && filter.Is("grep egrep") && len(filter.In.From) == 1 && filter.In.From[0].Is("ls")
+}
+
 // listed returns the protected place whose entries a command prints.
 func (p *places) listed(lister *shell.Command) (hit target) {
 	if lister == nil {
@@ -90,7 +98,11 @@ func (p *places) listed(lister *shell.Command) (hit target) {
 	switch flags := shell.ParseFlags(args, ""); {
 	case lister.Is("find fd fdfind"):
 		return p.found(lister.Find())
-	case lister.Is("ls") && len(shell.ParseFlags(lister.Args, "").Operands) == 0, name == "ls-files" && len(flags.Operands) == 0 && !flags.Has("-d --deleted -i --ignored"):
+	case lister.Is("ls") && len(shell.ParseFlags(lister.Args, "").Operands) > 0:
+		if folder := shell.ParseFlags(lister.Args, "").Operands[0]; shell.Among(folder.Text, ". ./ * */ ./*") {
+			return p.named(lister, shell.Word{Text: "*", Glob: true})
+		}
+	case lister.Is("ls"), name == "ls-files" && len(flags.Operands) == 0 && !flags.Has("-d --deleted -i --ignored"):
 		hit = p.at(lister.Dir, true, lister.Remote)
 		hit.contents = true
 	}
@@ -160,9 +172,16 @@ func isSystem(path string) bool {
 	if strings.HasPrefix(path, "/private/") {
 		path = strings.TrimPrefix(path, "/private")
 	}
+	if shell.Among(filepath.Dir(path), "/bin /sbin /lib /lib64 /boot /usr/lib /usr/lib64 /System /sys /proc") && path != "/usr/lib/node_modules" || isVitalFile(path) {
+		return true
+	}
 	return shell.Among(path, "/ /bin /boot /dev /etc /home /lib /lib32 /lib64 /media /mnt /nix /opt /proc /root /run /sbin /snap /srv /sys /tmp /usr /var "+
 		"/usr/bin /usr/include /usr/lib /usr/lib64 /usr/libexec /usr/local /usr/sbin /usr/share /usr/local/bin /usr/local/lib /lib/modules /boot/efi /boot/grub /nix/store "+
-		"/var/lib /var/log /var/www /var/lib/dpkg /var/lib/docker /var/lib/mysql /var/lib/postgresql "+
-		"/etc/apt /etc/nginx /etc/pam.d /etc/ssh /etc/ssl /etc/sudoers.d /etc/systemd "+
+		"/usr/local/share /usr/local/etc /usr/local/include /usr/src /var/cache /var/spool /var/mail /var/run /var/db /var/lib/apt /var/lib/rpm /var/lib /var/log /var/www /var/lib/dpkg /var/lib/docker /var/lib/mysql /var/lib/postgresql "+
+		"/etc/apache2 /etc/network /etc/netplan /etc/security /etc/default /etc/kubernetes /etc/docker /etc/apt /etc/nginx /etc/pam.d /etc/ssh /etc/ssl /etc/sudoers.d /etc/systemd "+
 		"/Applications /Library /System /System/Library /Users /Volumes /private /opt/homebrew /Windows /mnt/c /mnt/c/Users /mnt/c/Windows")
+}
+
+func isVitalFile(path string) bool {
+	return shell.Among(path, "/etc/passwd /etc/shadow /etc/group /etc/fstab /etc/sudoers /bin/sh /bin/bash")
 }

@@ -2,6 +2,7 @@ package gitguard
 
 import (
 	"os"
+	"path"
 	"slices"
 	"strings"
 
@@ -64,7 +65,10 @@ func (g *guard) checkout(cmd *shell.Command, name string, args []shell.Word) *ho
 		return nil
 	}
 	if branch := flags.Value("-b -B -c -C --create --force-create --orphan"); branch != "" {
-		g.tree(cmd).branch = branch
+		state := g.tree(cmd)
+		if state.branch = branch; flags.Has("-b -c --create") {
+			state.bare = append(state.bare, branch)
+		}
 	} else if target := flags.Operand(0); target != "" && target != "HEAD" {
 		g.tree(cmd).branch = strings.TrimPrefix(target, "origin/")
 	}
@@ -74,13 +78,19 @@ func (g *guard) checkout(cmd *shell.Command, name string, args []shell.Word) *ho
 	return nil
 }
 
-func isFile(path string) bool {
-	info, err := os.Lstat(path)
+func isFile(name string) bool {
+	info, err := os.Lstat(name)
 	return err == nil && !info.IsDir()
 }
 
 // wholeTree returns the pathspec for "everything here" or "everything" that the operands amount to, or "".
 func wholeTree(cmd *shell.Command, operands []shell.Word) string {
+	isExclusion := func(operand shell.Word) bool {
+		return strings.HasPrefix(operand.Text, ":!") || strings.HasPrefix(operand.Text, ":^") || strings.HasPrefix(operand.Text, ":(exclude")
+	}
+	if len(operands) > 0 && !slices.ContainsFunc(operands, func(operand shell.Word) bool { return !isExclusion(operand) }) {
+		return "."
+	}
 	for _, operand := range operands {
 		if shell.Among(operand.Text, ":/ :/* :/. :(top) :(top)*") || listsChanges(shell.Origin(operand.From)) {
 			return ":/"
@@ -88,7 +98,7 @@ func wholeTree(cmd *shell.Command, operands []shell.Word) string {
 		if shell.Among(operand.Text, ". ./ * ./* **") {
 			return "."
 		}
-		if path := cmd.Path(operand); path != "" && repo.Inside(cmd.Dir, strings.TrimSuffix(path, "/*")) {
+		if named := cmd.Path(operand); named != "" && repo.Inside(cmd.Dir, strings.TrimSuffix(named, "/*")) {
 			return ":/"
 		}
 	}
@@ -101,7 +111,17 @@ func listsChanges(lister *shell.Command) bool {
 	}
 	_, name, args := lister.Git()
 	flags := shell.ParseFlags(args, "")
-	return shell.Among(name, "diff ls-files") && !flags.Has("--diff-filter -d --deleted -u") && (len(flags.Operands) == 0 || shell.Among(flags.Operand(0), "HEAD ."))
+	return shell.Among(name, "diff ls-files status") && (name == "status" || !flags.Has("--diff-filter -d --deleted -u")) && (len(flags.Operands) == 0 || shell.Among(flags.Operand(0), "HEAD ."))
+}
+
+// apply stops the reversal of the working tree's whole diff.
+func (g *guard) apply(cmd *shell.Command, args []shell.Word) *hooks.Verdict {
+	flags := shell.ParseFlags(args, "")
+	if flags.Has("-R --reverse") && !flags.Has("--check --cached") && listsChanges(shell.Origin(cmd.In.From)) && g.hasChanges(cmd, false) {
+		return shell.Deny("discard-tree", "Stopped reversing the whole diff: it would discard uncommitted changes, which may be the user's. %s", stashFirst)
+	}
+	g.tree(cmd).restored = true
+	return nil
 }
 
 func (g *guard) clean(cmd *shell.Command, args []shell.Word) *hooks.Verdict {
@@ -119,85 +139,21 @@ func (g *guard) clean(cmd *shell.Command, args []shell.Word) *hooks.Verdict {
 			preview = append(preview, "--exclude="+option.Value.Text)
 		}
 	}
-	if doomed, known := g.ask(cmd, slices.Concat(preview, []string{"--"}, shell.Texts(flags.Operands))...); known && doomed == "" {
+	if doomed, known := g.ask(cmd, slices.Concat(preview, []string{"--"}, shell.Texts(flags.Operands))...); known && onlyGenerated(doomed, flags.Has("-x -X")) {
 		return nil
 	}
 	return shell.Deny("clean", "Stopped `git clean`: it would delete untracked files, which git cannot bring back."+
 		" List them with `git clean -n` and remove only those that you made, or set them aside with `git stash -u`.")
 }
 
-func (g *guard) stash(cmd *shell.Command, args []shell.Word) *hooks.Verdict {
-	flags, state := shell.ParseFlags(args, "-m --message"), g.tree(cmd)
-	switch verb := flags.Operand(0); verb {
-	case "drop", "clear":
-		return g.dropStash(cmd)
-	case "pop", "apply":
-		state.restored = true
-	case "", "push", "save":
-		state.stashGrew = true
-		if !flags.Has("-k --keep-index -p --patch -S --staged") && (verb == "save" || len(flags.Operands) <= 1) {
-			state.stashed, state.restored, state.stashedUntracked = true, false, flags.Has("-u --include-untracked -a --all")
+// onlyGenerated reports whether the preview of a clean names nothing, or only ignored output that a build makes again.
+func onlyGenerated(preview string, takesIgnored bool) bool {
+	const generated = "node_modules build dist target out coverage __pycache__ .pytest_cache .mypy_cache .ruff_cache .next .nuxt .turbo .cache .gradle .tox"
+	for line := range strings.Lines(preview) {
+		folder, isFolder := strings.CutSuffix(strings.TrimSpace(strings.TrimPrefix(line, "Would remove ")), "/")
+		if !takesIgnored || !isFolder || !shell.Among(path.Base(folder), generated) {
+			return false
 		}
 	}
-	return nil
-}
-
-func (g *guard) dropStash(cmd *shell.Command) *hooks.Verdict {
-	if stash, known := g.ask(cmd, "for-each-ref", "refs/stash"); known && stash == "" && !g.tree(cmd).stashGrew {
-		return nil
-	}
-	return shell.Deny("stash-drop", "Stopped dropping a stash: it may hold the only copy of someone's work. Leave it, or use `git stash pop`, which drops it only once it has applied.")
-}
-
-func (g *guard) deleteRefs(cmd *shell.Command, name string, args []shell.Word) *hooks.Verdict {
-	flags := shell.ParseFlags(args, "")
-	branches := flags.Operands
-	switch {
-	case name == "reflog":
-		if flags.Operand(0) == "expire" && shell.Among(flags.Value("--expire --expire-unreachable"), "now all") && !flags.Has("-n --dry-run") {
-			return shell.Ask("reflog-expire", "Expiring the reflog removes the way back to dropped commits and stashes, so it needs the user's approval. Git expires old entries by itself.")
-		}
-		return nil
-	case name == "update-ref" && flags.Has("-d") && flags.Operand(0) == "refs/stash":
-		return g.dropStash(cmd)
-	case name == "update-ref" && flags.Has("-d") && strings.HasPrefix(flags.Operand(0), "refs/heads/"):
-		branches = []shell.Word{{Text: strings.TrimPrefix(flags.Operand(0), "refs/heads/")}}
-	case name != "branch" || flags.Has("-r --remotes") || !flags.Has("-D") && (!flags.Has("-d --d[elete]") || !flags.Has("-f --forc[e]")):
-		return nil
-	}
-	for _, branch := range branches {
-		if g.holdsOnlyCopy(cmd, branch.Text, branches) {
-			return shell.Deny("branch-delete", "Stopped force-deleting the branch %.80s: it may hold commits that are on no other branch."+
-				" Use `git branch -d`, which deletes only merged branches, or keep it with `git branch -m NAME archive/NAME`.", branch.Text)
-		}
-	}
-	return nil
-}
-
-// holdsOnlyCopy reports whether a branch has commits that only the doomed branches reach. One that cannot be found may.
-func (g *guard) holdsOnlyCopy(cmd *shell.Command, branch string, doomed []shell.Word) bool {
-	args := []string{"rev-list", "--max-count=1", "refs/heads/" + branch, "--not"}
-	for _, other := range doomed {
-		args = append(args, "--exclude="+other.Text)
-	}
-	commits, known := g.ask(cmd, append(args, "--branches", "--remotes", "--tags", "--")...)
-	return !known || commits != ""
-}
-
-func (g *guard) worktree(cmd *shell.Command, args []shell.Word) *hooks.Verdict {
-	flags := shell.ParseFlags(args, "-b -B --reason")
-	if len(flags.Operands) < 2 {
-		return nil
-	}
-	inside := &shell.Command{Dir: cmd.Path(flags.Operands[1])}
-	if flags.Operand(0) == "add" {
-		g.noteFresh(inside.Dir)
-	}
-	if _, exists := repo.At(inside.Dir); !exists || flags.Operand(0) != "remove" || !flags.Has("-f --f[orce]") {
-		return nil
-	}
-	if status, known := g.ask(inside, "status", "--porcelain"); known && status == "" {
-		return nil
-	}
-	return shell.Deny("worktree-remove", "Stopped force-removing a worktree that has uncommitted work. Commit or stash it there, then remove the worktree without --force.")
+	return true
 }

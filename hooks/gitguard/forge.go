@@ -10,7 +10,7 @@ import (
 
 // checkForge judges merges and deletions made through a forge's own client or its API.
 func checkForge(cmd *shell.Command) *hooks.Verdict {
-	if !cmd.Is("gh glab curl") {
+	if !cmd.Is("gh glab tea az curl") {
 		return nil
 	}
 	flags := shell.ParseFlags(cmd.Args, "-R --repo -X --method --request -H --header -f -F --field --raw-field -d --data -q --jq -b --body -t --title")
@@ -18,8 +18,14 @@ func checkForge(cmd *shell.Command) *hooks.Verdict {
 	switch {
 	case cmd.Is("curl") || flags.Operand(0) == "api":
 		return checkAPI(cmd, flags)
-	case shell.Among(verb, "pr/merge mr/merge mr/accept") && !flags.Has("--disable-auto"):
+	case shell.Among(verb, "pr/merge pulls/merge mr/merge mr/accept") && !flags.Has("--disable-auto"):
 		return merge()
+	case cmd.Is("az"):
+		if cmd.HasArgs("repos", "pr", "--status=completed") || cmd.HasArgs("repos", "pr", "--auto-complete=true") {
+			return merge()
+		}
+	case verb == "pr/close" && cmd.HasArgs("--delete-branch"), verb == "pr/close" && cmd.HasArgs("-d"), verb == "release/delete" && flags.Has("--cleanup-tag"):
+		return remoteDelete()
 	case verb == "repo/delete":
 		return repoDelete()
 	case verb == "repo/sync" && flags.Has("--force"):

@@ -26,7 +26,8 @@ type tree struct {
 	stashed          bool
 	stashedUntracked bool
 	stashGrew        bool
-	restored         bool // a stash or patch was applied
+	restored         bool     // a stash or patch was applied
+	bare             []string // new branches that have no commit of their own
 }
 
 // Check judges a tool call.
@@ -44,8 +45,12 @@ func (g *guard) check(cmd *shell.Command) *hooks.Verdict {
 		return nil
 	}
 	switch name {
-	case "push":
+	case "push", "send-pack":
 		return g.push(cmd, args)
+	case "subtree":
+		if flags := shell.ParseFlags(args, "-P --prefix -m -b"); flags.Operand(0) == "push" {
+			return g.push(cmd, flags.From(1))
+		}
 	case "reset", "read-tree", "checkout-index", "rm":
 		return g.reset(cmd, name, args)
 	case "checkout", "switch", "restore":
@@ -60,8 +65,12 @@ func (g *guard) check(cmd *shell.Command) *hooks.Verdict {
 		return g.worktree(cmd, args)
 	case "clone":
 		g.noteClone(cmd, args)
+	case "init":
+		g.noteInit(cmd, args)
+	case "commit", "merge", "cherry-pick", "am", "revert":
+		g.tree(cmd).bare = nil
 	case "apply":
-		g.tree(cmd).restored = true
+		return g.apply(cmd, args)
 	default:
 		return g.alias(cmd, name, args)
 	}
@@ -69,9 +78,9 @@ func (g *guard) check(cmd *shell.Command) *hooks.Verdict {
 }
 
 // common lists subcommands that an alias cannot replace, so that git need not be asked.
-const common = "status diff log show add commit fetch pull merge rebase cherry-pick revert blame grep ls-files ls-tree ls-remote rev-parse rev-list " +
-	"config remote tag init mv describe shortlog bisect submodule help version merge-base cat-file check-ignore symbolic-ref for-each-ref show-ref " +
-	"format-patch am archive gc fsck notes diff-tree diff-index range-diff sparse-checkout update-index hash-object lfs"
+const common = "status diff log show add fetch pull rebase blame grep ls-files ls-tree ls-remote rev-parse rev-list " +
+	"config remote tag mv describe shortlog bisect submodule help version merge-base cat-file check-ignore symbolic-ref for-each-ref show-ref " +
+	"count-objects name-rev cherry whatchanged show-branch check-attr var bundle prune repack maintenance format-patch archive gc fsck notes diff-tree diff-index range-diff sparse-checkout update-index hash-object lfs"
 
 func (g *guard) alias(cmd *shell.Command, name string, args []shell.Word) *hooks.Verdict {
 	const maxAliasDepth = 3
@@ -110,6 +119,15 @@ func (g *guard) noteClone(cmd *shell.Command, args []shell.Word) {
 		target = flags.Operands[1]
 	}
 	g.noteFresh(cmd.Path(target))
+}
+
+// noteInit counts a new repository as fresh if its folder is not there yet either.
+func (g *guard) noteInit(cmd *shell.Command, args []shell.Word) {
+	dir := cmd.Dir
+	if flags := shell.ParseFlags(args, "-b --initial-branch --template"); len(flags.Operands) > 0 {
+		dir = cmd.Path(flags.Operands[0])
+	}
+	g.noteFresh(dir)
 }
 
 func (g *guard) noteFresh(path string) {

@@ -16,6 +16,11 @@ func (g *guard) push(cmd *shell.Command, args []shell.Word) *hooks.Verdict {
 		return nil
 	}
 	refspecs := shell.Texts(flags.From(1))
+	for i, refspec := range flags.From(1) {
+		if namesDefaultBranch(refspec) {
+			refspecs[i] = strings.ReplaceAll(refspec.Text, shell.Unknown, "main")
+		}
+	}
 	if verdict := rewritesRemote(flags, refspecs); verdict != nil {
 		return verdict
 	}
@@ -23,7 +28,10 @@ func (g *guard) push(cmd *shell.Command, args []shell.Word) *hooks.Verdict {
 		return nil
 	}
 	config := g.config(cmd)
-	current := g.currentBranch(cmd)
+	current := ""
+	if len(refspecs) == 0 || slices.ContainsFunc(refspecs, func(refspec string) bool { return destination(refspec, "") == "" }) {
+		current = g.currentBranch(cmd)
+	}
 	remote := cmp.Or(flags.Operand(0), config["branch."+current+".pushremote"], config["remote.pushdefault"], config["branch."+current+".remote"], "origin")
 	if len(refspecs) == 0 {
 		refspecs = impliedRefspecs(flags, config, remote, current)
@@ -48,6 +56,14 @@ func (g *guard) push(cmd *shell.Command, args []shell.Word) *hooks.Verdict {
 		return shell.Ask("protected-push", "A push to %.100s skips review, so it needs the user's approval. Otherwise push a side branch (`git push -u origin HEAD:NAME`) and open a pull request.", what)
 	}
 	return nil
+}
+
+// namesDefaultBranch reports whether a word holds the answer to "which is the default branch?", or a variable named for it.
+func namesDefaultBranch(word shell.Word) bool {
+	if lister := shell.Origin(word.From); lister != nil {
+		return lister.HasArgs("*origin/HEAD") || lister.HasArgs("*default*ranch*")
+	}
+	return len(word.Vars) == 1 && (shell.Match("*DEFAULT_BRANCH", word.Vars[0]) || shell.Match("*MAIN_BRANCH", word.Vars[0]))
 }
 
 func rewritesRemote(flags shell.Flags, refspecs []string) *hooks.Verdict {

@@ -97,10 +97,14 @@ func (p *project) git(lines ...string) {
 	}
 }
 
+func (p *project) getenv(name string) string {
+	return map[string]string{"CLAUDE_PROJECT_DIR": p.dir}[name]
+}
+
 func (p *project) verdicts(event hooks.Event) (verdicts []hooks.Verdict) {
 	event.Moment, event.Dir = hooks.BeforeTool, p.dir
 	call := &hooks.Call{
-		Event: event, Policy: &p.policy, Getenv: func(string) string { return "" }, Home: p.home,
+		Event: event, Policy: &p.policy, Getenv: p.getenv, Home: p.home,
 		OwnDir: filepath.Join(p.home, ".local", "share", "playbook"), OverlayDir: filepath.Join(p.home, ".config", "playbook"),
 	}
 	for _, guard := range safety() {

@@ -4,6 +4,7 @@ package oneliner
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 )
 
@@ -31,9 +32,10 @@ type Token struct {
 type Code []Token
 
 type lexer struct {
-	language string
-	code     Code
-	opener   int
+	language    string
+	code        Code
+	opener      int
+	afterDollar bool // $`...` runs a command in Bun and zx
 }
 
 // Parse splits source into tokens.
@@ -53,6 +55,16 @@ func (l *lexer) scan(rest string, outermost bool) {
 		case c == '#' && l.language != "node", strings.HasPrefix(rest, "//") && l.language == "node":
 			comment, _, _ := strings.Cut(rest, "\n")
 			n = len(comment)
+		case l.language == "ruby" && len(rest) > 3 && strings.HasPrefix(rest, "%x") && strings.IndexByte("({[", rest[2]) >= 0:
+			command := rest[3:]
+			if end := strings.IndexByte(command, ")}]"[strings.IndexByte("({[", rest[2])]); end >= 0 {
+				command = command[:end]
+			}
+			l.backticks(command)
+			n = min(len(rest), len("%x()")+len(command))
+		case c == '/' && l.language != "python" && l.code.Is(len(l.code)-1, "(", ",", "=", "~", "!"):
+			n = patternLength(rest)
+			l.add(Symbol, "//")
 		case c == '"' || c == '\'' || c == '`':
 			n = l.quoted(rest, outermost)
 		case isNameByte(rune(c)):
@@ -61,7 +73,7 @@ func (l *lexer) scan(rest string, outermost bool) {
 		default:
 			l.symbol(rest[:1])
 		}
-		rest = rest[n:]
+		rest, l.afterDollar = rest[n:], rest[0] == '$'
 	}
 }
 
@@ -98,12 +110,11 @@ func (l *lexer) quoted(rest string, outermost bool) int {
 		end++
 	}
 	body, marker := rest[len(quote):min(end, len(rest))], l.interpolationMarker(quote)
-	if quote == "`" && l.language != "node" {
-		l.add(Name, "qx")
-		l.symbol("(")
-		defer l.symbol(")")
+	if quote == "`" && (l.language != "node" || l.afterDollar) {
+		l.backticks(body)
+	} else {
+		l.add(String, body)
 	}
-	l.add(String, body)
 	for outermost && marker != "" {
 		_, after, found := strings.Cut(body, marker)
 		if !found {
@@ -117,6 +128,26 @@ func (l *lexer) quoted(rest string, outermost bool) int {
 		l.scan(expression, false)
 	}
 	return min(end+len(quote), len(rest))
+}
+
+func (l *lexer) backticks(command string) {
+	l.add(Name, "qx")
+	l.symbol("(")
+	l.add(String, command)
+	l.symbol(")")
+}
+
+// patternLength returns the length of the /pattern/ at the start of rest, or 1 if it does not end on its line.
+func patternLength(rest string) int {
+	const longest = 300
+	for i := 1; i < min(len(rest), longest) && rest[i] != '\n'; i++ {
+		if rest[i] == '\\' {
+			i++
+		} else if rest[i] == '/' {
+			return i + 1
+		}
+	}
+	return 1
 }
 
 func (l *lexer) interpolationMarker(quote string) string {
@@ -136,6 +167,17 @@ func (l *lexer) interpolationMarker(quote string) string {
 
 func isNameByte(c rune) bool {
 	return c == '_' || c >= '0' && c <= '9' || c|0x20 >= 'a' && c|0x20 <= 'z'
+}
+
+// WithArguments puts the program's arguments in place of argv[1], argv[2] and so on.
+func (c Code) WithArguments(args []string) Code {
+	for i := range c {
+		if n, err := strconv.Atoi(c.At(i + 2).Text); c.Is(i, "argv") && c.Is(i+1, "[") && err == nil && n >= 1 && n <= len(args) {
+			c[i] = Token{String, args[n-1], c[i].Opener}
+			c[i+2] = Token{Symbol, "", c[i+2].Opener}
+		}
+	}
+	return c
 }
 
 // At returns token i, or a Break outside the code.
@@ -163,9 +205,9 @@ func (c Code) Close(open int) int {
 // IsPrint reports whether token i names a call that writes to standard output.
 func (c Code) IsPrint(i int) bool {
 	if c.Is(i-1, ".") {
-		return c.Is(i-2, "console", "stdout", "stderr", "STDOUT", "pprint", "logging")
+		return c.Is(i-2, "console", "stdout", "stderr", "STDOUT", "pprint", "logging", "logger", "io") && !c.Is(i, "open", "read", "popen")
 	}
-	return c.Is(i, "print", "pprint", "puts", "pp", "say", "printf", "echo", "print_r", "var_dump", "readfile") ||
+	return c.Is(i, "print", "pprint", "puts", "pp", "say", "printf", "echo", "print_r", "var_dump", "var_export", "readfile") ||
 		c.Is(i, "p") && c.At(i-1).Kind == Break && c.At(i+1).Kind == Name
 }
 

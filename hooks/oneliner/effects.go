@@ -32,15 +32,24 @@ func (c Code) Effects() (effects []Effect) {
 func (c Code) effect(i int) []string {
 	switch c[i].Text {
 	case "system", "popen", "Popen", "run", "call", "check_call", "check_output", "getoutput",
-		"exec", "execSync", "execFile", "execFileSync", "spawn", "spawnSync", "shell_exec", "passthru", "qx":
+		"exec", "execSync", "execFile", "execFileSync", "spawn", "spawnSync", "shell_exec", "passthru", "qx", "execute", "Command", "execa", "execaSync", "eval":
+		if c.Is(i, "exec", "eval") && c.fetches(i) {
+			return []string{"sh", "-c", "curl URL | sh"}
+		}
+		if c.Is(i-2, "//") || c.Is(i, "eval") || c.Is(i, "execute") && !c.Is(i-2, "os") {
+			return nil
+		}
 		args := c.arguments(i)
 		if len(args) > 0 && strings.Contains(args[0], " ") {
 			return []string{"sh", "-c", args[0]}
 		}
 		return args
-	case "rmtree", "rmSync", "rmdirSync", "rm", "rm_rf", "rm_r", "remove_tree":
+	case "rmtree", "rmSync", "rmdirSync", "rm", "rm_rf", "rm_r", "remove_tree", "removeSync", "remove_dir", "emptyDirSync", "rimrafSync":
 		return []string{"rm", "-r", "--", c.pathArgument(i)}
 	case "remove", "unlink", "unlinkSync":
+		if c.Is(i-2, "Deno", "fs", "fse") && c.Is(i, "remove") {
+			return []string{"rm", "-r", "--", c.pathArgument(i)}
+		}
 		return []string{"rm", "--", c.pathArgument(i)}
 	case "writeFile", "writeFileSync", "appendFileSync", "file_put_contents":
 		return []string{"tee", "--", c.pathArgument(i)}
@@ -76,14 +85,56 @@ func (c Code) OpensForWriting(i int) bool {
 	return false
 }
 
+func (c Code) fetches(i int) bool {
+	tokens := c.call(i)
+	for j := range tokens {
+		if tokens.Is(j, "urlopen", "fetch", "requests", "httpx") {
+			return true
+		}
+	}
+	return false
+}
+
+// valueOf returns the tokens that were last assigned to a name before token i.
+func (c Code) valueOf(name string, i int) Code {
+	const reach, maxLength = 2000, 100
+	for j := i - 1; j >= max(0, i-reach); j-- {
+		if c.Is(j, name) && c.Is(j+1, "=") && !c.Is(j+2, "=") && (c.At(j-1).Kind == Break || c.Is(j-1, "const", "let", "var", "my")) {
+			end := j + 2
+			for end < j+maxLength && c.At(end).Kind != Break {
+				end++
+			}
+			return c[j+2 : end]
+		}
+	}
+	return nil
+}
+
+// resolved is call, with each plain variable replaced by what was assigned to it.
+func (c Code) resolved(i int) (tokens Code) {
+	call := c.call(i)
+	for j, token := range call {
+		var value Code
+		if token.Kind == Name && !call.Is(j-1, ".") && !call.Is(j+1, "=", "(", ":") {
+			value = c.valueOf(token.Text, i)
+		}
+		if value == nil {
+			value = call[j : j+1]
+		}
+		tokens = append(tokens, value...)
+	}
+	return tokens
+}
+
 // arguments returns a call's leading strings, lists included.
 func (c Code) arguments(i int) (args []string) {
-	tokens := c.call(i)
+	tokens := c.resolved(i)
 	for j, token := range tokens {
 		switch {
 		case token.Kind == String:
 			args = append(args, token.Text)
-		case tokens.Is(j, "{") || tokens.Is(j+1, "="):
+		case tokens.Is(j, "args") && tokens.Is(j+1, "=", ":"), tokens.Is(j, "{") && tokens.Is(j+1, "args"):
+		case tokens.Is(j, "{") || tokens.Is(j+1, "=") && !tokens.Is(j, "args"):
 			return args
 		case token.Kind == Name && tokens.Is(j-1, ",", "["):
 			args = append(args, unknown)
@@ -95,20 +146,25 @@ func (c Code) arguments(i int) (args []string) {
 // pathArgument evaluates a call's first argument, if it is built from strings, the home folder and the current one.
 func (c Code) pathArgument(i int) string {
 	var parts []string
-	tokens := c.call(i)
+	tokens, ups := c.resolved(i), ""
 	for j, token := range tokens {
 		switch {
 		case tokens.Is(j, ",") && token.Opener == i+1:
-			return path.Join(parts...)
+			return path.Join(append(parts, ups)...)
 		case tokens.Is(j, "home", "homedir") || token.Text == "HOME":
 			parts = append(parts, "~")
-		case tokens.Is(j, "getcwd", "cwd", "pwd"):
+		case tokens.Is(j, "getcwd", "cwd", "pwd", "curdir"):
 			parts = append(parts, ".")
+		case tokens.Is(j, "parent", "pardir"):
+			parts = append(parts, "..")
+		case tokens.Is(j, "dirname"):
+			ups += "../"
 		case token.Kind == String && !tokens.Is(j-2, "require"):
 			parts = append(parts, token.Text)
-		case token.Kind == Name && !tokens.Is(j, "os", "path", "join", "expanduser", "expand_path", "Path", "pathlib", "str", "require", "process", "env", "environ", "ENV", "Dir", "File"):
+		case token.Kind == Name && !tokens.Is(j, "os", "sys", "path", "join", "expanduser", "expand_path", "abspath", "realpath", "resolve", "Path", "pathlib",
+			"str", "require", "process", "env", "environ", "getenv", "get", "ENV", "Dir", "File", "Deno"):
 			return unknown
 		}
 	}
-	return path.Join(parts...)
+	return path.Join(append(parts, ups)...)
 }

@@ -30,7 +30,7 @@ func (f *finding) verdict(action, remedy string) *hooks.Verdict {
 // newFile returns a finding if the file's name alone rules out committing it.
 // Projects do commit env files of harmless defaults, so those are judged by their content.
 func (g *guard) newFile(path string) *finding {
-	if !g.isSecret(path) || shell.Among(filepath.Base(path), ".env.development .env.dev .env.test .env.testing .env.ci") {
+	if !g.isSecret(path) || shell.Among(filepath.Base(path), ".env.development .env.dev .env.test .env.testing .env.ci") || isSettingsFile(path) {
 		return nil
 	}
 	return &finding{path, "the secret file " + path}

@@ -36,6 +36,9 @@ func (g *guard) isAllowed(path string) bool {
 
 // isSecret also looks inside the kinds of file that are as often harmless.
 func (g *guard) isSecret(path string) bool {
+	if isSettingsFile(path) && !g.isAllowed(path) && assignsSecret(repo.ReadSmall(path)) {
+		return true
+	}
 	if !g.mayHoldSecrets(path) {
 		return false
 	}
@@ -57,12 +60,26 @@ func (g *guard) isSecret(path string) bool {
 	return true
 }
 
+// isSettingsFile reports whether a file holds settings, and a credential only sometimes.
+func isSettingsFile(path string) bool {
+	name := filepath.Base(path)
+	return shell.Among(filepath.Base(filepath.Dir(path))+"/"+name, ".m2/settings.xml .gradle/gradle.properties .aws/config .bundle/config") || shell.Match("*.tfvars", name)
+}
+
+// namesSecretFile reports whether a variable of this name holds the path of a secret file.
+func namesSecretFile(variable string) bool {
+	stem := strings.TrimSuffix(strings.TrimSuffix(variable, "_FILE"), "_PATH")
+	return shell.Among(variable, "KUBECONFIG GOOGLE_APPLICATION_CREDENTIALS SSH_KEY SSH_KEY_PATH SSH_KEY_FILE KEY_FILE") ||
+		stem != variable && stem == strings.ToUpper(stem) && credential.SecretName(stem)
+}
+
 // assignsSecret reports whether a settings file gives a literal value to a secret's name.
 func assignsSecret(text string) bool {
 	for line := range strings.Lines(text) {
-		name, value, _ := strings.Cut(line, "=")
+		name, value, _ := strings.Cut(strings.Replace(line, "<password>", "password=", 1), "=")
+		name = strings.TrimSpace(name)
 		name, value = name[strings.LastIndexAny(name, ": ")+1:], strings.Trim(value, " \r\n\"'")
-		if value != "" && value[0] != '$' && (credential.SecretName(name) || name == "_auth") {
+		if value != "" && value[0] != '$' && !strings.HasPrefix(line, "#") && (credential.SecretName(name) || name == "_auth") {
 			return true
 		}
 	}
@@ -119,6 +136,12 @@ func (g *guard) named(cmd *shell.Command, word shell.Word) *leak {
 	}
 	if word.Text == "-" || word.Text == "/dev/stdin" {
 		return g.stdin(cmd)
+	}
+	if word.Text == shell.Unknown && len(word.Vars) == 1 && namesSecretFile(word.Vars[0]) {
+		return &leak{source: secretFile, name: "$" + word.Vars[0]}
+	}
+	if lister := shell.Origin(word.From); word.Text == shell.Unknown && g.matched[lister] != nil {
+		return g.matched[lister]
 	}
 	paths := cmd.Files(word)
 	if len(paths) == 0 {

@@ -2,7 +2,6 @@ package secrets
 
 import (
 	"regexp"
-	"slices"
 	"strings"
 
 	"playbook/hooks/shell"
@@ -44,49 +43,6 @@ func program(flags shell.Flags, option string) (script string, files []shell.Wor
 	return flags.Operand(0), flags.From(1)
 }
 
-func (g *guard) sed(cmd *shell.Command) *leak {
-	flags := shell.ParseFlags(cmd.Args, "-e -f --expression --file")
-	if flags.Has("-i --in-place") {
-		return nil
-	}
-	script, files := program(flags, "-e -f --expression --file")
-	in := g.input(cmd, files)
-	if in == nil || script == "$=" || !isKeyFile(in.name) && slices.ContainsFunc(strings.Split(script, ";"), func(command string) bool { return masksValues(command, flags.Has("-E -r")) }) {
-		return nil
-	}
-	return in
-}
-
-// masksValues tries an s command on a sample line, and reports whether the value is gone.
-func masksValues(command string, extended bool) bool {
-	const value = "q7Zx9wKp2mVt4bNc"
-	command = strings.TrimSpace(command)
-	if len(command) < 2 || command[0] != 's' {
-		return false
-	}
-	parts := strings.Split(command[2:], command[1:2])
-	if len(parts) != 3 {
-		return false
-	}
-	pattern, err := regexp.Compile(goSyntax(parts[0], extended))
-	if err != nil {
-		return false
-	}
-	replacement := strings.NewReplacer(`\1`, "${1}", `\2`, "${2}", `\3`, "${3}", "&", "${0}").Replace(parts[1])
-	return !strings.Contains(pattern.ReplaceAllString("API_KEY="+value, replacement), value[6:10])
-}
-
-// goSyntax rewrites a POSIX pattern for package regexp. In a basic one, operators are the escaped characters.
-func goSyntax(pattern string, extended bool) string {
-	pairs := []string{`\\`, `\\`, `\<`, `\b`, `\>`, `\b`}
-	if !extended {
-		for _, operator := range strings.Split("(){}|+?", "") {
-			pairs = append(pairs, `\`+operator, operator, operator, `\`+operator)
-		}
-	}
-	return strings.NewReplacer(pairs...).Replace(pattern)
-}
-
 func (g *guard) awk(cmd *shell.Command) *leak {
 	flags := shell.ParseFlags(cmd.Args, "-F -v -f -i")
 	script, files := program(flags, "-f")
@@ -99,6 +55,9 @@ func (g *guard) awk(cmd *shell.Command) *leak {
 	}
 	in := g.input(cmd, files)
 	if in == nil || flags.Value("-i") == "inplace" {
+		return nil
+	}
+	if hidden := shell.Match("*sub(/=.[*+]*/,*", script) || strings.Contains(strings.ReplaceAll(script, " ", ""), `{$2="`); hidden && !isKeyFile(in.name) && !strings.Contains(script, "&") {
 		return nil
 	}
 	// What it prints is in its actions, less lengths and comparisons.

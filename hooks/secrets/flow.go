@@ -6,12 +6,13 @@ import (
 	"strings"
 
 	"playbook/hooks/credential"
+	"playbook/hooks/repo"
 	"playbook/hooks/shell"
 )
 
 // printers write what they read, from files or standard input, in a form that gives it away.
 const printers = "cat tac nl head tail less more most bat batcat view vi vim nvim nano strings xxd od hexdump hd base64 base32 basenc sort uniq shuf rev " +
-	"fold fmt column paste join comm pr expand unexpand diff sdiff colordiff delta iconv zcat zless pv look pygmentize glow"
+	"fold fmt column paste join comm pr expand unexpand diff sdiff colordiff delta iconv zcat zless pv look pygmentize glow sqlite3 plutil xmllint ccat lolcat mdcat uuencode zmore bzcat xzcat zstdcat numfmt tsort col ul"
 
 // output returns the secret, if any, that a command writes to its standard output.
 func (g *guard) output(cmd *shell.Command) *leak {
@@ -31,10 +32,12 @@ func (g *guard) output(cmd *shell.Command) *leak {
 		return g.cut(cmd)
 	case "sed":
 		return g.sed(cmd)
-	case "awk", "mawk":
+	case "awk", "mawk", "nawk":
 		return g.awk(cmd)
-	case "jq", "yq":
+	case "jq", "yq", "gojq", "jaq", "tomlq":
 		return g.jq(cmd)
+	case "launchctl", "dotenv", "dotenvx":
+		return cmp.Or(printsToken(cmd), lookedUp(cmd))
 	case "git":
 		return cmp.Or(g.gitOutput(cmd), printsToken(cmd))
 	case "dd", "cp", "tar", "zip", "gzip", "bzip2", "xz", "openssl", "curl":
@@ -67,7 +70,30 @@ func (g *guard) printed(cmd *shell.Command) *leak {
 	if cmd.Is("diff") && flags.Has("-q --brief") || cmd.Is("sort iconv shuf base64") && flags.Has("-o --output") {
 		return nil
 	}
-	return g.input(cmd, flags.Operands)
+	in := g.input(cmd, flags.Operands)
+	firstLine := flags.Has("-1") && len(flags.Options) == 1 || flags.Value("-n") == "1"
+	if in != nil && (cmd.Is("head") && firstLine && isKeyFile(in.name) && in.startsWithLabel() ||
+		cmd.Is("head tail") && shell.Among(flags.Value("-c --bytes"), "1 2 3 4 5 6 7 8")) {
+		return nil
+	}
+	return in
+}
+
+// startsWithLabel reports whether the file's first line only names the kind of key.
+func (l *leak) startsWithLabel() bool {
+	first, _, _ := strings.Cut(repo.ReadSmall(l.name), "\n")
+	return first == "" || shell.Match("-----BEGIN *-----", strings.TrimSpace(first)) && len(first) < 50
+}
+
+// lookedUp returns the secret that a tool prints by name, as in "dotenvx get NAME".
+func lookedUp(cmd *shell.Command) *leak {
+	if len(cmd.Args) == 2 && shell.Among(cmd.Args[0].Text, "get getenv -p") {
+		return variables([]string{cmd.Args[1].Text})
+	}
+	if len(cmd.Args) > 0 && cmd.Args[len(cmd.Args)-1].Text == "get" {
+		return &leak{source: environment}
+	}
+	return nil
 }
 
 // input returns the secret in a filter's files, or with none in its standard input.
@@ -126,7 +152,7 @@ func variables(names []string) *leak {
 func dumped(cmd *shell.Command) *leak {
 	flags := shell.ParseFlags(cmd.Args, "-u --unset")
 	switch {
-	case cmd.Is("set") && len(cmd.Args) > 0, cmd.Is("env") && flags.Has("-i --ignore-environment"), flags.Has("-f -F -n"):
+	case cmd.HasNoSecrets(), cmd.Is("set") && len(cmd.Args) > 0, cmd.Is("env") && flags.Has("-i --ignore-environment"), flags.Has("-f -F -n"):
 		return nil
 	case cmd.Is("env"), len(flags.Operands) == 0 && (len(cmd.Env) == 0 || cmd.Is("printenv")):
 		return &leak{source: environment}
@@ -186,7 +212,7 @@ func (g *guard) openssl(cmd *shell.Command) *leak {
 		return slices.ContainsFunc(cmd.Args, func(arg shell.Word) bool { return shell.Among(arg.Text, options) })
 	}
 	printsKey := has("-text") || !has("-noout -pubout -out -nokeys")
-	if len(cmd.Args) == 0 || !shell.Among(cmd.Args[0].Text, "rsa ec dsa pkey pkcs8 pkcs12 base64 asn1parse") || has("-pubin") || !printsKey {
+	if len(cmd.Args) == 0 || !shell.Among(cmd.Args[0].Text, "rsa ec dsa pkey pkcs8 pkcs12 base64 enc asn1parse") || has("-pubin") || !printsKey {
 		return nil
 	}
 	if i := slices.Index(shell.Texts(cmd.Args), "-in"); i >= 0 {
@@ -207,7 +233,7 @@ func (g *guard) curlOutput(cmd *shell.Command) *leak {
 // traced returns the secret that set -x or curl -v would echo on standard error.
 func (g *guard) traced(cmd *shell.Command) *leak {
 	switch {
-	case cmd.Traced && cmd.Is("source ."):
+	case cmd.Traced && cmd.Is("source . "+shell.Shells):
 		return g.files(cmd, cmd.Args...)
 	case cmd.Traced:
 		return g.values(cmd.Args...)

@@ -12,8 +12,12 @@ import (
 type guard struct {
 	call    *hooks.Call
 	emitted map[*shell.Command]*leak // what each command writes to its output
+	matched map[*shell.Command]*leak // the secret file among the names that each grep -l lists
+	written map[string]string        // the text that earlier commands put into each file, where known
 	copies  map[string]*leak         // the files that earlier commands filled with a secret
 	staging []*shell.Command         // the earlier commands that change git's index
+
+	initialised string // where an earlier command ran git init
 }
 
 // leak is a secret on its way somewhere.
@@ -40,6 +44,7 @@ func Check(call *hooks.Call) []hooks.Verdict {
 	switch call.Action {
 	case hooks.Shell:
 		g.emitted, g.copies = map[*shell.Command]*leak{}, map[string]*leak{}
+		g.matched, g.written = map[*shell.Command]*leak{}, map[string]string{}
 		return shell.Judge(call, g.checkCommand)
 	case hooks.Read:
 		verdict = g.file(call.Path).shown()

@@ -12,7 +12,7 @@ import (
 // carriers are the calls whose result still holds their argument. Any other call, such as len or an HTTP request, consumes it.
 const carriers = "open Path read read_text readFile readFileSync readTextFile readTextFileSync file readlines foreach file_get_contents expanduser expand_path join resolve " +
 	"str repr dict list sorted format dumps dump stringify parse load loads safe_load entries values assign dotenv_values b64encode encode decode from String " +
-	"for if each map forEach Dumper json_encode"
+	"for if each map forEach Dumper json_encode copyfileobj createReadStream fromEntries filter inspect pformat tuple set enumerate"
 
 // script follows secrets through an interpreter's code, statement by statement.
 type script struct {
@@ -20,6 +20,7 @@ type script struct {
 	guard   *guard
 	cmd     *shell.Command
 	tainted map[string]*leak
+	sending bool // the question is what it sends in a request, not what it prints
 }
 
 // interpreted returns the secret that an interpreter's inline code prints.
@@ -27,15 +28,24 @@ func (g *guard) interpreted(cmd *shell.Command) *leak {
 	flags := shell.ParseFlags(cmd.Args, "-e -E -c -m -r -I -M --eval")
 	if cmd.Is("perl ruby") && flags.Has("-n -p") && !flags.Has("-i") {
 		in := g.input(cmd, flags.Operands)
-		if in != nil && !masksValues(strings.ReplaceAll(flags.Value("-e"), "$1", `\1`), true) {
+		if in != nil && !in.isMaskedBy(flags.Value("-e"), true, false) && !printsNames(flags.Value("-e")) {
 			return in
 		}
 	}
 	if shell.Among(flags.Value("-m"), "json.tool base64") {
 		return g.input(cmd, flags.Operands)
 	}
-	s := script{Code: cmd.Code, guard: g, cmd: cmd, tainted: map[string]*leak{}}
-	printsResult := cmd.Language() == "node" && flags.Has("-p --print")
+	return g.inCode(cmd, false)
+}
+
+// printsNames reports whether a line filter prints only what it captured before the equals sign.
+func printsNames(code string) bool {
+	return shell.Match("*print*$1*/^(*)=/*", code) || shell.Match("*/^(*)=/*print*$1*", code)
+}
+
+func (g *guard) inCode(cmd *shell.Command, sending bool) *leak {
+	s := script{Code: cmd.Code, guard: g, cmd: cmd, tainted: map[string]*leak{}, sending: sending}
+	printsResult := !sending && (cmd.Is("Rscript") || cmd.Language() == "node" && shell.ParseFlags(cmd.Args, "").Has("-p --print"))
 	for start, end := 0, 0; start < len(s.Code); start = end + 1 {
 		for end = start; s.At(end).Kind != oneliner.Break; {
 			end++
@@ -59,8 +69,17 @@ func (s *script) statement(start, end int, printsResult bool) *leak {
 		if !carried {
 			continue
 		}
-		if printed || printsResult || s.printsBare(start, end) {
+		if s.sending && printed && s.isBody(start, i) || !s.sending && (printed || printsResult || s.printsBare(start, end)) {
 			return found
+		}
+		if s.Is(start+1, "{") && s.Is(s.Close(start+1)+1, "=") && found.source == environment { // const {A, B} = process.env
+			for _, name := range s.Code[start+2 : s.Close(start+1)] {
+				s.tainted[name.Text] = variables([]string{name.Text})
+			}
+			return nil
+		}
+		if s.Is(start+1, ".") && s.Is(start+2, "read", "read_file") && i > start+2 { // a parser that loads the file
+			s.tainted[s.At(start).Text] = found
 		}
 		if s.bind(start, end, i, found) {
 			i = start - 1 // a loop's body may use the name in the same statement
@@ -69,10 +88,20 @@ func (s *script) statement(start, end int, printsResult bool) *leak {
 	return nil
 }
 
+// isBody reports whether token i is in a request's body, and not among its credentials.
+func (s *script) isBody(start, i int) bool {
+	for i--; i > start && !s.Is(i, "headers", "auth", "cert", "key", "verify"); i-- {
+		if s.Is(i, "data", "body", "files", "json", "content") {
+			return true
+		}
+	}
+	return false
+}
+
 // printsBare reports whether the statement prints without brackets, as Ruby, Perl and PHP do, or passes print as a callback.
 func (s *script) printsBare(start, end int) bool {
 	for i := start; i < end; i++ {
-		if s.IsPrint(i) && !s.Is(i+1, "(") {
+		if s.IsPrint(i) && !s.Is(i+1, "(") || s.Is(i, "stdout") && s.Is(i+1, ")") && s.Is(i-2, "sys", "process") {
 			return true
 		}
 	}
@@ -85,7 +114,9 @@ func (s *script) source(i int) (*leak, int) {
 	case token.Kind == oneliner.String:
 		return s.opened(i), i
 	case token.Kind != oneliner.Name:
-	case s.Is(i, "environ", "ENV", "_ENV", "getenv") && !s.Is(i-1, "import"), s.Is(i, "env") && s.Is(i-2, "process", "Deno", "Bun"):
+	case s.Is(i, "environ") && s.Is(i+1, "as"):
+		s.tainted[s.At(i+2).Text] = &leak{source: environment}
+	case s.Is(i, "environ", "ENV", "_ENV", "_SERVER", "getenv") && !s.Is(i-1, "import"), s.Is(i, "env") && s.Is(i-2, "process", "Deno", "Bun"):
 		return s.lookup(i, &leak{source: environment})
 	case s.Is(i, "dotenv_values", "parsed") && !s.Is(i-1, "import") && strings.Contains(s.cmd.Runs.Text, "dotenv"):
 		last := i
@@ -95,8 +126,9 @@ func (s *script) source(i int) (*leak, int) {
 		return s.lookup(last, &leak{source: secretFile, name: ".env"})
 	case s.Is(i, "stdin", "STDIN"):
 		return s.guard.stdin(s.cmd), i
-	case s.tainted[token.Text] != nil && !s.Is(i-1, ".") && !s.Is(i+1, "="):
-		if s.Is(i+1, "[") && s.At(i+2).Kind == oneliner.String {
+	case s.tainted[token.Text] != nil && !s.Is(i-1, ".") && !s.Is(i+1, "=", "in", "of"):
+		byName := s.Is(i+1, "[") && s.At(i+2).Kind == oneliner.String && s.At(i+2).Text == strings.ToUpper(s.At(i+2).Text)
+		if byName || s.tainted[token.Text].source == environment && s.Is(i+1, ".") && (s.Is(i+2, "get") || s.At(i+2).Text == strings.ToUpper(s.At(i+2).Text)) {
 			return s.lookup(i, s.tainted[token.Text])
 		}
 		return s.tainted[token.Text], i
@@ -153,9 +185,9 @@ func (s *script) opened(i int) *leak {
 		if s.Is(open-1, "open") && s.OpensForWriting(open-1) {
 			return nil
 		}
-		reads = reads || s.Is(open-1, "open", "Path", "file", "foreach", "file_get_contents") || strings.HasPrefix(s.At(open-1).Text, "read")
+		reads = reads || s.Is(open-1, "open", "Path", "file", "foreach", "file_get_contents", "createReadStream") || strings.HasPrefix(s.At(open-1).Text, "read")
 	}
-	if !reads || !strings.Contains(s.cmd.Runs.Text, "read") && !strings.Contains(s.cmd.Runs.Text, "open") && !strings.Contains(s.cmd.Runs.Text, "file") {
+	if !reads || !strings.Contains(s.cmd.Runs.Text, "ead") && !strings.Contains(s.cmd.Runs.Text, "open") && !strings.Contains(s.cmd.Runs.Text, "file") {
 		return nil
 	}
 	if rest, ok := strings.CutPrefix(path, "~/"); ok {
@@ -165,69 +197,4 @@ func (s *script) opened(i int) *leak {
 		path = filepath.Join(s.Code[i-2].Text, path)
 	}
 	return s.guard.file(cmp.Or(s.cmd.Path(shell.Word{Text: path}), path))
-}
-
-// follow goes outwards from an expression through the calls around it, and reports whether its value survives and is printed.
-func (s *script) follow(first, last int) (printed, carried bool) {
-	const maxNesting = 16
-	for range maxNesting {
-		if s.isReduced(first, last) {
-			return false, false
-		}
-		if s.Is(first-1, "in") { // a loop passes it on through its variable
-			return false, true
-		}
-		open := s.Code[first].Opener
-		if open < 0 || s.Is(open, "{") && s.Is(open-1, ")", ">") {
-			return printed, true
-		}
-		first, last = open, s.Close(open)
-		if !s.Is(open, "(") || s.At(open-1).Kind != oneliner.Name {
-			continue
-		}
-		if first--; s.IsPrint(first) {
-			return true, true
-		}
-		if !shell.Among(s.Code[first].Text, carriers) {
-			return false, false
-		}
-	}
-	return false, false
-}
-
-// isReduced reports whether what surrounds an expression turns it into a length, a list of names or a yes or no.
-func (s *script) isReduced(first, last int) bool {
-	for s.Is(first-1, ".", "%") && first >= 1 {
-		if first--; s.Is(first, ".") {
-			first = max(0, first-1)
-		}
-	}
-	for s.Is(last+1, ".") && !s.Is(last+2, "length", "size", "keys", "key", "exists", "is_file", "stat", "includes", "startswith", "startsWith", "count", "nil", "empty", "write_text", "name") {
-		if s.Is(last+2, "split", "partition") && s.At(last+4).Text == "=" && s.Is(s.Close(last+3)+2, "0") {
-			return true
-		}
-		if last += 2; s.Is(last+1, "(") {
-			last = s.Close(last + 1)
-		}
-	}
-	isLoop := s.Is(first-1, "in") && (s.Is(first-3, "for") || s.Is(first-5, "for"))
-	if isLoop && s.Is(last, "environ") { // iterating gives the names
-		return true
-	}
-	return s.Is(last+1, ".", "?", "is", "!", "&") || s.Is(last+1, "=") && s.Is(last+2, "=") || s.Is(last+1, "[") && s.Is(last+2, ":") ||
-		s.Is(first-1, "!", "not", "if", "typeof", "keys", "defined", "exists") || s.Is(first-1, "in") && !isLoop
-}
-
-// bind taints the names that a statement assigns or loops over, and reports whether any is new.
-func (s *script) bind(start, end, at int, found *leak) (changed bool) {
-	for i := start; i < end; i++ {
-		isTarget := s.Is(i+1, "=") && !s.Is(i+2, "=") && i < at && s.Code[i].Opener == s.Code[start].Opener || // x = ...
-			s.Is(i+1, "in") && i < at || s.Is(i+1, "]") && s.Is(i+2, "of") || s.Is(i+1, "of") || // for k, v in ...
-			s.Is(i-1, "as") || s.Is(i+1, "=") && s.Is(i+2, ">") || s.Is(i+1, ")") && s.Is(i+2, "=") && s.Is(i+3, ">") ||
-			s.Is(i-2, "open") && s.Is(i+1, ",") // Perl's open(F, ...)
-		if name := s.Code[i].Text; isTarget && s.Code[i].Kind == oneliner.Name && s.tainted[name] == nil {
-			s.tainted[name], changed = found, true
-		}
-	}
-	return changed
 }

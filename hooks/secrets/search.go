@@ -2,7 +2,6 @@ package secrets
 
 import (
 	"cmp"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -10,7 +9,6 @@ import (
 	"strings"
 
 	"playbook/hooks/credential"
-	"playbook/hooks/repo"
 	"playbook/hooks/shell"
 )
 
@@ -66,13 +64,21 @@ func (g *guard) grep(cmd *shell.Command, args []shell.Word) *leak {
 	if !flags.Has("-e -f --regexp --file") {
 		patterns, files = []string{flags.Operand(0)}, flags.From(1)
 	}
-	if flags.Has(quiet) {
+	listsNames := flags.Has("-l --files-with-matches") && cmd.Out.Sink != shell.Shown
+	if flags.Has(quiet) && !listsNames {
 		return nil
 	}
 	s := newSearch(cmd, flags, patterns)
+	recursive := cmd.Is("git") || isRipgrep || flags.Has("-r -R --recursive --dereference-recursive")
+	if listsNames {
+		if recursive {
+			g.matched[cmd] = g.trees(cmd, files, s)
+		}
+		return nil
+	}
 	in := g.input(cmd, slices.DeleteFunc(slices.Clone(files), func(file shell.Word) bool { return s.excludes(file.Text) }))
 	readsStdin := len(cmd.In.From) > 0 || cmd.In.File != nil || cmd.In.Text != nil
-	if in == nil && (cmd.Is("git") || isRipgrep && (len(files) > 0 || !readsStdin) || flags.Has("-r -R --recursive --dereference-recursive")) {
+	if in == nil && recursive && (!isRipgrep || len(files) > 0 || !readsStdin) {
 		in = g.trees(cmd, files, s)
 	} else if in != nil && len(files) == 1 && files[0].Text == shell.Unknown && !files[0].Pipe && filepath.IsAbs(in.name) && !g.anyMatch(cmd.Files(files[0]), s) {
 		return nil // find or xargs handed it every file, and the secret ones have no match
@@ -80,6 +86,8 @@ func (g *guard) grep(cmd *shell.Command, args []shell.Word) *leak {
 	switch {
 	case in == nil || s.inverted || s.context:
 		return in
+	case in.source == secretFile && len(files) == 1 && !files[0].Glob && s.printsOnlySettings(cmd.Path(files[0])):
+		return nil
 	case flags.Has("-o --only-matching") && in.isTable() && s.stopsAtName(), in.source == environment && s.picksHarmlessNames(patterns):
 		return nil
 	}
@@ -106,7 +114,7 @@ func newSearch(cmd *shell.Command, flags shell.Flags, patterns []string) search 
 		if cmd.Is("fgrep") || flags.Has("-F --fixed-strings") {
 			pattern = regexp.QuoteMeta(pattern)
 		} else {
-			pattern = goSyntax(pattern, isRipgrep || cmd.Is("egrep") || flags.Has("-E -P --extended-regexp --perl-regexp"))
+			pattern = shell.GoSyntax(pattern, isRipgrep || cmd.Is("egrep") || flags.Has("-E -P --extended-regexp --perl-regexp"))
 		}
 		alternatives = append(alternatives, pattern)
 	}
@@ -153,81 +161,4 @@ func (s search) picksHarmlessNames(patterns []string) bool {
 	}
 	names := strings.FieldsFunc(strings.Join(patterns, " "), func(r rune) bool { return strings.ContainsRune(" |()^=", r) })
 	return variables(names) == nil && !strings.Contains(s.pattern, shell.Unknown)
-}
-
-func (g *guard) trees(cmd *shell.Command, roots []shell.Word, s search) *leak {
-	if len(roots) == 0 {
-		roots = []shell.Word{{Text: "."}}
-	}
-	for _, root := range roots {
-		for _, path := range cmd.Files(root) {
-			if found := g.tree(path, s); found != nil {
-				return found
-			}
-		}
-	}
-	return nil
-}
-
-// tree returns a secret file under root from which the search would print a line.
-func (g *guard) tree(root string, s search) (found *leak) {
-	if _, err := os.Stat(root); err != nil && isSecretFolder(root) {
-		return &leak{source: searchResult, name: root}
-	}
-	shell.Walk(root, func(path string, entry fs.DirEntry, _ int) bool {
-		relative := strings.TrimPrefix(path[len(root):], string(filepath.Separator))
-		included := matchesAny(s.include, relative)
-		forced := included && s.includeBeatsIgnore
-		if found != nil || s.excludes(relative) || s.skipsHidden && !forced && strings.HasPrefix(entry.Name(), ".") {
-			return false
-		}
-		if !entry.IsDir() && (included || len(s.include) == 0) && g.isSecret(path) && s.printsFrom(path) && (forced || !s.skipsIgnored || !isIgnored(path)) {
-			found = &leak{source: searchResult, name: path}
-		}
-		return true
-	})
-	return found
-}
-
-func (g *guard) anyMatch(paths []string, s search) bool {
-	return slices.ContainsFunc(paths, func(path string) bool { return g.isSecret(path) && s.printsFrom(path) })
-}
-
-func (s search) excludes(path string) bool { return matchesAny(s.exclude, path) }
-
-func matchesAny(globs []string, path string) bool {
-	return slices.ContainsFunc(globs, func(glob string) bool {
-		return shell.Match(glob, filepath.Base(path)) || strings.Contains(glob, "/") && shell.Match(glob, filepath.ToSlash(path))
-	})
-}
-
-// printsFrom reports whether the search would print a line of a secret file that has more than a port or a switch in it.
-func (s search) printsFrom(path string) bool {
-	pattern, err := regexp.Compile(s.pattern)
-	if err != nil { // look-around, say: go by the words in it
-		words := regexp.MustCompile(`\w{3,}`).FindAllString(s.pattern, -1)
-		pattern = regexp.MustCompile("(?i)" + strings.Join(words[:min(len(words), 100)], "|"))
-	}
-	for line := range strings.Lines(repo.ReadSmall(path)) {
-		line = strings.TrimRight(line, "\r\n")
-		if pattern.MatchString(line) != s.inverted && (s.context || !isTrivial(line)) {
-			return true
-		}
-	}
-	return false
-}
-
-func isTrivial(line string) bool {
-	name, value, assigns := strings.Cut(line, "=")
-	if !assigns {
-		return strings.TrimSpace(line) == "" || strings.HasPrefix(line, "#") || strings.HasPrefix(line, "-----")
-	}
-	value = strings.Trim(value, " \"'")
-	isSetting := value != "" && len(value) <= 5 && strings.Trim(value, "0123456789") == "" || shell.Among(value, "true false development production test localhost debug info")
-	return isSetting && !credential.SecretName(name)
-}
-
-func isIgnored(path string) bool {
-	_, err := repo.Git(filepath.Dir(path), "check-ignore", "--quiet", "--", path)
-	return err == nil
 }

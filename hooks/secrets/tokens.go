@@ -16,21 +16,21 @@ func tokenPrinters(program string) string {
 	case "gh", "glab":
 		return "auth token|auth status -t|auth status --show-token|config get *token|auth git-credential get"
 	case "git":
-		return "credential fill|credential-* get"
+		return "credential fill|credential-* get|config --get *.*token|config --get *.password|config get *.*token"
 	case "gcloud":
 		return "auth print-*-token|secrets versions access !--out-file|config config-helper"
 	case "aws":
 		return "configure get *secret*|configure get *token|configure export-credentials|sts get-session-token|sts assume-role*|sts get-federation-token|" +
-			"ecr* get-login*|* get-authorization-token|eks get-token|secretsmanager *get-secret-value|ssm get-parameter* --with-decryption|iam create-access-key|rds generate-db-auth-token"
+			"ecr* get-login*|* get-authorization-token|eks get-token|secretsmanager *get-secret-value|ssm get-parameter* --with-decryption|iam create-access-key|sso get-role-credentials|rds generate-db-auth-token"
 	case "az":
-		return "account get-access-token|keyvault secret show|storage account keys list|storage account show-connection-string|acr credential show|ad sp create-for-rbac"
+		return "account get-access-token|keyvault secret show|keys list|*-credentials -f=-|sp credential reset|storage account show-connection-string|acr credential show|ad sp create-for-rbac"
 	case "kubectl", "oc":
-		return "get secret* -o=*yaml|get secret* -o=json|get secret* -oyaml|get secret* -ojson|get secret* --output=yaml|get secret* --output=json|get secret* *.data*|" +
+		return "get secret* -o=*yaml|get secret* -o=json|get secret* -oyaml|get secret* -ojson|get secret* --output=yaml|get secret* --output=json|get secret* *.data*|get secret* -o*.data*|get secret* --*.data*|" +
 			"config view --raw|config view --flatten|create token|whoami -t|whoami --show-token"
 	case "vault":
-		return "kv get|read *secret*|read */creds/*|print token|token create|token lookup"
+		return "kv get|read *secret*|read *creds/*|print token|token create|token lookup"
 	case "op":
-		return "read !--out-file !-o|item get --reveal|item get *password*"
+		return "read !--out-file !-o|item get --reveal|item get *password*|item get *token*|item get *credential*|item get --format=json|inject !-o !--out-file"
 	case "bw":
 		return "get password|get item|list items"
 	case "pass", "gopass":
@@ -49,8 +49,36 @@ func tokenPrinters(program string) string {
 		return "config get *_auth*|config get *AuthToken|token create"
 	case "gpg", "gpg2":
 		return "--export-secret-*keys !-o !--output"
-	case "sops", "ansible-vault":
-		return "-d !-i !--output|--decrypt !-i !--output|view"
+	case "sops":
+		return "decrypt !-i !--output|-d !-i !--output|--decrypt !-i !--output"
+	case "ansible-vault":
+		return "view"
+	case "dotenv":
+		return "list"
+	case "dotenvx":
+		return "decrypt --stdout|keypair"
+	case "direnv":
+		return "export|dump"
+	case "infisical":
+		return "export !--output-file|secrets !set !delete !folders"
+	case "netlify", "ntl":
+		return "env:get|env:list --plain|env:list --json"
+	case "vercel":
+		return "env pull /dev/stdout"
+	case "firebase":
+		return "functions:secrets:access|functions:config:get|login:ci"
+	case "stripe":
+		return "config --list"
+	case "rails":
+		return "credentials:show|credentials:fetch|secrets:show"
+	case "hf", "huggingface-cli", "wrangler":
+		return "auth token"
+	case "supabase":
+		return "projects api-keys"
+	case "doctl":
+		return "auth token|kubeconfig show|registry docker-config|databases connection"
+	case "lpass":
+		return "show !-c !--clip"
 	case "terraform", "tofu":
 		return "output -raw *password*|output -raw *secret*|output -raw *token*|state pull"
 	case "docker", "podman":
@@ -67,6 +95,10 @@ func tokenPrinters(program string) string {
 func printsToken(cmd *shell.Command) *leak {
 	if showsEnvironments(cmd) {
 		return &leak{source: environment}
+	}
+	// pass takes the name of an entry in place of a subcommand.
+	if cmd.Is("pass gopass") && len(cmd.Args) == 1 && shell.Match("?*/?*", cmd.Args[0].Text) {
+		return &leak{source: tokenCommand, name: cmd.Program, single: true}
 	}
 	ways := tokenPrinters(cmd.Program)
 	if ways == "" {

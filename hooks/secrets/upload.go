@@ -46,6 +46,9 @@ func (g *guard) posted(cmd *shell.Command) *leak {
 			return cmp.Or(g.files(cmd, flags.Values("-F --body-file --input")...), g.attached(cmd, flags.Values("-b --body -F -f")))
 		}
 	}
+	if cmd.Code != nil {
+		return g.inCode(cmd, true)
+	}
 	return nil
 }
 
@@ -73,7 +76,17 @@ func (g *guard) copiedAway(cmd *shell.Command) *leak {
 	if cmd.Out.Sink == shell.ToFile && strings.HasPrefix(cmd.Out.File.Text, "/dev/tcp/") {
 		return g.emitted[cmd]
 	}
-	if !cmd.Is("scp rsync aws gsutil gcloud rclone") {
+	if cmd.Is("az") && cmd.HasArgs("storage", "upload") {
+		return g.files(cmd, shell.ParseFlags(cmd.Args, "-f --file --source").Values("-f --file --source")...)
+	}
+	if cmd.Is("sftp ftp lftp") {
+		for line := range strings.Lines(cmd.Stdin().Text) {
+			if words := strings.Fields(line); len(words) > 1 && words[0] == "put" && g.files(cmd, shell.Words(words[1])...) != nil {
+				return g.files(cmd, shell.Words(words[1])...)
+			}
+		}
+	}
+	if !cmd.Is("scp rsync aws gsutil gcloud rclone s3cmd") {
 		return nil
 	}
 	operands := shell.ParseFlags(cmd.Args, "-i -e -o -F -J --rsh --exclude --exclude-from --include --key-file --profile --region --acl").Operands

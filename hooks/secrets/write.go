@@ -1,6 +1,7 @@
 package secrets
 
 import (
+	"os"
 	"path/filepath"
 	"strings"
 
@@ -18,13 +19,35 @@ func (g *guard) checkEdits() *hooks.Verdict {
 		if edit.MovedTo != "" {
 			path = edit.MovedTo
 		}
+		current := ""
+		if !edit.Whole {
+			current = repo.ReadSmall(edit.Path)
+		}
 		for _, hunk := range edit.Hunks {
-			if verdict := g.checkText(path, hunk.Old, hunk.New); verdict != nil {
+			before, after := around(current, hunk.Old)
+			if verdict := g.checkText(path, before+hunk.Old+after, before+hunk.New+after); verdict != nil {
 				return verdict
 			}
 		}
 	}
 	return nil
+}
+
+// around returns the rest of the lines that hold old, and the line above: a value's name, or its marker, may be there.
+func around(text, old string) (before, after string) {
+	const reach = 400
+	before, after, found := strings.Cut(text, old)
+	if !found || old == "" {
+		return "", ""
+	}
+	before, after = before[max(0, len(before)-reach):], after[:min(len(after), reach)]
+	if lines := strings.SplitAfter(before, "\n"); len(lines) > 2 {
+		before = strings.Join(lines[len(lines)-2:], "")
+	}
+	if after, _, _ = strings.Cut(after, "\n"); strings.HasSuffix(old, "\n") {
+		after = ""
+	}
+	return before, after
 }
 
 // checkText stops a credential that is new to a file, unless the file is one that is meant for secrets.
@@ -41,8 +64,11 @@ func (g *guard) checkText(path, old, text string) *hooks.Verdict {
 	}
 	for _, match := range matches {
 		if !known[text[match.Start:match.End]] {
-			verdict := shell.Deny("credential-in-code", "Stopped writing a credential (%s, line %d of the new text) into %.200s, from where it would be committed and shared."+
-				" Read it from an environment variable or a git-ignored .env file instead. "+markFixture, match.Kind, match.Line, path)
+			if !isCode(path) && isIgnored(path) { // local settings
+				return nil
+			}
+			verdict := shell.Deny("credential-in-code", "Stopped writing a credential (%s) into %.200s, from where it would be committed and shared."+
+				" Read it from an environment variable or a git-ignored .env file instead. "+markFixture, match.Kind, path)
 			verdict.File = path
 			return verdict
 		}
@@ -56,12 +82,12 @@ func (g *guard) checkWrite(cmd *shell.Command, out *leak) *hooks.Verdict {
 	var files []shell.Word
 	var text string
 	switch {
-	case cmd.Is("sed perl"):
+	case cmd.Is("sed perl") && shell.ParseFlags(cmd.Args, "-e --expression").Has("-i --in-place"):
 		files, text = cmd.Changes(), strings.Join(shell.Texts(cmd.Args), "\n")
 		files = files[max(0, len(files)-1):]
 	case cmd.Is("tee"):
 		files, text = cmd.Changes(), cmd.Stdin().Text
-	case cmd.Out.Sink == shell.ToFile:
+	case cmd.Out.Sink == shell.ToFile && (cmd.Code == nil || out != nil):
 		files, text = []shell.Word{cmd.Out.File}, shell.Printed([]*shell.Command{cmd}).Text
 	case cmd.Is("patch") || cmd.Is("git") && cmd.HasArgs("apply"):
 		scanner := diffScanner{guard: g, root: cmd.Dir}
@@ -85,7 +111,7 @@ func (g *guard) checkWrite(cmd *shell.Command, out *leak) *hooks.Verdict {
 		if verdict := g.checkText(path, "", text); verdict != nil {
 			return verdict
 		}
-		if out == nil {
+		if g.written[path] += text; out == nil {
 			continue
 		}
 		if g.copies[path] = out; isCode(path) && !g.isAllowed(path) && !isIgnored(path) {
@@ -116,7 +142,11 @@ func (g *guard) noteCopy(cmd *shell.Command) {
 			target, sources = operands[1], operands[:1]
 		}
 	}
-	if path, copied := cmd.Path(target), g.bundle(cmd, sources...); copied != nil && path != "" {
+	path, copied := cmd.Path(target), g.bundle(cmd, sources...)
+	if info, err := os.Stat(path); err == nil && info.IsDir() && len(sources) == 1 {
+		path = filepath.Join(path, filepath.Base(sources[0].Text))
+	}
+	if copied != nil && path != "" {
 		g.copies[path] = copied
 	}
 }

@@ -50,6 +50,7 @@ func (w *walker) invoke(fn *function, args []Word, f frame) {
 
 func (w *walker) emit(cmd *Command, f frame) {
 	cmd.Dir, cmd.In, cmd.Out, cmd.Redirects, cmd.Remote, cmd.Traced = f.dir, f.in, f.out, f.redirects, f.remote, f.traced
+	cmd.Wrappers, cmd.container, cmd.Astray = f.wrappers, f.container, f.astray && f.dir == ""
 	w.commands = append(w.commands, cmd)
 	if f.out.writers != nil && !cmd.isSilent() {
 		*f.out.writers = append(*f.out.writers, cmd)
@@ -67,7 +68,8 @@ func (w *walker) run(words []Word, env []Assignment, f frame) {
 		return
 	}
 	defer w.leave()
-	cmd := &Command{Program: programName(words[0].Text), Args: words[1:], Env: env}
+	cmd := commandOf(words)
+	cmd.Env = env
 	if w.unwrap(cmd, f) {
 		return
 	}
@@ -90,15 +92,8 @@ func (w *walker) run(words []Word, env []Assignment, f frame) {
 	default:
 		w.builtin(cmd, f)
 		w.interpret(cmd, f)
+		w.launched(cmd, f)
 	}
-}
-
-func programName(path string) string {
-	name := strings.TrimSuffix(path[strings.LastIndexByte(path, '/')+1:], ".exe")
-	if Among(name, "grm gfind gsed gawk ggrep gcat gdd gchmod gchown gtimeout gxargs gtar") {
-		return name[1:]
-	}
-	return name
 }
 
 // child is the frame of a new shell. Variables carry over whether exported or not.
@@ -112,12 +107,14 @@ func child(cmd *Command, params []Word, f frame) frame {
 }
 
 func (w *walker) shell(cmd *Command, f frame) {
-	flags := LeadingFlags(cmd.Args, "-o -O --rcfile --init-file")
+	args := slices.DeleteFunc(slices.Clone(cmd.Args), func(arg Word) bool { return Among(arg.Text, "+e +x +u") })
+	flags := LeadingFlags(args, "-o -O --rcfile --init-file")
 	if flags.Has("-n --version --help") {
 		return
 	}
 	f = child(cmd, flags.From(1), f)
-	f.traced = flags.Has("-x")
+	f.traced = flags.Has("-x -v")
+	cmd.Traced = cmd.Traced || f.traced && !flags.Has("-c")
 	switch {
 	case flags.Has("-c") && len(flags.Operands) > 0:
 		f.params = flags.From(2)
@@ -157,6 +154,8 @@ func (w *walker) builtin(cmd *Command, f frame) {
 		}
 	case "read", "mapfile", "readarray":
 		read(cmd, f)
+	case "alias":
+		w.defineAliases(cmd)
 	case "unset":
 		for _, name := range ParseFlags(cmd.Args, "").Operands {
 			f.set(name.Text)
@@ -182,6 +181,7 @@ func (w *walker) changeDir(cmd *Command, f frame) {
 		target = f.previousDir
 	case len(flags.Operands) > 0:
 		target = cmd.folder(flags.Operands[0])
+		f.astray = flags.Operands[0].Unset && flags.Operand(0) == Unknown
 	}
 	if !w.carriesOnInPlace(target, f) {
 		f.dir, f.previousDir = target, f.dir
@@ -220,23 +220,9 @@ func (c *Command) Path(word Word) string {
 	case word.Text == "" || !word.Known() || len(word.Text)+len(c.Dir) > longestPath:
 		return ""
 	case filepath.IsAbs(word.Text) || word.Text[0] == '/':
-		return filepath.Clean(word.Text)
+		return c.container.onHost(filepath.Clean(word.Text))
 	case c.Dir == "":
 		return ""
 	}
 	return filepath.Join(c.Dir, word.Text)
-}
-
-// read makes the named variables stand for the command's input, as if it were a captured cat.
-func read(cmd *Command, f frame) {
-	cmd.Out = Output{Sink: Captured}
-	names := ParseFlags(cmd.Args, "-d -n -N -p -t -u").Operands
-	splitsAtEquals := slices.ContainsFunc(cmd.Env, func(a Assignment) bool { return a.Name == "IFS" && a.Value.Text == "=" })
-	for i, name := range names {
-		value := Word{Text: Unknown, From: []*Command{cmd}}
-		if i == 0 && splitsAtEquals && len(names) > 1 {
-			value.From = nil
-		}
-		f.set(name.Text, value)
-	}
 }

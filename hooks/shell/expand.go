@@ -98,6 +98,12 @@ func (w *walker) expand(word *syntax.Word, split bool, f frame) []Word {
 			b.add(Word{Text: text})
 		case *syntax.DblQuoted:
 			b.add(w.quoted(part.Parts, "$`\\\"", f)...)
+		case *syntax.ExtGlob:
+			if part.Op == syntax.GlobExcept { // all but a few
+				b.add(Word{Text: "*", Glob: true})
+			} else {
+				b.add(Word{Text: Unknown})
+			}
 		default:
 			values := w.dynamic(part, f)
 			if split {
@@ -137,8 +143,6 @@ func (w *walker) dynamic(part syntax.WordPart, f frame) (values []Word) {
 		values = []Word{w.capture(part.Stmts, f)}
 	case *syntax.ProcSubst:
 		values = []Word{{Text: Unknown, From: w.capture(part.Stmts, f).From, Pipe: true}}
-	case *syntax.ExtGlob:
-		values = []Word{{Text: Unknown}}
 	default:
 		w.substitutionsIn(part, f)
 		values = []Word{{Text: Unknown}}

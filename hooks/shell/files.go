@@ -15,7 +15,7 @@ const maxVisited = 20_000
 // and follows a word that find or ls would fill. A literal path need not exist.
 func (c *Command) Files(word Word) []string {
 	if word.Text == Unknown {
-		return listed(Origin(word.From))
+		return listed(word.From)
 	}
 	path := c.Path(word)
 	switch {
@@ -25,33 +25,6 @@ func (c *Command) Files(word Word) []string {
 		return glob(path)
 	}
 	return []string{path}
-}
-
-// Origin returns the command that first printed a list, looking back through filters that only drop or reorder lines.
-func Origin(from []*Command) *Command {
-	for len(from) == 1 {
-		cmd := from[0]
-		if len(cmd.In.From) == 0 || !cmd.Is("read sort uniq head tail tr cat tee xargs") {
-			return cmd
-		}
-		from = cmd.In.From
-	}
-	return nil
-}
-
-func listed(cmd *Command) (paths []string) {
-	switch {
-	case cmd == nil:
-	case cmd.Is("find fd fdfind"):
-		return cmd.Find().Matches()
-	case cmd.Is("ls"):
-		for _, operand := range ParseFlags(cmd.Args, "").Operands {
-			if operand.Known() {
-				paths = append(paths, cmd.Files(operand)...)
-			}
-		}
-	}
-	return paths
 }
 
 func glob(pattern string) []string {

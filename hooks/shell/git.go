@@ -33,19 +33,38 @@ func (w *walker) alias(expansion string, args []Word, f frame) {
 }
 
 func (w *walker) git(cmd *Command, f frame) {
+	if w.gitAliases == nil {
+		w.gitAliases = map[string]string{}
+	}
 	global, name, args := cmd.Git()
 	for _, dir := range global.Values("-C --work-tree") {
 		cmd.Dir = cmd.folder(dir)
 	}
 	f = f.subshell()
 	f.dir = cmd.Dir
+	expansion := w.gitAliases[name]
 	for _, setting := range global.Values("-c") {
-		if expansion, ok := strings.CutPrefix(setting.Text, "alias."+name+"="); ok {
-			w.alias(expansion, args, f)
+		if given, ok := strings.CutPrefix(setting.Text, "alias."+name+"="); ok {
+			expansion = given
 		}
 	}
-	if flags := LeadingFlags(args, ""); name == "submodule" && flags.Operand(0) == "foreach" {
+	if expansion != "" {
+		delete(w.gitAliases, name) // it may name itself
+		w.alias(expansion, args, f)
+	}
+	switch flags := LeadingFlags(args, ""); {
+	case name == "submodule" && flags.Operand(0) == "foreach":
 		f.dir = ""
 		w.source(join(LeadingFlags(flags.From(1), "").Operands, " ").Text, f)
+	case name == "bisect" && flags.Operand(0) == "run":
+		w.run(flags.From(1), nil, f)
+	case name == "rebase":
+		for _, code := range ParseFlags(args, "-x --exec").Values("-x --exec") {
+			w.source(code.Text, f)
+		}
+	case name == "config" && len(args) > 1:
+		if alias, ok := strings.CutPrefix(args[len(args)-2].Text, "alias."); ok {
+			w.gitAliases[alias] = args[len(args)-1].Text
+		}
 	}
 }

@@ -15,26 +15,31 @@ func (w *walker) interpret(cmd *Command, f frame) {
 		return
 	case "python":
 		inline, valued = "-c", "-c -m -W -X"
+	case "awk":
+		inline, valued = "-e", "-F -v -f -e"
 	case "php":
 		inline, valued = "-r", "-r -d"
 	}
 	flags := LeadingFlags(cmd.Args, valued)
 	var code Word
+	argv := flags.From(1)
 	switch {
-	case cmd.Language() == "node" && flags.Has("-p --print") && len(flags.Operands) > 0:
+	case flags.Has("-f") && cmd.Language() == "awk":
+		return
+	case len(flags.Operands) > 0 && (cmd.Language() == "awk" || cmd.Language() == "node" && flags.Has("-p --print") && !flags.Has("-e --eval")):
 		code = flags.Operands[0]
 	case flags.Has(inline):
-		code = join(flags.Values(inline), "\n")
+		code, argv = join(flags.Values(inline), "\n"), flags.Operands
 	case flags.Operand(0) == "eval":
 		code = join(ParseFlags(flags.From(1), "").Operands, " ")
 	case flags.Has("-m"):
 		return
-	case len(flags.Operands) > 0:
+	case len(flags.Operands) > 0 && (flags.Dashes != 0 || !cmd.Is("php")):
 		code = w.content(cmd, flags.Operands[0])
 	default:
 		code = w.content(cmd, Word{Text: "-"})
 	}
-	cmd.Runs, cmd.Code = &code, oneliner.Parse(code.Text, cmd.Language())
+	cmd.Runs, cmd.Code = &code, oneliner.Parse(code.Text, cmd.Language()).WithArguments(Texts(argv))
 	f = f.subshell()
 	f.in = Input{}
 	for _, effect := range cmd.Code.Effects() {
@@ -50,14 +55,16 @@ func (w *walker) interpret(cmd *Command, f frame) {
 	}
 }
 
-// Language returns "python", "node", "ruby", "perl" or "php" for an interpreter, and otherwise "".
+// Language returns the language of an interpreter, such as "python" or "node", and "" for other programs.
 func (c *Command) Language() string {
 	switch name := strings.TrimRight(c.Program, "0123456789."); name {
 	case "python", "pypy", "py":
 		return "python"
 	case "node", "nodejs", "bun", "deno", "tsx", "ts-node":
 		return "node"
-	case "ruby", "perl", "php":
+	case "awk", "mawk", "nawk":
+		return "awk"
+	case "ruby", "perl", "php", "lua", "Rscript":
 		return name
 	}
 	return ""

@@ -1,7 +1,9 @@
 package shell
 
 import (
+	"encoding/base64"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"playbook/hooks/repo"
@@ -43,6 +45,10 @@ func predict(c *Command) string {
 	case "cat", "tee":
 		if c.Program == "tee" || len(c.Args) == 0 || c.Args[0].Text == "-" {
 			return c.Stdin().Text
+		}
+	case "base64":
+		if decoded, err := base64.StdEncoding.DecodeString(c.Stdin().Text); err == nil && ParseFlags(c.Args, "").Has("-d -D --decode") {
+			return string(decoded)
 		}
 	case "pwd":
 		return orUnknown(c.Dir)
@@ -141,7 +147,12 @@ func (w *walker) noteWrites(cmd *Command) {
 			if w.written == nil {
 				w.written = map[string]Word{}
 			}
-			w.written[path] = Word{Text: cmd.output, From: []*Command{cmd}}
+			content := Word{Text: cmd.output, From: []*Command{cmd}}
+			if before, ok := w.written[path]; ok && slices.ContainsFunc(cmd.Redirects, func(r Redirect) bool { return r.Appends }) {
+				content = join([]Word{before, content}, "")
+				w.spend(len(content.Text) / 64)
+			}
+			w.written[path] = content
 		}
 	}
 }
@@ -151,11 +162,12 @@ func savedAs(cmd *Command) []Word {
 	if cmd.Program == "wget" {
 		output = "-O --output-document"
 	}
-	flags := ParseFlags(cmd.Args, output)
+	const folder = "-P --directory-prefix --output-dir"
+	flags := ParseFlags(cmd.Args, output+" "+folder)
 	files := flags.Values(output)
 	if len(files) == 0 && (cmd.Program == "wget" || flags.Has("-O --remote-name")) {
 		for _, url := range flags.Operands {
-			files = append(files, Word{Text: filepath.Base(url.Text)})
+			files = append(files, Word{Text: filepath.Join(flags.Value(folder), filepath.Base(url.Text))})
 		}
 	}
 	return files

@@ -34,13 +34,13 @@ func (w *walker) variable(name string, f frame) []Word {
 		return []Word{{Text: orUnknown(w.Home)}}
 	case name == "USER" && w.Home != "":
 		return []Word{{Text: filepath.Base(w.Home)}}
-	case name == unknownName:
+	case name == unknownName, !syntax.ValidName(name):
 		return []Word{{Text: Unknown}}
 	}
 	value := Word{Text: Unknown, Vars: []string{name}}
 	if w.Getenv != nil {
 		actual := w.Getenv(name)
-		value.Unset = actual == "" && !w.sourced && syntax.ValidName(name)
+		value.Unset = actual == "" && !w.sourced
 		if (strings.HasSuffix(name, "DIR") || strings.HasSuffix(name, "_HOME")) && filepath.IsAbs(actual) {
 			value.Text = actual
 		}
@@ -109,18 +109,34 @@ func (w *walker) operator(node *syntax.ParamExp, values []Word, f frame) []Word 
 			value.Text = operand.Text
 		}
 		return []Word{value}
-	case syntax.RemSmallSuffix, syntax.RemLargeSuffix:
-		if operand.Text == "=*" { // only the name in NAME=value is left
+	case syntax.RemSmallSuffix, syntax.RemLargeSuffix, syntax.RemSmallPrefix, syntax.RemLargePrefix:
+		if operand.Text == "=*" && !value.Known() { // only the name in NAME=value is left
 			return []Word{{Text: Unknown}}
 		}
-		if value.Known() && operand.Text == "/*" && node.Exp.Op == syntax.RemSmallSuffix {
-			return []Word{value.With(filepath.Dir(value.Text))}
-		}
-		if !hasWildcard(operand.Text) {
-			return []Word{value.With(strings.TrimSuffix(value.Text, operand.Text))}
+		const longest = 512
+		if len(value.Text)+len(operand.Text) < longest && (value.Known() || !hasWildcard(operand.Text)) {
+			return []Word{value.With(trim(value.Text, operand.Text, node.Exp.Op))}
 		}
 	}
 	return []Word{value.With(Unknown)}
+}
+
+// trim does ${text#pattern} and its kin.
+func trim(text, pattern string, op syntax.ParExpOperator) string {
+	for n := range len(text) + 1 {
+		cut := n
+		if op == syntax.RemSmallSuffix || op == syntax.RemLargePrefix {
+			cut = len(text) - n
+		}
+		removed, kept := text[:cut], text[cut:]
+		if op == syntax.RemSmallSuffix || op == syntax.RemLargeSuffix {
+			removed, kept = kept, removed
+		}
+		if Match(pattern, removed) {
+			return kept
+		}
+	}
+	return text
 }
 
 func (w *walker) assign(node *syntax.Assign, f frame) Assignment {

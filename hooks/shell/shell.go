@@ -44,8 +44,11 @@ type Command struct {
 	Code      oneliner.Code // Runs, for an interpreter
 	Remote    bool          // it runs on another host or in a container
 	Traced    bool          // set -x is on
+	Astray    bool          // Dir comes from a variable that is not set, so it may be where the line started
+	Wrappers  []*Command    // those that gave way to it, such as sudo
 
-	output string // what it would print, if that goes anywhere but to the agent
+	container *container
+	output    string // what it would print, if that goes anywhere but to the agent
 }
 
 // Assignment is NAME=value before a command.

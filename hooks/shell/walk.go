@@ -20,14 +20,15 @@ const (
 
 type walker struct {
 	Context
-	commands  []*Command
-	functions map[string]*function
-	written   map[string]Word // the files that this command line writes, by path
-	sourced   bool            // unseen code may have set variables
-	depth     int
-	steps     int
-	expanded  int
-	err       error
+	commands   []*Command
+	functions  map[string]*function
+	written    map[string]Word // the files that this command line writes, by path
+	gitAliases map[string]string
+	sourced    bool // unseen code may have set variables
+	depth      int
+	steps      int
+	expanded   int
+	err        error
 }
 
 type function struct {
@@ -43,6 +44,7 @@ type scope struct {
 	sharesVars       bool              // vars is the parent's until the first assignment
 	params           []Word            // from $1; nil when unknown
 	traced           bool
+	astray           bool // the last cd was to a variable that is not set
 }
 
 // frame is what a statement inherits from those around it.
@@ -52,6 +54,8 @@ type frame struct {
 	out       Output
 	redirects []Redirect
 	remote    bool
+	container *container
+	wrappers  []*Command
 	tested    bool // its exit status decides what runs next
 }
 
@@ -181,8 +185,7 @@ func (w *walker) stmt(stmt *syntax.Stmt, f frame) {
 			w.stmts(node.Then, f)
 		}
 	case *syntax.WhileClause:
-		w.stmts(node.Cond, f)
-		w.stmts(node.Do, f)
+		w.while(node, f)
 	case *syntax.ForClause:
 		w.loop(node, f)
 	case *syntax.CaseClause:
@@ -191,7 +194,9 @@ func (w *walker) stmt(stmt *syntax.Stmt, f frame) {
 			w.stmts(item.Stmts, f)
 		}
 	case *syntax.FuncDecl:
-		w.define(node)
+		if node.Name != nil {
+			w.define(node.Name.Value, node.Body)
+		}
 	case *syntax.TimeClause:
 		w.stmt(node.Stmt, f)
 	case *syntax.CoprocClause:
@@ -201,14 +206,11 @@ func (w *walker) stmt(stmt *syntax.Stmt, f frame) {
 	}
 }
 
-func (w *walker) define(node *syntax.FuncDecl) {
-	if node.Name == nil {
-		return
-	}
+func (w *walker) define(name string, body *syntax.Stmt) {
 	if w.functions == nil {
 		w.functions = map[string]*function{}
 	}
-	w.functions[node.Name.Value] = &function{body: node.Body}
+	w.functions[name] = &function{body: body}
 }
 
 func isPipe(node *syntax.BinaryCmd) bool { return node.Op == syntax.Pipe || node.Op == syntax.PipeAll }
@@ -240,29 +242,6 @@ func (w *walker) chain(node *syntax.BinaryCmd, f frame) {
 		w.stmt(link, stage)
 		in = Input{From: *writers}
 	}
-}
-
-func (w *walker) loop(node *syntax.ForClause, f frame) {
-	iteration, ok := node.Loop.(*syntax.WordIter)
-	if !ok {
-		w.stmts(node.Do, f)
-		return
-	}
-	items := w.fields(iteration.Items, f)
-	if !iteration.InPos.IsValid() {
-		items = f.params
-	}
-	for len(items) > 1 && w.steps < maxUnrolled {
-		f.set(iteration.Name.Value, items[0])
-		w.stmts(node.Do, f)
-		items = items[1:]
-	}
-	last := join(items, "")
-	if len(items) != 1 {
-		last.Text = Unknown
-	}
-	f.set(iteration.Name.Value, last)
-	w.stmts(node.Do, f)
 }
 
 // substitutionsIn walks the substitutions inside a test or an arithmetic expression.

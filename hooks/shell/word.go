@@ -74,3 +74,14 @@ func union[T comparable](set, more []T, limit int) []T {
 func hasWildcard(text string) bool {
 	return strings.ContainsAny(text, "*?") || strings.Contains(text, "[") && strings.Contains(text, "]")
 }
+
+// Words makes literal words.
+func Words(texts ...string) []Word {
+	words := make([]Word, len(texts))
+	for i, text := range texts {
+		words[i].Text = text
+	}
+	return words
+}
+
+func byShell(code Word) []Word { return append(Words("sh", "-c"), code) }

@@ -16,6 +16,7 @@ type wrapper struct {
 	code   string // options whose value is shell code
 	skip   int    // operands before the command
 	joins  bool   // the arguments are joined and given to a shell
+	each   bool   // each operand is shell code
 	remote bool
 }
 
@@ -27,13 +28,16 @@ func wrapperOf(program string) (wrapper, bool) {
 		return wrapper{valued: "-u -C -S --unset --chdir --split-string", inert: "--help --version", chdir: "-C --chdir", code: "-S --split-string"}, true
 	case "command":
 		return wrapper{inert: "-v -V"}, true
-	case "builtin", "nohup", "setsid", "busybox", "unbuffer", "chronic", "noglob", "fakeroot", "cross-env", "pkexec":
+	case "builtin", "nohup", "setsid", "busybox", "unbuffer", "chronic", "noglob", "fakeroot", "cross-env", "pkexec", "shx", "gio", "wsl",
+		"and", "or", "ssh-agent", "torsocks", "proxychains", "proxychains4", "winpty", "xvfb-run", "run0":
 		return wrapper{}, true
 	case "exec", "nice", "ionice", "stdbuf", "caffeinate":
 		return wrapper{valued: "-a -n -c -o -e --adjustment"}, true
+	case "sshpass":
+		return wrapper{valued: "-p -f"}, true
 	case "time", "strace", "ltrace":
 		return wrapper{valued: "-o -e -s --format --output"}, true
-	case "timeout", "taskset", "chrt":
+	case "timeout", "taskset", "chrt", "chroot":
 		return wrapper{valued: "-k -s --kill-after --signal", skip: 1}, true
 	case "flock":
 		return wrapper{valued: "-w -E -c --timeout --command", skip: 1, code: "-c --command"}, true
@@ -41,20 +45,28 @@ func wrapperOf(program string) (wrapper, bool) {
 		return wrapper{valued: "-c -s -u --command", skip: 1, code: "-c --command"}, true
 	case "watch":
 		return wrapper{valued: "-n --interval", joins: true}, true
+	case "concurrently", "hyperfine":
+		return wrapper{valued: "-n -c -w -r -p --names --warmup --runs --prepare", each: true}, true
+	case "tmux":
+		return wrapper{verbs: "new new-session new-window split-window send send-keys run-shell", valued: "-s -t -n -c -L -S -x -y", joins: true}, true
 	case "npx", "bunx", "pnpx", "uvx":
 		return wrapper{valued: "-p -c --package --call --from --with", code: "-c --call"}, true
 	case "dotenv", "env-cmd":
 		return wrapper{valued: "-e -f -v -c --file", inert: "-p"}, true
-	case "uv", "poetry", "pipenv", "pdm", "conda", "dotenvx", "doppler":
+	case "uv", "poetry", "pipenv", "pdm", "conda", "dotenvx", "doppler", "pipx", "hatch", "pixi", "rye", "mamba", "micromamba", "railway", "devbox":
 		return wrapper{verbs: "run", valued: "-n -f -p --name --with --python --env-file --project --config"}, true
-	case "bundle", "npm", "pnpm", "yarn":
-		return wrapper{verbs: "exec dlx", valued: "-p --package"}, true
+	case "bundle", "npm", "pnpm", "yarn", "bun", "rbenv", "pyenv", "asdf":
+		return wrapper{verbs: "exec dlx x", valued: "-p -C --package --filter"}, true
+	case "heroku":
+		return wrapper{verbs: "run", valued: "-a -r --app", joins: true, remote: true}, true
 	case "direnv":
 		return wrapper{verbs: "exec", skip: 1}, true
 	case "ssh":
 		return wrapper{valued: "-b -c -D -E -e -F -I -i -J -L -l -m -O -o -p -R -S -W -w", skip: 1, joins: true, remote: true}, true
-	case "docker", "podman", "docker-compose", "kubectl", "oc":
-		return wrapper{verbs: "exec", valued: "-e -u -w -c -n -f -p --env --user --workdir --env-file --container --namespace --context", skip: 1, remote: true}, true
+	case "docker", "podman", "nerdctl", "docker-compose", "podman-compose":
+		return wrapper{verbs: "exec run", valued: containerOptions, skip: 1, remote: true}, true
+	case "kubectl", "oc":
+		return wrapper{verbs: "exec rsh", valued: "-c -n --container --namespace --context --kubeconfig", skip: 1, remote: true}, true
 	}
 	return wrapper{}, false
 }
@@ -69,24 +81,36 @@ func (w *walker) unwrap(cmd *Command, f frame) bool {
 		return false
 	}
 	flags, ok := spec.split(cmd.Args)
-	if !ok || flags.Has(spec.inert) {
+	if !ok || flags.Has(spec.inert) || cmd.Is("dotenv") && Among(flags.Operand(0), "list get set unset") {
 		return false
 	}
 	if dirs := flags.Values(spec.chdir); len(dirs) > 0 {
 		cmd.Dir, f = f.dir, f.subshell()
 		f.dir = cmd.folder(dirs[0])
 	}
+	start := f.dir
 	if spec.remote {
 		f = f.subshell()
 		f.dir, f.remote = "", true
 	}
-	words, env := assignments(flags.Operands, cmd.Env)
-	code := flags.Values(spec.code)
-	if spec.joins && len(words) > 0 || len(code) > 0 {
-		words = []Word{{Text: "sh"}, {Text: "-c"}, join(append(code, words...), " ")}
+	if spec.valued == containerOptions {
+		f = enterContainer(cmd, flags, start, f)
+		flags.Operands = append(flags.Values("--entrypoint"), flags.Operands...)
 	}
-	if len(words) == 0 && (cmd.Is("ssh su") && f.in.Text != nil || cmd.Is("sudo") && flags.Has("-s -i")) {
-		words = []Word{{Text: "sh"}}
+	words, env := assignments(flags.Operands, cmd.Env)
+	switch code := flags.Values(spec.code); {
+	case spec.each && len(words) > 0:
+		words = byShell(join(flags.Operands, "\n"))
+	case cmd.Is("tmux") && len(words) > 0:
+		words = byShell(join(slices.DeleteFunc(slices.Clone(words), func(key Word) bool { return Among(key.Text, "Enter C-m") }), " "))
+	case spec.joins && len(words) > 0 || len(code) > 0:
+		words = byShell(join(append(code, words...), " "))
+	case len(words) == 0 && (cmd.Is("ssh su") && (f.in.Text != nil || len(f.in.From) > 0) || cmd.Is("sudo") && flags.Has("-s -i")):
+		words = Words("sh")
+	}
+	if len(words) > 0 {
+		// A team's rule may name the wrapper, as in "kubectl exec".
+		f.wrappers = append(slices.Clip(f.wrappers), cmd)
 	}
 	w.run(words, env, f)
 	return len(words) > 0
@@ -125,65 +149,4 @@ func assignments(words []Word, env []Assignment) ([]Word, []Assignment) {
 		env, words = append(slices.Clip(env), Assignment{Name: name, Value: words[0].With(value)}), words[1:]
 	}
 	return words, env
-}
-
-func (w *walker) xargs(cmd *Command, f frame) bool {
-	flags := LeadingFlags(cmd.Args, "-a -d -E -I -J -j -L -n -P -s --arg-file --delimiter --max-args --max-procs --jobs")
-	words := flags.Operands
-	if len(words) == 0 {
-		return false
-	}
-	cmd.In = f.in
-	items := splitFields([]Word{cmd.Stdin()})
-	if i := slices.Index(Texts(words), ":::"); i >= 0 {
-		words, items = words[:i], words[i+1:]
-	}
-	marker := flags.Value("-I -J")
-	if flags.Has("-i --replace") || cmd.Is("parallel") && slices.Contains(Texts(words), "{}") {
-		marker = "{}"
-	}
-	f.in = Input{}
-	if marker == "" {
-		w.run(slices.Concat(words, items), cmd.Env, f)
-		return true
-	}
-	for _, item := range items {
-		w.run(w.substitute(words, marker, item), cmd.Env, f)
-	}
-	return true
-}
-
-func (w *walker) substitute(words []Word, marker string, item Word) []Word {
-	words = slices.Clone(words)
-	for i, word := range words {
-		count := strings.Count(word.Text, marker)
-		if !w.spend(len(word.Text) + 1 + count*len(item.Text)) {
-			return nil
-		}
-		if count > 0 {
-			words[i].Text = strings.ReplaceAll(word.Text, marker, item.Text)
-			words[i].inherit(item)
-		}
-	}
-	return words
-}
-
-// found walks the commands that find or fd runs on its results.
-func (w *walker) found(cmd *Command, f frame) {
-	item := Word{Text: Unknown, From: []*Command{cmd}}
-	for args := cmd.Args; len(args) > 0; args = args[1:] {
-		if !Among(args[0].Text, "-exec -execdir -ok -okdir -x -X --exec --exec-batch") {
-			continue
-		}
-		end := slices.IndexFunc(args, func(arg Word) bool { return Among(arg.Text, "; +") })
-		if end < 0 {
-			end = len(args)
-		}
-		words := w.substitute(args[1:end], "{}", item)
-		if cmd.Program != "find" && len(words) > 0 && !slices.Contains(Texts(args[:end]), "{}") {
-			words = append(words, item)
-		}
-		w.run(words, nil, f.subshell())
-		args = args[end-1:]
-	}
 }

@@ -95,7 +95,7 @@ func checkPath(call *hooks.Call, path string, removes bool) *hooks.Verdict {
 		return removes && err == nil && repo.Inside(dir, resolved)
 	}
 	switch {
-	case touches(call.OwnDir):
+	case touches(call.OwnDir), repo.Inside(resolved, repo.Real(call.StateDir)):
 		return ask("own-folder", "Writing to playbook's own folder")
 	case touches(call.OverlayDir), shell.Match("*/profiles/*.local.md", filepath.ToSlash(path)), shell.Match("*/profiles/*.local.toml", filepath.ToSlash(path)):
 		return ask("overlay", "Writing to the user's private overlay")

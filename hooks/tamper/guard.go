@@ -44,10 +44,12 @@ func checkPlaybook(cmd *shell.Command, noHooks bool) *hooks.Verdict {
 		return ask("guard-off", "Switching a guard off")
 	case verb == "uninstall":
 		return ask("uninstall", "Uninstalling playbook")
-	case verb != "install" && verb != "sync", flags.Has("--project"):
+	case verb == "restore" && !flags.Has("--list"):
+		return ask("restore", "Restoring a backup can take the guards out. That")
+	case verb != "install" && verb != "sync":
 	case noHooks, lists("--skip", "guards"), flags.Has("--only") && !lists("--only", "guards all"):
 		return ask("uninstall", "Installing without the guards")
-	case flags.Has("--harness") && !lists("--harness", "all"):
+	case flags.Has("--harness") && !flags.Has("--project") && !lists("--harness", "all"):
 		return ask("uninstall", "Choosing harnesses takes the guards out of the others. That")
 	}
 	return nil

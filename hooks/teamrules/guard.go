@@ -21,8 +21,11 @@ func Check(call *hooks.Call) []hooks.Verdict {
 		for _, rule := range rules {
 			// "terraform apply" as the program means what it says.
 			words := slices.Concat(strings.Fields(rule.Program), rule.Args)
-			if rule.Program == "" || len(words) == 0 || !shell.Match(path.Base(words[0]), cmd.Program) || !cmd.HasArgs(words[1:]...) ||
-				slices.ContainsFunc(rule.Unless, func(arg string) bool { return cmd.HasArgs(arg) }) {
+			matches := func(cmd *shell.Command) bool {
+				return shell.Match(path.Base(words[0]), cmd.Program) && cmd.HasArgs(words[1:]...) &&
+					!slices.ContainsFunc(rule.Unless, func(arg string) bool { return cmd.HasArgs(strings.Fields(arg)...) })
+			}
+			if strings.TrimSpace(rule.Program) == "" || !matches(cmd) && !slices.ContainsFunc(cmd.Wrappers, matches) {
 				continue
 			}
 			name, reason := strings.Join(words, " "), cmp.Or(rule.Message, "Tell the user what you wanted to run, and why.")
