@@ -13,6 +13,8 @@ type Policy struct {
 	Ledger   LedgerSettings `json:"ledger,omitzero"`
 	// ReadOnlyAgents names the installed subagents that declare no editing tool.
 	ReadOnlyAgents []string `json:"read_only_agents,omitempty"`
+	// Guarded holds the folder of each harness whose user-level settings call the guards.
+	Guarded map[string]string `json:"guarded,omitempty"`
 }
 
 // Settings is the [guards] table of playbook.toml.

@@ -6,13 +6,15 @@ import (
 	"playbook/internal/machine"
 )
 
+const variable = "CODEX_HOME"
+
 // Adapter implements harness.Adapter.
 type Adapter struct{}
 
 // Identity implements harness.Adapter.
 func (Adapter) Identity() harness.Identity {
-	return harness.Identity{Name: "codex", Title: "Codex", Program: "codex", Default: true}
+	return harness.Identity{Name: "codex", Title: "Codex", Program: "codex", Variable: variable, Default: true}
 }
 
 // Dir implements harness.Adapter.
-func (Adapter) Dir(m machine.Machine) string { return m.Dir("CODEX_HOME", "~/.codex") }
+func (Adapter) Dir(m machine.Machine) string { return m.Dir(variable, "~/.codex") }

@@ -21,6 +21,7 @@ type app struct {
 	out      io.Writer
 	messages io.Writer
 	json     bool
+	writing  bool // a run that changes files is under way, so an error says that it has not
 }
 
 // report prints result as JSON under --json, and otherwise lets text print it.

@@ -4,9 +4,11 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"strings"
 
 	"github.com/spf13/cobra"
 
+	"playbook/internal/apply"
 	"playbook/internal/fault"
 	"playbook/internal/machine"
 )
@@ -77,6 +79,9 @@ func (a *app) reportError(err error) {
 	failure := *fault.From(err)
 	failure.File = a.machine.Tilde(failure.File)
 	fmt.Fprintln(a.messages, "playbook:", printable(failure.Error()))
+	if _, partial := errors.AsType[*apply.PartialError](err); a.writing && !partial {
+		failure.Hint = strings.TrimSpace(failure.Hint + " Nothing was changed.")
+	}
 	if failure.Hint != "" {
 		fmt.Fprintln(a.messages, "hint:", printable(failure.Hint))
 	}

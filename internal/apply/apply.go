@@ -5,6 +5,7 @@ import (
 	"errors"
 	"os"
 	"slices"
+	"strings"
 
 	"playbook/internal/disk"
 	"playbook/internal/fault"
@@ -57,9 +58,7 @@ func Apply(run Run) (backup string, err error) {
 		return backup, nil
 	}
 	if undoErr := undo(steps); undoErr != nil {
-		failure := *fault.From(err)
-		failure.Hint += " Not every earlier write could be undone (" + undoErr.Error() + "); the next run finishes the work."
-		return backup, &PartialError{&failure}
+		return backup, Unfinished(err, "Not every earlier write could be undone ("+undoErr.Error()+"); the next run finishes the work.")
 	}
 	dropBackup(backup)
 	// Left in place, the new journal is still true: it covers the old state too.
@@ -71,6 +70,13 @@ func Apply(run Run) (backup string, err error) {
 type PartialError struct{ error }
 
 func (e *PartialError) Unwrap() error { return e.error }
+
+// Unfinished marks a failure as partial, and says what is left to do.
+func Unfinished(err error, left string) error {
+	failure := *fault.From(err)
+	failure.Hint = strings.TrimSpace(failure.Hint + " " + left)
+	return &PartialError{&failure}
+}
 
 // carryOut does all that can run out of space first, and only then swaps the results into place.
 func carryOut(steps []step) error {

@@ -57,12 +57,14 @@ func CheckOwn(own machine.Folder) error {
 
 // Vacate clears playbook's own folder once nothing is installed, apart from the backups and what is kept.
 func Vacate(own machine.Folder, purge bool) error {
-	doomed := []string{own.State(), own.Sources(), stagedName(own.Backups())}
+	// The plan has removed the generated files already, unless the receipt was lost.
+	doomed := []string{own.State(), own.Sources(), stagedName(own.Backups()), own.Policy(), own.Current(), own.Ignore(), own.Binary()}
 	for _, path := range doomed {
 		if err := removeAll(path); err != nil {
 			return disk.Failure(path, "remove", err)
 		}
 	}
+	_ = os.Remove(filepath.Dir(own.Binary()))
 	return Withdraw(own, purge)
 }
 

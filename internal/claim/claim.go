@@ -5,10 +5,12 @@ import (
 	"encoding/json"
 	"fmt"
 	"maps"
+	"path/filepath"
 	"slices"
 
 	"playbook/internal/disk"
 	"playbook/internal/edit"
+	"playbook/internal/fault"
 )
 
 // Kind is the sort of thing that is claimed.
@@ -67,9 +69,27 @@ type Claim struct {
 	Private bool   // holds something from an overlay
 	Force   bool   // replaces the user's version without --force
 	Quiet   bool   // the user's own version is expected, and not worth a line
+	// Confidential makes a file that has to be created for the claim readable only by the user. So does Private.
+	Confidential bool
 	// Ours marks what can only be playbook's, so it is recognised without a receipt.
 	Ours bool
 }
+
+// Fingerprint identifies what is claimed by its meaning.
+func (c *Claim) Fingerprint() string {
+	switch c.Kind {
+	case Entry:
+		return c.Node.Fingerprint()
+	case Block:
+		return disk.Hash([]byte(edit.BlockBody(c.Text)))
+	case Element:
+		return ValueFingerprint(c.Shape.Meaning(c.Value))
+	}
+	return ValueFingerprint(c.Value)
+}
+
+// ValueFingerprint identifies a JSON value by its meaning.
+func ValueFingerprint(value []byte) string { return disk.Hash(edit.Canonical(value)) }
 
 // ForEntry claims a whole file, link or folder.
 func ForEntry(part Part, path string, node disk.Node) Claim {
@@ -110,7 +130,11 @@ func (d Document) Read() (edit.Document, error) {
 	if err != nil {
 		return nil, err
 	}
-	return edit.Parse(d.Format, text)
+	document, err := edit.Parse(d.Format, text)
+	if err != nil {
+		return nil, fault.From(err).In(d.Path)
+	}
+	return document, nil
 }
 
 // Place is somewhere that an adapter may put claims. Uninstall looks there for what can only be playbook's,
@@ -126,6 +150,17 @@ type Place struct {
 	Ours   func(id string) bool
 	// Hint tells the user what a syntax error in this file means to the harness.
 	Hint string
+}
+
+// Holds reports whether a slot lies in the place.
+func (p Place) Holds(slot Slot) bool {
+	switch slot.Kind {
+	case Entry:
+		return p.Kind == Entry && filepath.Dir(slot.Path) == p.Path
+	case Block:
+		return p.Kind == Block && slot.Path == p.Path
+	}
+	return p.Format != "" && slot.Format == p.Format && slot.Path == p.Path
 }
 
 // Elements lists the slots that are taken in the place's arrays.

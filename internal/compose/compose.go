@@ -56,11 +56,14 @@ type Playbook struct {
 
 	layers []layer
 	merged merged
+
+	checkout bool
+	ignored  map[string]bool // filled on first use
 }
 
 // Load reads and validates a rules repo.
 func Load(in Input) (*Playbook, error) {
-	p := &Playbook{Dir: in.Dir, Profile: in.Profile}
+	p := &Playbook{Dir: in.Dir, Profile: in.Profile, checkout: in.Checkout}
 	err := checkLayout(in.Dir)
 	if err != nil {
 		return nil, err

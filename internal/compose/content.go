@@ -2,6 +2,8 @@ package compose
 
 import (
 	"bytes"
+	"cmp"
+	"fmt"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -28,7 +30,21 @@ type Skill struct {
 }
 
 // Dir is the skill's folder in the repo.
-func (s Skill) Dir() string { return filepath.Join("skills", s.Name) }
+func (s Skill) Dir() string { return "skills" + string(filepath.Separator) + s.Name }
+
+// StrictFlaw says why a harness that insists on frontmatter would not load the skill, or returns "".
+func (s Skill) StrictFlaw() string {
+	const maxName = 64
+	switch {
+	case s.Flaw != nil:
+		return s.Flaw.Error()
+	case s.Description == "":
+		return "its SKILL.md has no description in its frontmatter"
+	case len(cmp.Or(s.Declared, s.Name)) > maxName:
+		return fmt.Sprintf("its name is longer than %d characters", maxName)
+	}
+	return ""
+}
 
 func (p *Playbook) loadSkills(Input) error {
 	names, err := list(filepath.Join(p.Dir, "skills"))

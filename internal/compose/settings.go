@@ -159,6 +159,11 @@ func (l layer) lookUp(key edit.Key) (value any) {
 	return value
 }
 
+// Sets reports whether any layer has the setting at key, so that it is not just the default.
+func (p *Playbook) Sets(key ...string) bool {
+	return slices.ContainsFunc(p.layers, func(l layer) bool { return l.lookUp(key) != nil })
+}
+
 // Private reports whether an overlay has a say in the setting at key.
 func (p *Playbook) Private(key ...string) bool {
 	return slices.ContainsFunc(p.layers, func(l layer) bool { return l.private && l.lookUp(key) != nil })

@@ -11,6 +11,12 @@ type Folder string
 // Receipt records what is installed.
 func (f Folder) Receipt() string { return f.join("receipt.json") }
 
+// Journal exists while a run is making its changes.
+func (f Folder) Journal() string { return f.join("journal.json") }
+
+// Ignore keeps the folder out of a git repo that holds it.
+func (f Folder) Ignore() string { return f.join(".gitignore") }
+
 // Policy is the compiled guard policy.
 func (f Folder) Policy() string { return f.join("policy.json") }
 

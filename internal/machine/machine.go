@@ -27,9 +27,14 @@ func New(getenv func(string) string) (Machine, error) {
 		return m, fault.New("HOME is not an absolute path").Try("Set HOME to your home folder.")
 	}
 	m.Home = filepath.Clean(m.Home)
-	m.Own = Folder(m.Dir("PLAYBOOK_HOME", filepath.Join(m.Dir("XDG_DATA_HOME", "~/.local/share"), "playbook")))
+	m.Own = Folder(m.Dir("PLAYBOOK_HOME", m.UsualOwn()))
 	m.Overlay = filepath.Join(m.Dir("XDG_CONFIG_HOME", "~/.config"), "playbook")
 	return m, nil
+}
+
+// UsualOwn is playbook's own folder when PLAYBOOK_HOME is not set.
+func (m Machine) UsualOwn() string {
+	return filepath.Join(m.Dir("XDG_DATA_HOME", "~/.local/share"), "playbook")
 }
 
 // Dir is the folder that a variable names, or the fallback. Either may start with ~.

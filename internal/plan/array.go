@@ -91,7 +91,7 @@ func (a *array) holder(s *slot) *element {
 	// The user may have added a twin of ours further up; the one that we wrote is ours.
 	if past, _ := s.history(); s.Nth == 0 && !slices.ContainsFunc(a.slots, func(o *slot) bool { return len(candidates) > 1 && o != s && o.ID == s.ID }) {
 		for i := range candidates {
-			if past.Knows(valueFingerprint(a.shape.Meaning(candidates[i].view))) {
+			if past.Knows(claim.ValueFingerprint(a.shape.Meaning(candidates[i].view))) {
 				e.at = &candidates[i]
 			}
 		}
@@ -192,7 +192,7 @@ func (e *element) current() (string, error) {
 	if e.at == nil {
 		return "", nil
 	}
-	return valueFingerprint(e.shape.Meaning(e.at.view)), nil
+	return claim.ValueFingerprint(e.shape.Meaning(e.at.view)), nil
 }
 
 func (e *element) write() error {

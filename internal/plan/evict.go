@@ -189,7 +189,7 @@ func appendPieces(text []byte, evicted receipt.Evicted) ([]byte, error) {
 			return nil, fault.New("the receipt's record of what was set aside is damaged")
 		}
 		present, err := parsed.Elements(piece.Key)
-		if err == nil && !slices.ContainsFunc(present, func(e json.RawMessage) bool { return valueFingerprint(e) == valueFingerprint(value) }) {
+		if err == nil && !slices.ContainsFunc(present, func(e json.RawMessage) bool { return claim.ValueFingerprint(e) == claim.ValueFingerprint(value) }) {
 			_, err = parsed.Append(piece.Key, value)
 		}
 		if err != nil {

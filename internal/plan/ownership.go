@@ -7,7 +7,6 @@ import (
 
 	"playbook/internal/claim"
 	"playbook/internal/disk"
-	"playbook/internal/edit"
 	"playbook/internal/receipt"
 )
 
@@ -24,20 +23,6 @@ type holder interface {
 	// copy returns what is there, for a person to read.
 	copy() (disk.Node, error)
 }
-
-func fingerprint(c *claim.Claim) string {
-	switch c.Kind {
-	case claim.Entry:
-		return c.Node.Fingerprint()
-	case claim.Block:
-		return disk.Hash([]byte(edit.BlockBody(c.Text)))
-	case claim.Element:
-		return valueFingerprint(c.Shape.Meaning(c.Value))
-	}
-	return valueFingerprint(c.Value)
-}
-
-func valueFingerprint(value []byte) string { return disk.Hash(edit.Canonical(value)) }
 
 // history merges a slot's records.
 func (s *slot) history() (merged receipt.Record, recorded bool) {
@@ -68,7 +53,7 @@ func (p *planner) settleSlot(s *slot, at holder) error {
 	if s.want == nil {
 		return p.release(s, at, found, past)
 	}
-	next := receipt.Record{Fingerprint: fingerprint(s.want), Displaced: past.Displaced, Ours: s.want.Ours}
+	next := receipt.Record{Fingerprint: s.want.Fingerprint(), Displaced: past.Displaced, Ours: s.want.Ours}
 	forced := p.Force && !s.want.Quiet || s.want.Force
 	switch {
 	case found == "":

@@ -42,7 +42,7 @@ func (p *planner) settleShared(f *file) error {
 		if s.touched {
 			e.need(s.Part)
 		}
-		if s.want != nil && s.want.Private && node.Type == disk.Absent {
+		if s.want != nil && (s.want.Private || s.want.Confidential) && node.Type == disk.Absent {
 			e.after.Mode &= 0o600
 		}
 	}
@@ -202,7 +202,7 @@ func (v *value) current() (string, error) {
 	if found == nil {
 		return "", err
 	}
-	return valueFingerprint(found), err
+	return claim.ValueFingerprint(found), err
 }
 
 func (v *value) write() error { return v.remember(v.Set(v.slot.Key, v.slot.want.Value)) }

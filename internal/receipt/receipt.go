@@ -36,6 +36,8 @@ type Choices struct {
 	Folders   map[string]Folder `json:"folders,omitempty"`   // by harness, for those that are set up
 	ReadGuard bool              `json:"read_guard,omitempty"`
 	Exported  []string          `json:"exported,omitempty"` // variables that the user's shell sets
+	// Told is a hash of the notes about what was skipped, which are repeated only when they or the install change.
+	Told string `json:"told,omitempty"`
 }
 
 // Installed reports whether there is an install to speak of.

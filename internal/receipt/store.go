@@ -20,6 +20,8 @@ type Store struct {
 	Journal string
 	// Base is the folder that stored paths are relative to: the home folder or the project.
 	Base string
+	// Committed marks a project's receipt, which names even a local source by a relative path.
+	Committed bool
 }
 
 // Journal is written before a run's first change and removed after its last.
@@ -39,6 +41,9 @@ func (s Store) Load() (journal Journal, interrupted bool, err error) {
 		if text != nil {
 			err = decode(bytes.TrimPrefix(text, []byte("\ufeff")), path, &journal)
 			journal.Receipt = journal.withPaths(s.absolute)
+			if location := &journal.Source.Location; s.Committed && strings.HasPrefix(*location, "./") {
+				*location = s.absolute(*location)
+			}
 			return journal, path == s.Journal, err
 		}
 	}
@@ -85,6 +90,9 @@ func (r Receipt) check() error {
 func (s Store) Encode(journal Journal) []byte {
 	journal.Receipt = journal.withPaths(s.relative)
 	journal.Version = Version
+	if rest, err := filepath.Rel(s.Base, journal.Source.Location); s.Committed && err == nil {
+		journal.Source.Location = "./" + filepath.ToSlash(rest)
+	}
 	records := journal.Records
 	journal.Records = nil
 

@@ -1,0 +1,47 @@
+package claude
+
+import (
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"playbook/internal/compose"
+	"playbook/internal/disk"
+	"playbook/internal/harness"
+)
+
+// rulesFiles lists the files that the rules may go in. In a project, the last is read only while the others are absent.
+func rulesFiles(at harness.Location) []string {
+	if at.Project == "" {
+		return []string{inFolder(at, "CLAUDE.md")}
+	}
+	return []string{filepath.Join(at.Project, "CLAUDE.md"), inFolder(at, "CLAUDE.md"), filepath.Join(at.Project, "AGENTS.md")}
+}
+
+func installRules(s *harness.Setup) error {
+	files := rulesFiles(s.Location)
+	if s.Project == "" {
+		s.ImportRules(files[0], s.Show(s.RulesFile()))
+		return nil
+	}
+	shared := files[2]
+	own := slices.DeleteFunc(files[:2], func(path string) bool { return !disk.Exists(path) })
+	// Creating a CLAUDE.md would hide AGENTS.md, and one that imports it would load a second block.
+	if len(own) == 0 || slices.ContainsFunc(own, func(path string) bool { return loads(path, shared) }) {
+		s.InlineRules(shared)
+		return nil
+	}
+	composed, err := filepath.Rel(filepath.Dir(disk.Real(own[0])), s.RulesFile())
+	s.ImportRules(own[0], filepath.ToSlash(composed))
+	return err
+}
+
+// loads reports whether one rules file is the other, or imports it.
+func loads(path, other string) bool {
+	path, other = disk.Real(path), disk.Real(other)
+	text, _ := compose.ReadText(path) // The planner reports a file that cannot be read.
+	return path == other || slices.ContainsFunc(strings.Fields(string(text)), func(word string) bool {
+		name, isImport := strings.CutPrefix(word, "@")
+		return isImport && disk.Real(filepath.Join(filepath.Dir(path), name)) == other
+	})
+}

@@ -1,0 +1,108 @@
+package main
+
+import (
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"playbook/internal/disk"
+	"playbook/internal/machine"
+	"playbook/internal/pipeline"
+	"playbook/internal/plan"
+	"playbook/internal/preview"
+)
+
+func init() { commands = append(commands, newDiffCommand) }
+
+func newDiffCommand(a *app) *cobra.Command {
+	var o runOptions
+	var exitCode bool
+	cmd := &cobra.Command{
+		Use:     "diff [PROFILE]",
+		Short:   "Show what the next install or sync would write",
+		GroupID: groupInstall,
+		Long: `Print a unified diff of what the next run would write, with the values of secrets masked. It changes nothing.
+With a profile or another of install's choices it previews that install, and otherwise a sync.
+With --project it compares with the commit that the project pins.`,
+		Example: `  playbook diff work --from github:owner/rules
+  playbook diff
+  playbook diff --project --exit-code`,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			request := o.request(pipeline.Sync, cmd, args)
+			if request.NamesChoices() {
+				request.Action = pipeline.Install
+			}
+			request.DryRun, request.OrInstall = true, true
+			request.Pinned = o.project && request.From == nil && request.Ref == nil
+			p, err := a.pipeline(o.project)
+			if err != nil {
+				return err
+			}
+			return p.Run(request, func(outcome *pipeline.Outcome) error { return a.reportDiff(p, request, outcome, exitCode) })
+		},
+	}
+	o.addChoiceFlags(a, cmd)
+	o.addSyncFlags(cmd)
+	cmd.Flags().BoolVar(&exitCode, "exit-code", false, "exit with 1 if there is a difference")
+	return cmd
+}
+
+func (a *app) reportDiff(p *pipeline.Pipeline, request pipeline.Request, outcome *pipeline.Outcome, exitCode bool) error {
+	result := struct {
+		runReport
+		Files []preview.File `json:"files"`
+	}{newRunReport(p, request, outcome), []preview.File{}}
+	current := machine.Folder(disk.Real(string(outcome.Scope.Own))).Current()
+	for _, write := range outcome.Plan.Writes {
+		if write.Bookkeeping {
+			continue
+		}
+		result.Files = append(result.Files, preview.Nodes(result.show(write.Path), write.Before, write.After)...)
+		// Links lead through this one, so another snapshot behind it changes what the harnesses read.
+		if write.Path == current && outcome.Old.Commit != "" && outcome.Tree.Commit != "" {
+			files, err := preview.Folders(result.show(current), write.Before.Target, outcome.Tree.Dir)
+			if err != nil {
+				return err
+			}
+			result.Files = append(result.Files, files...)
+		}
+	}
+	err := a.report(result, func(w io.Writer) {
+		for _, file := range result.Files {
+			a.printDiff(w, file.Diff)
+		}
+	})
+	if !a.json {
+		if len(result.Files) == 0 {
+			fmt.Fprintln(a.messages, "No changes.")
+		}
+		a.printRemarks(a.messages, result.runReport)
+	}
+	// In a project, an edit to something of playbook's is drift from the pin, though no run would overwrite it.
+	drifted := p.Project != "" && slices.ContainsFunc(outcome.Plan.Kept, func(kept plan.Kept) bool { return kept.Edited })
+	if err == nil && exitCode && (len(result.Files) > 0 || drifted) {
+		return errFound
+	}
+	return err
+}
+
+func (a *app) printDiff(w io.Writer, diff string) {
+	number := 0
+	for line := range strings.Lines(printable(diff)) {
+		line = strings.TrimSuffix(line, "\n")
+		switch number++; {
+		case number <= 2:
+			line = a.paint(bold, line)
+		case strings.HasPrefix(line, "@@"):
+			line = a.paint(cyan, line)
+		case strings.HasPrefix(line, "+"):
+			line = a.paint(green, line)
+		case strings.HasPrefix(line, "-"):
+			line = a.paint(red, line)
+		}
+		fmt.Fprintln(w, line)
+	}
+}

@@ -1,0 +1,119 @@
+package compose
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"playbook/hooks/repo"
+	"playbook/internal/disk"
+	"playbook/internal/fault"
+	"playbook/internal/machine"
+)
+
+const maxCopyDepth = 64
+
+// Copy reads a file or folder of the repo as others may be given it: with links followed, SKILL.md as plain UTF-8,
+// and without overlays or what git ignores. It is Absent if all of it is private.
+func (p *Playbook) Copy(inRepo string) (disk.Node, error) {
+	return p.copy(disk.Real(p.Dir), filepath.Join(p.Dir, inRepo), 0)
+}
+
+func (p *Playbook) copy(root, path string, depth int) (disk.Node, error) {
+	spelled, _ := machine.Within(p.Dir, path)
+	if p.Ignored(spelled) {
+		return disk.Node{}, nil
+	}
+	resolved := disk.Real(path)
+	inRepo, inside := machine.Within(root, resolved)
+	if !inside || depth > maxCopyDepth {
+		return disk.Node{}, fault.New("is a link that leaves the rules repo or leads in a circle, so it cannot be copied").In(path).
+			Try("Put the file itself in the repo, or disable what it belongs to.")
+	}
+	node, err := disk.Stat(resolved)
+	switch {
+	case err != nil || p.Ignored(inRepo):
+		return disk.Node{}, err
+	case node.Type == disk.Folder:
+		return p.copyFolder(root, path, depth)
+	}
+	if node, err = disk.Load(resolved); node.Type != disk.File {
+		return node, err
+	}
+	if filepath.Base(path) == "SKILL.md" {
+		node.Content = toText(node.Content)
+	}
+	return disk.NewFile(node.Content, 0o666|node.Mode&0o100/0o100*0o111), err
+}
+
+func (p *Playbook) copyFolder(root, path string, depth int) (disk.Node, error) {
+	entries, err := os.ReadDir(path)
+	if err != nil {
+		return disk.Node{}, disk.Failure(path, "read", err)
+	}
+	var children []disk.Child
+	for _, entry := range entries {
+		child, err := p.copy(root, filepath.Join(path, entry.Name()), depth+1)
+		if err != nil {
+			return disk.Node{}, err
+		}
+		if child.Type != disk.Absent {
+			children = append(children, disk.Child{Name: entry.Name(), Node: child})
+		}
+	}
+	if children == nil {
+		return disk.Node{}, nil // git would not carry an empty folder either.
+	}
+	return disk.Node{Type: disk.Folder, Mode: 0o777, Children: children}, nil
+}
+
+// IsOverlay reports whether a file's name marks it as private.
+func IsOverlay(name string) bool {
+	return strings.HasSuffix(name, ".local.md") || strings.HasSuffix(name, ".local.toml")
+}
+
+// Ignored reports whether a path in the repo is an overlay, litter, or something that git ignores.
+func (p *Playbook) Ignored(inRepo string) bool {
+	if p.ignored == nil {
+		p.ignored = map[string]bool{}
+		if _, inGit := repo.Find(disk.Real(p.Dir)); inGit && p.checkout {
+			listed, _ := repo.Git(p.Dir, "ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory")
+			for name := range strings.SplitSeq(listed, "\x00") {
+				p.ignored[filepath.Clean(name)] = true
+			}
+		}
+	}
+	for ; inRepo != "." && inRepo != ""; inRepo = filepath.Dir(inRepo) {
+		if name := filepath.Base(inRepo); p.ignored[inRepo] || name == ".git" || IsOverlay(name) || disk.IsLitter(name) {
+			return true
+		}
+	}
+	return false
+}
+
+// CalledEntries lists the repo's top-level files and folders that its hooks and MCP servers name through {repo}.
+func (p *Playbook) CalledEntries(hooks, servers bool) (names []string) {
+	var commands []string
+	for _, hook := range p.Hooks {
+		if hooks {
+			commands = append(commands, hook.Command)
+		}
+	}
+	for _, server := range p.MCP {
+		if servers {
+			commands = append(append(commands, server.Command), server.Args...)
+		}
+	}
+	for _, command := range commands {
+		if strings.Contains(command, RepoMark) {
+			names = append(names, "hooks")
+		}
+		for _, file := range (Hook{Command: command}).Files() {
+			top, _, _ := strings.Cut(filepath.ToSlash(file), "/")
+			names = append(names, top)
+		}
+	}
+	slices.Sort(names)
+	return slices.DeleteFunc(slices.Compact(names), func(name string) bool { return name == "." || !disk.Exists(filepath.Join(p.Dir, name)) })
+}

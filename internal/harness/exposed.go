@@ -1,0 +1,41 @@
+package harness
+
+import (
+	"path/filepath"
+
+	"playbook/hooks/repo"
+	"playbook/internal/disk"
+)
+
+// Exposed reports whether git tracks the file that path leads to, or would pick it up.
+func (s *Setup) Exposed(path string) bool {
+	exposed, known := s.exposed[path]
+	if !known {
+		exposed = Exposed(s.Machine.Home, path)
+		if s.exposed == nil {
+			s.exposed = map[string]bool{}
+		}
+		s.exposed[path] = exposed
+	}
+	return exposed
+}
+
+// Exposed is Setup.Exposed for callers that have no setup. Where git cannot answer, the answer is yes.
+func Exposed(home, path string) bool {
+	path = disk.Real(path)
+	if found, inside := repo.Find(filepath.Dir(path)); inside {
+		if _, err := repo.Git(found.Root, "check-ignore", "-q", "--", path); err != nil {
+			return true
+		}
+	}
+	// A bare dotfiles repo has the home folder as its working tree, and leaves no .git there.
+	for _, name := range []string{".dotfiles", ".dotfiles.git", "dotfiles", ".cfg", ".dot", ".myconf", ".local/share/yadm/repo.git"} {
+		if gitDir := filepath.Join(home, name); disk.Exists(filepath.Join(gitDir, "index")) && disk.Exists(filepath.Join(gitDir, "HEAD")) {
+			tree := disk.Real(home)
+			if tracked, _ := repo.Git(tree, "--git-dir", gitDir, "--work-tree", tree, "--literal-pathspecs", "ls-files", "--", path); tracked != "" {
+				return true
+			}
+		}
+	}
+	return false
+}

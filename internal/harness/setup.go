@@ -1,0 +1,193 @@
+package harness
+
+import (
+	"fmt"
+	"path/filepath"
+	"slices"
+
+	"playbook/internal/claim"
+	"playbook/internal/compose"
+	"playbook/internal/edit"
+	"playbook/internal/receipt"
+)
+
+// Shared is what all harnesses of one run are given.
+type Shared struct {
+	Playbook *compose.Playbook
+	Records  []receipt.Record // of the install so far
+	Block    edit.Block       // the markers of this install
+	Parts    []claim.Part     // to install
+	Options  map[string]bool  // by flag
+	// Exported lists the variables that the user's own shell is known to set. Installers add to it.
+	Exported []string
+	// Preview is what the file at path would hold after a run with these claims.
+	Preview func(claims []claim.Claim, path string) ([]byte, error)
+
+	exposed map[string]bool
+}
+
+// Setup gathers one harness's claims, and what the user should be told about them.
+type Setup struct {
+	*Shared
+	Location
+	Identity Identity
+	Claims   []claim.Claim
+	Notes    []Note
+}
+
+// NoteKind decides where a note goes in the output.
+type NoteKind string
+
+// The kinds of note.
+const (
+	Skipped NoteKind = "skipped" // something of the repo's that the harness does not get
+	Info    NoteKind = "info"
+	Next    NoteKind = "next" // something for the user to do
+)
+
+// Note is one line for the user.
+type Note struct {
+	Kind  NoteKind `json:"kind"`
+	Owner string   `json:"owner,omitempty"`
+	Text  string   `json:"text"`
+	// After holds the note back unless the run adds or updates one of these parts for its owner.
+	After []claim.Part `json:"-"`
+}
+
+// Gather runs an adapter's installers.
+func Gather(adapter Adapter, at Location, shared *Shared) (*Setup, error) {
+	s, offer := &Setup{Shared: shared, Location: at, Identity: adapter.Identity()}, adapter.Offer()
+	for _, part := range shared.Parts {
+		if install := offer.Parts[part]; install != nil {
+			if err := install(s); err != nil {
+				return nil, err
+			}
+		} else if s.Identity.Host == "" && part != claim.Instincts && s.offered(part) {
+			s.Skip(string(part), "it has no place for them")
+		}
+	}
+	if offer.Finish != nil {
+		return s, offer.Finish(s)
+	}
+	return s, nil
+}
+
+// offered reports whether the rules repo has something of a part for this harness.
+func (s *Setup) offered(part claim.Part) bool {
+	p := s.Playbook
+	switch part {
+	case claim.Skills:
+		return len(p.Skills) > 0
+	case claim.Agents:
+		return len(p.Agents) > 0
+	case claim.Hooks:
+		return len(s.HookNames()) > 0
+	case claim.MCP:
+		return len(s.ServerNames()) > 0
+	case claim.Env, claim.Timeouts, claim.Permissions:
+		return p.Sets(string(part))
+	}
+	return true
+}
+
+// Wants reports whether a part is being installed.
+func (s *Setup) Wants(part claim.Part) bool { return slices.Contains(s.Parts, part) }
+
+// Add makes a claim, unless it would put something from an overlay where git can see it.
+func (s *Setup) Add(c claim.Claim) {
+	if c.Owner = s.Identity.Name; !c.Private || s.Admits(c.Label, c.Path) {
+		s.Claims = append(s.Claims, c)
+	}
+}
+
+// Admits reports whether the file at path may hold something from an overlay, and tells the user if not.
+func (s *Setup) Admits(what, path string) bool {
+	exposed := s.Exposed(path)
+	if exposed {
+		s.Skip(what, "it comes from an overlay, and git would pick up %s", s.Show(path))
+	}
+	return !exposed
+}
+
+// Skip tells the user what the harness does not get, and why.
+func (s *Setup) Skip(what, why string, args ...any) {
+	s.Note(Note{Kind: Skipped, Text: what + ": " + fmt.Sprintf(why, args...)})
+}
+
+// Note tells the user something about this harness.
+func (s *Setup) Note(note Note) {
+	note.Owner = s.Identity.Name
+	s.Notes = append(s.Notes, note)
+}
+
+// Recorded reports whether an earlier run recorded the claim's value anywhere in its file.
+func (s *Setup) Recorded(c claim.Claim) bool {
+	fingerprint := c.Fingerprint()
+	return slices.ContainsFunc(s.Records, func(r receipt.Record) bool { return r.Path == c.Path && r.Fingerprint == fingerprint })
+}
+
+// Record returns what the receipt holds for a slot.
+func (s *Setup) Record(slot claim.Slot) (record receipt.Record, found bool) {
+	for _, r := range s.Records {
+		if r.Path == slot.Path && r.Address() == slot.Address() {
+			return r, true
+		}
+	}
+	return record, false
+}
+
+// UserExports reports whether the user's shell sets a variable that would be installed as claimAs(value).
+func (s *Setup) UserExports(name string, claimAs func(value string) claim.Claim) bool {
+	if s.Project != "" {
+		return false // A project must come out the same in every shell.
+	}
+	if value := s.Machine.Getenv(name); value != "" && !slices.Contains(s.Exported, name) {
+		// Run by an agent, playbook sees the value that it installed itself.
+		seen := claimAs(value)
+		if record, _ := s.Record(seen.Slot); !record.Knows(seen.Fingerprint()) {
+			s.Exported = append(s.Exported, name)
+		}
+	}
+	return slices.Contains(s.Exported, name)
+}
+
+// targets reports whether a `harnesses` list covers this one.
+func (s *Setup) targets(harnesses []string) bool {
+	return len(harnesses) == 0 || slices.Contains(harnesses, s.Identity.Name)
+}
+
+// ProjectFolder is the committed folder of a project install.
+const ProjectFolder = ".playbook"
+
+// Path is a file in the harness's folder: inProject under the project's top, or else its user-level folder.
+func (l Location) Path(inProject string, names ...string) string {
+	dir := l.Dir
+	if l.Project != "" {
+		dir = filepath.Join(l.Project, inProject)
+	}
+	return filepath.Join(dir, filepath.Join(names...))
+}
+
+// RulesFile is the composed rules.
+func (l Location) RulesFile() string {
+	if l.Project != "" {
+		return filepath.Join(l.Project, ProjectFolder, "AGENTS.md")
+	}
+	return l.Machine.Own.Rules()
+}
+
+// Repo is the stable path of the rules repo. In a project it holds only what hooks and servers name.
+func (l Location) Repo() string {
+	if l.Project != "" {
+		return filepath.Join(l.Project, ProjectFolder, "repo")
+	}
+	return l.Machine.Own.Current()
+}
+
+// Show spells a path as people read it, and as it can be written into a file that other machines share.
+func (l Location) Show(path string) string {
+	if rest, err := filepath.Rel(l.Project, path); l.Project != "" && err == nil && filepath.IsLocal(rest) {
+		return filepath.ToSlash(rest)
+	}
+	return l.Machine.Tilde(path)
+}

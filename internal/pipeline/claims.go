@@ -1,0 +1,144 @@
+package pipeline
+
+import (
+	"encoding/json"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"playbook/internal/claim"
+	"playbook/internal/compose"
+	"playbook/internal/disk"
+	"playbook/internal/harness"
+	"playbook/internal/plan"
+	"playbook/internal/source"
+)
+
+// planInput is what an install and an uninstall have in common.
+func (r *run) planInput() plan.Input {
+	in := plan.Input{
+		Receipt: r.Old, Choices: r.Choices, Store: r.Scope.Store, Block: r.Scope.Block, Force: r.request.Force,
+		OwnDirs: []string{string(r.Scope.Own), string(r.Scope.Generated)}, StateDir: string(r.Scope.Own), KeptDir: r.Scope.Own.Kept(),
+	}
+	if r.Project == "" {
+		in.LinkedDir = r.Scope.Own.Current()
+	}
+	var checkouts []string
+	for _, spec := range []source.Spec{r.Choices.Source, r.Old.Source} {
+		if spec.Kind == source.Directory && (checkouts == nil || spec != r.Choices.Source) {
+			checkouts = append(checkouts, spec.Location)
+		}
+	}
+	in.Fence = r.fence(r.Scope, checkouts...)
+	return in
+}
+
+// planInstall asks every chosen harness for its claims, and plans them.
+func (r *run) planInstall() (err error) {
+	in := r.planInput()
+	shared := &harness.Shared{
+		Playbook: r.Playbook, Records: r.Old.Records, Block: r.Scope.Block, Parts: r.Parts(r.Choices),
+		Options: r.request.Options, Exported: slices.Clone(r.Old.Exported),
+		Preview: func(claims []claim.Claim, path string) ([]byte, error) {
+			part := in
+			part.Claims = claims
+			return plan.Content(part, path)
+		},
+	}
+	r.Setups, r.Notes = nil, nil
+	for _, warning := range r.Playbook.Warnings {
+		r.note(harness.Skipped, strings.ReplaceAll(warning, r.Playbook.Dir+string(filepath.Separator), ""))
+	}
+	var claims [][]claim.Claim
+	for _, adapter := range r.Adapters {
+		if _, chosen := r.Choices.Folders[adapter.Identity().Name]; chosen {
+			setup, err := harness.Gather(adapter, r.Locate(adapter, r.Choices), shared)
+			if err != nil {
+				return err
+			}
+			r.Setups, r.Notes, claims = append(r.Setups, setup), append(r.Notes, setup.Notes...), append(claims, setup.Claims)
+		}
+	}
+	own, err := r.ownClaims(shared.Parts)
+	if err != nil {
+		return err
+	}
+	r.noteChoices(shared.Parts)
+	r.Choices.Exported, r.Choices.Told = shared.Exported, digestOfSkipped(r.Notes)
+	in.Choices, in.Claims, in.Places = r.Choices, slices.Concat(append([][]claim.Claim{own}, claims...)...), r.places(r.Choices, false)
+	r.Plan, err = plan.Build(in)
+	return err
+}
+
+func (r *run) planUninstall() (err error) {
+	in := r.planInput()
+	in.Places = r.places(r.Old.Choices, true)
+	if !r.Old.Installed() && disk.Exists(r.Scope.Generated.Policy()) {
+		// Without a receipt there is no telling whether the composed rules were edited, so they are kept.
+		lost := claim.Slot{Kind: claim.Entry, Path: r.Scope.Generated.Rules()}
+		in.Receipt.Records = append(in.Receipt.Records, recordOfOurs(lost))
+	}
+	r.Plan, err = plan.Build(in)
+	return err
+}
+
+// ownClaims are the files that the harnesses' entries lead to.
+func (r *run) ownClaims(parts []claim.Part) (claims []claim.Claim, err error) {
+	folder, mode := r.Scope.Generated, os.FileMode(0o600)
+	add := func(path string, node disk.Node, generated bool) {
+		c := claim.ForEntry("", path, node)
+		c.Ours, c.Force = true, generated
+		claims = append(claims, c)
+	}
+	if r.Project != "" {
+		mode = 0o666
+	}
+	policy, err := r.policy(parts)
+	if err != nil {
+		return nil, err
+	}
+	add(folder.Policy(), disk.NewFile(policy, mode), r.Project == "")
+	add(folder.Rules(), disk.NewFile([]byte(r.Playbook.Rules), mode), false)
+	if r.Project == "" {
+		add(folder.Current(), disk.NewLink(r.stableDir), true)
+		add(folder.Ignore(), disk.NewFile([]byte("*\n"), mode), true)
+		add(folder.Binary(), disk.Node{Type: disk.Program, Target: r.Program}, true)
+		return claims, nil
+	}
+	copies := harness.Location{Project: r.Project}.Repo()
+	for _, name := range r.Playbook.CalledEntries(slices.Contains(parts, claim.Hooks), slices.Contains(parts, claim.MCP)) {
+		node, err := r.Playbook.Copy(name)
+		if err != nil {
+			return nil, err
+		}
+		if node.Type != disk.Absent {
+			add(filepath.Join(copies, name), node, false)
+		}
+	}
+	return claims, nil
+}
+
+func (r *run) policy(parts []claim.Part) ([]byte, error) {
+	policy := r.Playbook.Policy()
+	policy.Guards.ReadFirst.Strict = policy.Guards.ReadFirst.Strict || r.Choices.ReadGuard
+	if r.Project == "" && slices.Contains(parts, claim.Guards) {
+		policy.Guarded = map[string]string{}
+		for _, setup := range r.Setups {
+			if slices.ContainsFunc(setup.Claims, func(c claim.Claim) bool { return c.Part == claim.Guards }) {
+				policy.Guarded[setup.Identity.Name] = setup.Dir
+			}
+		}
+	}
+	text, err := json.MarshalIndent(policy, "", "  ")
+	return append(text, '\n'), err
+}
+
+// Compose reads a rules repo as an install in this scope would.
+func (p *Pipeline) Compose(dir, profile string, checkout bool) (*compose.Playbook, error) {
+	in := compose.Input{Dir: dir, Profile: profile, Checkout: checkout, Home: p.Machine.Home, Vocabulary: p.Vocabulary()}
+	if p.Project == "" {
+		in.OverlayDir = p.Machine.Overlay
+	}
+	return compose.Load(in)
+}

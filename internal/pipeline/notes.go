@@ -1,0 +1,102 @@
+package pipeline
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"playbook/internal/claim"
+	"playbook/internal/compose"
+	"playbook/internal/disk"
+	"playbook/internal/harness"
+	"playbook/internal/plan"
+	"playbook/internal/receipt"
+	"playbook/internal/source"
+)
+
+func (r *run) note(kind harness.NoteKind, text string) {
+	r.Notes = append(r.Notes, harness.Note{Kind: kind, Text: text})
+}
+
+// noteChoices points out what the user may not have meant.
+func (r *run) noteChoices(parts []claim.Part) {
+	if count := len(r.Playbook.Instincts); count > 0 && slices.Contains(parts, claim.Instincts) {
+		var takers []string
+		taken := false
+		for _, adapter := range r.Adapters {
+			if identity := adapter.Identity(); adapter.Offer().Parts[claim.Instincts] != nil {
+				_, chosen := r.Choices.Folders[identity.Name]
+				takers, taken = append(takers, identity.Title), taken || chosen
+			}
+		}
+		if !taken {
+			r.note(harness.Skipped, fmt.Sprintf("instincts (%d): they need %s, which is not set up here", count, strings.Join(takers, " or ")))
+		}
+	}
+	if r.request.Action != Install {
+		return
+	}
+	if r.request.Profile == nil && r.Choices.Profile == "" && r.Playbook.Profiles != nil {
+		r.note(harness.Next, "No profile is in use. Add one with `playbook install PROFILE`: "+strings.Join(r.Playbook.Profiles, ", ")+".")
+	}
+	if here, _ := os.Getwd(); r.request.From == nil && r.Choices.Source.Kind == source.Starter && compose.LooksLikeRepo(here) {
+		r.note(harness.Next, "This folder looks like a rules repo. To install it in place of the starter, add `--from .`.")
+	}
+}
+
+// noteUninstall names what an uninstall leaves on purpose.
+func (r *run) noteUninstall() {
+	if slices.ContainsFunc(r.Old.Records, func(record receipt.Record) bool { return record.Part == claim.Guards }) {
+		r.note(harness.Info, "Ledgers that the guards wrote in your projects (.harness/ledger.jsonl) remain.")
+	}
+	if r.request.DryRun {
+		return
+	}
+	kept, _ := os.ReadDir(r.Scope.Own.Kept())
+	for _, entry := range kept {
+		r.note(harness.Info, "A version of yours remains in "+r.Machine.Tilde(filepath.Join(r.Scope.Own.Kept(), entry.Name()))+".")
+	}
+	if disk.Exists(r.Scope.Own.Backups()) && len(r.Plan.Changes) > 0 {
+		r.note(harness.Next, "The backups remain in "+r.Machine.Tilde(r.Scope.Own.Backups())+"; `playbook uninstall"+r.scopeFlag()+" --purge` removes them.")
+	}
+}
+
+func (r *run) scopeFlag() string {
+	if r.Project != "" {
+		return " --project"
+	}
+	return ""
+}
+
+func digestOfSkipped(notes []harness.Note) string {
+	var all []byte
+	for _, note := range notes {
+		if note.Kind == harness.Skipped {
+			all = fmt.Appendln(all, note.Owner, note.Text)
+		}
+	}
+	if all == nil {
+		return ""
+	}
+	return disk.Hash(all)
+}
+
+// News lists the notes that are worth printing: a run that changes nothing does not repeat them.
+func (o *Outcome) News() []harness.Note {
+	changed := len(o.Plan.Changes) > 0
+	return slices.DeleteFunc(slices.Clone(o.Notes), func(note harness.Note) bool {
+		switch {
+		case note.After != nil:
+			return !slices.ContainsFunc(o.Plan.Changes, func(change plan.Change) bool {
+				return change.Owner == note.Owner && change.Verb != plan.Remove && slices.Contains(note.After, change.Part)
+			})
+		case note.Kind == harness.Skipped:
+			return !changed && o.Choices.Told == o.Old.Told
+		}
+		return !changed && o.Choices.Installed() && o.Rescued == nil
+	})
+}
+
+func recordOfOurs(slot claim.Slot) receipt.Record { return receipt.Record{Slot: slot, Ours: true} }

@@ -1,0 +1,189 @@
+// Package pipeline runs source, compose, the adapters, plan and apply in turn, for install, sync, diff and uninstall.
+package pipeline
+
+import (
+	"errors"
+	"io"
+	"io/fs"
+	"strings"
+
+	"playbook/internal/apply"
+	"playbook/internal/compose"
+	"playbook/internal/disk"
+	"playbook/internal/fault"
+	"playbook/internal/harness"
+	"playbook/internal/machine"
+	"playbook/internal/plan"
+	"playbook/internal/receipt"
+	"playbook/internal/source"
+)
+
+// maxPlans bounds how often a run starts over because a file changed under it.
+const maxPlans = 10
+
+// Pipeline is what runs need from their surroundings.
+type Pipeline struct {
+	Machine  machine.Machine
+	Adapters []harness.Adapter
+	Starter  fs.FS
+	Program  string // the running binary
+	Project  string // the top of the project; empty in user scope
+
+	Progress io.Writer // the terminal, or nil
+	Waiting  func()    // called when another run holds this one up
+	// Consent is asked before a commit whose Review is not empty becomes current. An error stops the run.
+	Consent func(*Outcome) error
+}
+
+// Outcome is what a run did, or would do.
+type Outcome struct {
+	Scope       Scope
+	Old         receipt.Receipt
+	Interrupted bool            // an earlier run was cut short
+	Choices     receipt.Choices // none after an uninstall
+	Tree        source.Tree
+	Playbook    *compose.Playbook
+	Review      []source.Change // what the new commit changes beyond Markdown text
+	Setups      []*harness.Setup
+	Notes       []harness.Note
+	Plan        *plan.Plan
+	Backup      string
+	Rescued     []string // snapshots that somebody had edited
+}
+
+type run struct {
+	*Pipeline
+	*Outcome
+	Scope     Scope
+	request   Request
+	store     source.Store
+	stableDir string // where the tree is, or would be after a real run
+}
+
+// Run carries out a request, and passes the outcome to report while the source's files are still there.
+func (p *Pipeline) Run(request Request, report func(*Outcome) error) error {
+	scope := p.Scope()
+	r := &run{Pipeline: p, Outcome: &Outcome{Scope: scope}, Scope: scope, request: request}
+	unlock, err := apply.Lock(scope.Store.Base, p.Waiting)
+	if err != nil {
+		return err
+	}
+	defer unlock()
+	if err := r.loadReceipt(); err != nil {
+		return err
+	}
+	if request.Action == Uninstall {
+		return r.uninstall(report)
+	}
+	return r.install(report)
+}
+
+func (r *run) loadReceipt() error {
+	journal, interrupted, err := r.Scope.Store.Load()
+	if err != nil {
+		return err
+	}
+	r.Old, r.Interrupted = journal.Receipt, interrupted
+	if r.Project != "" {
+		err = r.vetCommitted(r.Scope, r.Old)
+	} else if !r.Old.Installed() {
+		err = apply.CheckOwn(r.Scope.Own)
+	}
+	if err != nil || r.request.DryRun {
+		return err
+	}
+	return apply.Recover(r.Scope.Store, journal.Staged)
+}
+
+// ErrNotInstalled is behind the failure of a sync with nothing installed.
+var ErrNotInstalled = errors.New("nothing is installed")
+
+func (r *run) install(report func(*Outcome) error) (err error) {
+	if !r.Old.Installed() && r.request.Action == Sync {
+		if !r.request.OrInstall {
+			return errors.Join(fault.From(ErrNotInstalled).Try("Run `playbook install%s` first.", r.scopeFlag()), r.withdraw())
+		}
+		r.request.Action = Install
+	}
+	if r.Choices, err = r.choose(r.request, r.Old.Choices); err != nil {
+		return err
+	}
+	if r.Choices.Folders, err = r.detect(r.request, r.Choices, r.Old); err != nil {
+		return err
+	}
+	cleanUp, err := r.openStore()
+	if err != nil {
+		return err
+	}
+	defer cleanUp()
+	if err = r.openSource(); err == nil {
+		err = r.settle(r.planInstall)
+	}
+	switch _, partial := errors.AsType[*apply.PartialError](err); {
+	case partial:
+		return err
+	case err != nil:
+		return errors.Join(r.inSource(err), r.store.Discard(r.Tree), r.withdraw())
+	case r.request.DryRun:
+		return errors.Join(report(r.Outcome), r.store.Discard(r.Tree))
+	}
+	if err := r.pruneSources(); err != nil {
+		r.note(harness.Info, "An old snapshot could not be dropped, which the next run tries again: "+err.Error())
+	}
+	return report(r.Outcome)
+}
+
+// withdraw takes back playbook's folder after a first install that came to nothing.
+func (r *run) withdraw() error {
+	if r.request.DryRun || r.Old.Installed() && r.Project == "" || disk.Exists(r.Scope.Own.Policy()) || disk.Exists(r.Scope.Own.Journal()) {
+		return nil
+	}
+	if r.Old.Installed() {
+		return apply.Withdraw(r.Scope.Own, false)
+	}
+	return apply.Vacate(r.Scope.Own, false)
+}
+
+func (r *run) uninstall(report func(*Outcome) error) error {
+	if err := r.settle(r.planUninstall); err != nil {
+		return err
+	}
+	if !r.request.DryRun {
+		err := r.pruneSources()
+		if err == nil {
+			err = apply.Vacate(r.Scope.Own, r.request.Purge)
+		}
+		if err != nil {
+			return apply.Unfinished(err, "The harnesses are clean, and only playbook's own folder is left; run the command again.")
+		}
+		if !disk.Exists(r.Backup) {
+			r.Backup = ""
+		}
+	}
+	r.noteUninstall()
+	return report(r.Outcome)
+}
+
+// settle plans and applies, and starts over when a file has changed in between.
+func (r *run) settle(makePlan func() error) error {
+	for attempt := 1; ; attempt++ {
+		if err := makePlan(); err != nil || r.request.DryRun {
+			return err
+		}
+		if attempt == 1 && r.Review != nil {
+			if err := r.Consent(r.Outcome); err != nil {
+				return err
+			}
+		}
+		command := strings.TrimSpace(string(r.request.Action) + " " + r.Choices.Profile)
+		var err error
+		r.Backup, err = apply.Apply(apply.Run{Plan: r.Plan, Old: r.Old, Store: r.Scope.Store, Own: r.Scope.Own, Command: command})
+		if !errors.Is(err, apply.ErrChanged) || attempt == maxPlans {
+			return err
+		}
+		// Whatever could not be undone is in the journal.
+		if err := r.loadReceipt(); err != nil {
+			return err
+		}
+	}
+}

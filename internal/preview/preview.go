@@ -1,0 +1,93 @@
+// Package preview shows a change as a unified diff, with the values of secrets masked.
+package preview
+
+import (
+	"bytes"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/aymanbagabas/go-udiff"
+
+	"playbook/internal/disk"
+)
+
+// File is the diff of one file or link.
+type File struct {
+	Path string `json:"path"`
+	Diff string `json:"diff"`
+}
+
+// Nodes compares two versions of what is at a path, file by file.
+func Nodes(path string, before, after disk.Node) []File { return compare(path, before, after, Mask) }
+
+// Folders compares two folders as versions of the one at path. One that has gone counts as empty.
+func Folders(path, before, after string) ([]File, error) {
+	old, err := disk.Load(before)
+	if err != nil {
+		return nil, err
+	}
+	now, err := disk.Load(after)
+	return compare(path, old, now, MaskCredentials), err
+}
+
+// Upstream compares two versions of a rules repo's file, either of which may be nil for absent.
+func Upstream(path string, before, after []byte) []File {
+	node := func(text []byte) disk.Node {
+		if text == nil {
+			return disk.Node{}
+		}
+		return disk.NewFile(text, 0o644)
+	}
+	return compare(path, node(before), node(after), MaskCredentials)
+}
+
+func compare(path string, before, after disk.Node, mask func(string) string) (files []File) {
+	versions := map[string][2]disk.Node{}
+	for side, node := range []disk.Node{before, after} {
+		node.Walk(path, func(name string, leaf disk.Node) {
+			pair := versions[name]
+			pair[side] = leaf
+			versions[name] = pair
+		})
+	}
+	for _, name := range slices.Sorted(maps.Keys(versions)) {
+		if pair := versions[name]; !pair[0].Equal(pair[1]) {
+			files = append(files, File{name, leaves(name, pair[0], pair[1], mask)})
+		}
+	}
+	return files
+}
+
+func leaves(path string, before, after disk.Node, mask func(string) string) string {
+	label := func(node disk.Node) string {
+		if node.Type == disk.Absent {
+			return "/dev/null"
+		}
+		return path
+	}
+	binary := func(node disk.Node) bool { return node.Type == disk.Program || bytes.IndexByte(node.Content, 0) >= 0 }
+	if binary(before) || binary(after) {
+		return fmt.Sprintf("Binary files %s and %s differ\n", label(before), label(after))
+	}
+	old, now := text(before), text(after)
+	if diff := udiff.Unified(label(before), label(after), mask(old), mask(now)); diff != "" {
+		return diff
+	}
+	why := "only a masked value differs"
+	if old == now {
+		why = "the text is the same, but not its mode"
+		if now == "" {
+			why = "an empty file"
+		}
+	}
+	return strings.Join([]string{"--- " + label(before), "+++ " + label(after), `\ ` + why, ""}, "\n")
+}
+
+func text(node disk.Node) string {
+	if node.Type == disk.Link {
+		return "link to " + node.Target + "\n"
+	}
+	return string(node.Content)
+}
