@@ -1,0 +1,108 @@
+package harness
+
+import (
+	"path/filepath"
+	"slices"
+
+	"playbook/internal/claim"
+	"playbook/internal/compose"
+	"playbook/internal/edit"
+	"playbook/internal/fault"
+	"playbook/internal/receipt"
+)
+
+// Checker is an Adapter that knows how its harness fails without a word.
+// Doctor itself checks that each claim is in place, that links lead somewhere, and that AGENTS.md is not hidden.
+type Checker interface {
+	// Check looks at the disk. It writes nothing, and turns a file that it cannot read into a finding.
+	Check(*Inspection)
+}
+
+// RepoChecker is an Adapter whose harness puts limits of its own on a rules repo.
+type RepoChecker interface {
+	// CheckRepo returns what the harness would not load, beyond what its installers report as skipped.
+	CheckRepo(*compose.Playbook) []Finding
+}
+
+// Inspection gathers what doctor finds about one harness.
+type Inspection struct {
+	Location // of the install that is examined
+	Identity Identity
+	Block    edit.Block
+	Records  []receipt.Record // this harness's; none when the receipt is damaged
+	// WorkDir is where doctor runs, and Around the top of the git working tree there, if any. Both are set in either scope.
+	WorkDir, Around string
+
+	Findings []Finding
+	Calls    []GuardCall // for doctor to run
+}
+
+// Level says how bad a finding is.
+type Level string
+
+// Broken means that something installed has no effect, or would have none. Only that makes a check exit with 1.
+const (
+	Broken  Level = "broken"
+	Warning Level = "warning"
+)
+
+// Finding is one problem and its fix.
+type Finding struct {
+	Level Level  `json:"level"`
+	Check string `json:"check"`           // a stable name such as "settings-ignored"
+	Owner string `json:"owner,omitempty"` // a harness's name; empty for playbook's own
+	File  string `json:"file,omitempty"`
+	Line  int    `json:"line,omitempty"`
+	Text  string `json:"text"`
+	Fix   string `json:"fix"`
+}
+
+// Finding words a failure, whose hint is the fix.
+func (l Level) Finding(check string, failure *fault.Error) Finding {
+	return Finding{Level: l, Check: check, File: failure.File, Line: failure.Line, Text: failure.Err.Error(), Fix: failure.Hint}
+}
+
+// Report adds a finding about this harness.
+func (in *Inspection) Report(level Level, check string, failure *fault.Error) {
+	finding := level.Finding(check, failure)
+	if finding.Owner = in.Identity.Name; !slices.Contains(in.Findings, finding) {
+		in.Findings = append(in.Findings, finding)
+	}
+}
+
+// Installed returns this harness's records of any of the parts.
+func (in *Inspection) Installed(parts ...claim.Part) (records []receipt.Record) {
+	for _, record := range in.Records {
+		if !record.Retired && slices.Contains(parts, record.Part) {
+			records = append(records, record)
+		}
+	}
+	return records
+}
+
+// Scopes lists the locations whose settings apply where doctor runs: the user's, then the project's if there is one.
+func (in *Inspection) Scopes() []Location {
+	user, project := in.Location, in.Location
+	user.Project, project.Project = "", in.Around
+	if in.Around == "" || filepath.Dir(user.Dir) == in.Around {
+		return []Location{user}
+	}
+	return []Location{user, project}
+}
+
+// Command spells a playbook command for the scope that is examined, as a fix quotes it.
+func (l Location) Command(words string) string {
+	if l.Project != "" {
+		words += " --project"
+	}
+	return "`playbook " + words + "`"
+}
+
+// CheckSwitches reports the variables that a settings file hands to hooks, where they switch guards off.
+func (in *Inspection) CheckSwitches(level Level, file string, variables map[string]string) {
+	for _, name := range compose.Names(variables) {
+		if value := variables[name]; compose.IsSwitch(name) && value != "" && value != "0" {
+			in.Report(level, "guards-off", fault.New("sets %s, which can switch guards off", name).In(file).Try("Remove the variable."))
+		}
+	}
+}

@@ -1,0 +1,14 @@
+package hookwire
+
+import "playbook/hooks"
+
+// Canary is doctor's payload for one event.
+func Canary(event, dir string) []byte {
+	type input struct {
+		Command string `json:"command"`
+	}
+	return Encode(struct {
+		Header
+		Input input `json:"tool_input"`
+	}{Header{EventName: event, SessionID: hooks.CanarySession, Cwd: dir, ToolName: "Bash"}, input{hooks.CanaryCommand}})
+}
