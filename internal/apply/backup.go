@@ -4,7 +4,6 @@ import (
 	"encoding/json"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 	"time"
 
@@ -63,7 +62,7 @@ func backUp(run Run) (string, error) {
 			saved = SavedFile{Path: filepath.ToSlash(rest), Copy: filepath.ToSlash(rest)}
 		}
 		manifest.Files = append(manifest.Files, saved)
-		insert(&folder, strings.Split(saved.Copy, "/"), write.Before)
+		folder.Insert(strings.Split(saved.Copy, "/"), write.Before, 0o700)
 	}
 	if manifest.Files == nil {
 		return "", nil
@@ -72,7 +71,7 @@ func backUp(run Run) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	insert(&folder, []string{ManifestName}, disk.NewFile(append(listing, '\n'), 0o600))
+	folder.Insert([]string{ManifestName}, disk.NewFile(append(listing, '\n'), 0o600), 0o700)
 
 	path, staged := filepath.Join(run.Own.Backups(), manifest.Time.Format(stampLayout)), stagedName(run.Own.Backups())
 	if err = create(staged, folder, nil); err == nil {
@@ -86,19 +85,6 @@ func backUp(run Run) (string, error) {
 		return "", disk.Failure(run.Own.Backups(), "write a backup", err)
 	}
 	return path, nil
-}
-
-func insert(folder *disk.Node, steps []string, node disk.Node) {
-	if len(steps) == 1 {
-		folder.Children = append(folder.Children, disk.Child{Name: steps[0], Node: node})
-		return
-	}
-	at := slices.IndexFunc(folder.Children, func(child disk.Child) bool { return child.Name == steps[0] })
-	if at < 0 {
-		at = len(folder.Children)
-		folder.Children = append(folder.Children, disk.Child{Name: steps[0], Node: disk.Node{Type: disk.Folder, Mode: 0o700}})
-	}
-	insert(&folder.Children[at].Node, steps[1:], node)
 }
 
 // nextStamp is now, or later if need be, so that names sort in the order of the runs whatever the clock does.

@@ -26,7 +26,7 @@ func Prepare(own machine.Folder) error {
 	for !disk.Exists(filepath.Dir(top)) && filepath.Dir(top) != top {
 		steps, top = slices.Insert(steps, 0, filepath.Base(top)), filepath.Dir(top)
 	}
-	insert(&folder, steps, disk.NewFile([]byte(strconv.Itoa(len(steps))+"\n"), 0o600))
+	folder.Insert(steps, disk.NewFile([]byte(strconv.Itoa(len(steps))+"\n"), 0o600), 0o700)
 	err := create(stagedName(top), folder, nil)
 	if err == nil {
 		err = os.Rename(stagedName(top), top)

@@ -1,0 +1,27 @@
+package apply
+
+import (
+	"errors"
+	"path/filepath"
+	"slices"
+
+	"playbook/internal/disk"
+	"playbook/internal/plan"
+)
+
+// Populate makes dir if need be, and adds all of the entries to it, or none. It replaces nothing.
+func Populate(dir string, entries []disk.Child) error {
+	dir = disk.Real(dir)
+	var steps []step
+	for missing := dir; !disk.Exists(missing) && missing != filepath.Dir(missing); missing = filepath.Dir(missing) {
+		folder := &plan.Write{Path: missing, After: disk.Node{Type: disk.Folder, Mode: 0o777}, Bookkeeping: true}
+		steps = slices.Insert(steps, 0, step{Write: folder})
+	}
+	for _, entry := range entries {
+		steps = append(steps, step{Write: &plan.Write{Path: filepath.Join(dir, entry.Name), After: entry.Node}})
+	}
+	if err := carryOut(steps); err != nil {
+		return errors.Join(err, undo(steps))
+	}
+	return nil
+}
