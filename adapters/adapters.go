@@ -5,6 +5,7 @@ import (
 	"playbook/adapters/bb"
 	"playbook/adapters/claude"
 	"playbook/adapters/codex"
+	"playbook/adapters/sinapsis"
 	"playbook/internal/harness"
 )
 
@@ -14,5 +15,6 @@ func All() []harness.Adapter {
 		claude.Adapter{},
 		codex.Adapter{},
 		bb.Adapter{},
+		sinapsis.Adapter{},
 	}
 }

@@ -45,6 +45,8 @@ type Shape struct {
 	Within string `json:"within,omitempty"`
 	// Compare lists the only fields that are ours. Without it, all are.
 	Compare []string `json:"compare,omitempty"`
+	// Along lists further fields that an update writes, though they are not compared.
+	Along []string `json:"along,omitempty"`
 	// Positional means that later elements must keep their index.
 	Positional bool `json:"positional,omitempty"`
 }
@@ -71,6 +73,8 @@ type Claim struct {
 	Quiet   bool   // the user's own version is expected, and not worth a line
 	// Confidential makes a file that has to be created for the claim readable only by the user. So does Private.
 	Confidential bool
+	// Lapses marks what its harness retires in time, so it is added again only when it changes, or by --force.
+	Lapses bool
 	// Ours marks what can only be playbook's, so it is recognised without a receipt.
 	Ours bool
 }

@@ -18,6 +18,8 @@ type Shared struct {
 	Block    edit.Block       // the markers of this install
 	Parts    []claim.Part     // to install
 	Options  map[string]bool  // by flag
+	// Interrupted means that the last run was cut short, so Records may list what it never wrote.
+	Interrupted bool
 	// Exported lists the variables that the user's own shell is known to set. Installers add to it.
 	Exported []string
 	// Preview is what the file at path would hold after a run with these claims.

@@ -39,7 +39,7 @@ func (r *run) planInstall() (err error) {
 	in := r.planInput()
 	shared := &harness.Shared{
 		Playbook: r.Playbook, Records: r.Old.Records, Block: r.Scope.Block, Parts: r.Parts(r.Choices),
-		Options: r.request.Options, Exported: slices.Clone(r.Old.Exported),
+		Options: r.request.Options, Exported: slices.Clone(r.Old.Exported), Interrupted: r.Interrupted,
 		Preview: func(claims []claim.Claim, path string) ([]byte, error) {
 			part := in
 			part.Claims = claims

@@ -217,7 +217,7 @@ func (e *element) writeFields() (err error) {
 	if err = json.Unmarshal(e.slot.want.Value, &fields); err != nil {
 		return err
 	}
-	for _, name := range e.shape.Compare {
+	for _, name := range slices.Concat(e.shape.Compare, e.shape.Along) {
 		key := append(e.keyOf(e.at.element), name)
 		if fields[name] == nil {
 			err = e.Delete(key)

@@ -56,6 +56,8 @@ func (p *planner) settleSlot(s *slot, at holder) error {
 	next := receipt.Record{Fingerprint: s.want.Fingerprint(), Displaced: past.Displaced, Ours: s.want.Ours}
 	forced := p.Force && !s.want.Quiet || s.want.Force
 	switch {
+	case found == "" && s.want.Lapses && past.Fingerprint == next.Fingerprint && !forced:
+		p.keep(s, "it was dropped there", false)
 	case found == "":
 		err = p.change(s, Add, "", at.write)
 	case found == next.Fingerprint:

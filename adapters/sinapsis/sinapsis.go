@@ -1,0 +1,145 @@
+// Package sinapsis is the adapter for Sinapsis, an add-on to Claude Code that shows advice when a tool call matches a trigger.
+package sinapsis
+
+import (
+	"encoding/json"
+	"path/filepath"
+	"time"
+
+	"playbook/internal/claim"
+	"playbook/internal/compose"
+	"playbook/internal/edit"
+	"playbook/internal/harness"
+	"playbook/internal/machine"
+)
+
+const (
+	name      = "sinapsis"
+	indexName = "_instincts-index.json"
+
+	permanent = "permanent"
+	confirmed = "confirmed"
+	draft     = "draft"
+)
+
+// Adapter implements harness.Adapter.
+type Adapter struct{}
+
+// Settings is the [sinapsis] table.
+type Settings struct {
+	ForceDraft bool `json:"force_draft,omitempty" doc:"Import every instinct as a draft, which Sinapsis shows only once it has proved itself."`
+}
+
+// Identity implements harness.Adapter.
+func (Adapter) Identity() harness.Identity {
+	return harness.Identity{Name: name, Title: "Sinapsis", Host: "claude", Marker: indexName}
+}
+
+// Dir implements harness.Adapter. Sinapsis ignores CLAUDE_CONFIG_DIR.
+func (Adapter) Dir(m machine.Machine) string { return filepath.Join(m.Home, ".claude", "skills") }
+
+// Offer implements harness.Adapter.
+func (Adapter) Offer() harness.Offer {
+	return harness.Offer{Parts: map[claim.Part]harness.Installer{claim.Instincts: install}, Table: Settings{}}
+}
+
+// Places implements harness.Adapter.
+func (Adapter) Places(at harness.Location) []claim.Place {
+	if at.Project != "" {
+		return nil
+	}
+	return []claim.Place{{Kind: claim.Value, Path: index(at).Path, Format: edit.JSON, Hint: "Sinapsis shows no instinct while it cannot read this file."}}
+}
+
+func index(at harness.Location) claim.Document {
+	return claim.Document{Path: filepath.Join(at.Dir, indexName), Format: edit.JSON}
+}
+
+// entry is an instinct in the index. Sinapsis moves Level, so SeedLevel remembers what the repo asked for.
+type entry struct {
+	ID             string `json:"id"`
+	Domain         string `json:"domain,omitempty"`
+	OriginalDomain string `json:"original_domain,omitempty"`
+	Level          string `json:"level"`
+	SeedLevel      string `json:"seed_level"`
+	Trigger        string `json:"trigger_pattern"`
+	Advice         string `json:"inject"`
+	Origin         string `json:"origin"`
+	Added          string `json:"added"`
+	Occurrences    int    `json:"occurrences"`
+}
+
+func install(s *harness.Setup) error {
+	var settings Settings
+	if err := s.Playbook.Table(name, &settings); err != nil {
+		return err
+	}
+	shape := claim.Shape{
+		Identity: "id",
+		Compare:  []string{"id", "domain", "original_domain", "seed_level", "trigger_pattern", "inject", "origin"},
+		Along:    []string{"level"},
+	}
+	file := index(s.Location)
+	live, archived := read(file)
+	for _, instinct := range s.Playbook.Instincts {
+		label, want := "instinct "+instinct.ID, seed(instinct, settings)
+		now, isLive := live[want.ID]
+		if _, isArchived := archived[want.ID]; isArchived && !isLive {
+			s.Skip(label, "it is in Sinapsis's archive")
+			continue
+		}
+		if flaw := flaw(want); flaw != "" {
+			s.Skip(label, "%s (%s)", flaw, filepath.ToSlash(instinct.File))
+			continue
+		}
+		for _, limit := range limits(want) {
+			s.Note(harness.Note{Kind: harness.Info, Text: label + ": " + limit, After: []claim.Part{claim.Instincts}})
+		}
+		if now.SeedLevel == want.SeedLevel {
+			want.Level = now.Level
+		}
+		c := file.Element(claim.Instincts, label, edit.Key{"instincts"}, shape, want)
+		c.Lapses = want.SeedLevel != permanent && !s.Interrupted
+		s.Add(c)
+	}
+	return nil
+}
+
+// read returns the index's entries by id. The planner reports a file that cannot be read.
+func read(file claim.Document) (live, archived map[string]entry) {
+	document, err := file.Read()
+	if err != nil {
+		return nil, nil
+	}
+	byID := func(key string) map[string]entry {
+		elements, _ := document.Elements(edit.Key{key})
+		entries := map[string]entry{}
+		for _, element := range elements {
+			var e entry
+			_ = json.Unmarshal(element, &e) // A field of another type leaves the rest usable.
+			entries[e.ID] = e
+		}
+		return entries
+	}
+	return byID("instincts"), byID("archived")
+}
+
+// seed carries no date of a last match, from which Sinapsis would count the instinct as idle.
+func seed(instinct compose.Instinct, settings Settings) entry {
+	e := entry{
+		ID: instinct.ID, Domain: domain(instinct.Domain), Level: draft, Trigger: withoutInlineFlags(instinct.Trigger), Advice: instinct.Action,
+		Origin: "seed:playbook", Added: time.Now().Format(time.DateOnly),
+	}
+	if e.Domain != instinct.Domain {
+		e.OriginalDomain = instinct.Domain
+	}
+	switch {
+	case settings.ForceDraft:
+	case instinct.Confidence >= 0.9:
+		e.Level = permanent
+	case instinct.Confidence >= 0.7:
+		e.Level = confirmed
+	}
+	e.SeedLevel = e.Level
+	return e
+}
