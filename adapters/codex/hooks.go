@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"playbook/hooks"
 	"playbook/internal/claim"
 	"playbook/internal/compose"
 	"playbook/internal/disk"
@@ -22,6 +23,11 @@ func events() []string {
 	return strings.Fields(`PreToolUse PermissionRequest PostToolUse PreCompact PostCompact SessionStart SessionEnd
 		UserPromptSubmit SubagentStart SubagentStop Stop Interrupt`)
 }
+
+// closingLimit is the longest timeout that Codex takes without a warning on the events that close a turn or session.
+const closingLimit = hooks.Duration(3 * time.Second)
+
+func isClosing(event string) bool { return event == "SessionEnd" || event == "Interrupt" }
 
 func hookFile(at harness.Location) harness.HookFile {
 	return harness.HookFile{
@@ -38,6 +44,10 @@ func translateHook(s *harness.Setup, name string, hook compose.Hook) (compose.Ho
 	if !slices.Contains(events(), hook.Event) {
 		s.Skip("hook "+name, "Codex has no %s event", hook.Event)
 		return hook, false
+	}
+	if isClosing(hook.Event) && hook.Timeout > closingLimit {
+		s.Skip("timeout of hook "+name, "Codex allows %v on %s", time.Duration(closingLimit), hook.Event)
+		hook.Timeout = closingLimit
 	}
 	tools := harness.ToolNames(hook.Matcher)
 	if tools == nil || !slices.Contains([]string{"PreToolUse", "PostToolUse", "PermissionRequest"}, hook.Event) {

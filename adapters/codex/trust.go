@@ -85,8 +85,8 @@ func trustHash(event string, value json.RawMessage) string {
 	_ = json.Unmarshal(value, &group) // It was encoded from this type.
 	handler := group.Hooks[0]
 	timeout := cmp.Or(handler.Timeout, 600)
-	if event == "SessionEnd" || event == "Interrupt" {
-		timeout = min(cmp.Or(handler.Timeout, 1), 3)
+	if isClosing(event) {
+		timeout = cmp.Or(handler.Timeout, 1)
 	}
 	text := fmt.Sprintf(`{"event_name":%s,"hooks":[{"async":false,"command":%s,"timeout":%d,"type":"command"}]`,
 		quote(snakeCase(event)), quote(handler.Command), timeout)
