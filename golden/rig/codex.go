@@ -51,10 +51,15 @@ func prefixLines(prefix, text string) string {
 func (codex) mcp(server, tool string) mock.Turn { return codexCall("mcp__"+server+"__"+tool, "{}") }
 
 func (codex) spawn(agent, prompt string) []mock.Turn {
-	args := mock.Args{"task_name": strings.ReplaceAll(agent, "-", "_"), "agent_type": agent, "message": prompt, "fork_turns": "none"}
+	task := strings.ReplaceAll(agent, "-", "_")
+	// A wait for a subagent that never started, or has already reported, would last its whole timeout.
+	notRunning := func(request string) bool {
+		return !strings.Contains(request, `"/root/`+task+`"`) || strings.Contains(request, "Sender: /root/"+task+"\n")
+	}
+	args := mock.Args{"task_name": task, "agent_type": agent, "message": prompt, "fork_turns": "none"}
 	return []mock.Turn{
 		{Namespace: "collaboration", Tool: "spawn_agent", Args: args},
-		{Namespace: "collaboration", Tool: "wait_agent", Args: mock.Args{"timeout_ms": 60000}},
+		{Namespace: "collaboration", Tool: "wait_agent", Args: mock.Args{"timeout_ms": 60000}, Skip: notRunning},
 	}
 }
 

@@ -3,6 +3,7 @@ package rig
 import (
 	"encoding/json"
 	"fmt"
+	"strings"
 )
 
 // CodexHook is a hook as Codex itself lists it.
@@ -24,8 +25,11 @@ func (s *Sandbox) CodexHooks() []CodexHook {
 		}
 	}
 	s.check(json.Unmarshal(s.callCodex("hooks/list", `{"cwds":[`+Quote(s.Project)+`]}`), &list))
-	if len(list.Data) != 1 || len(list.Data[0].Warnings) > 0 {
+	if len(list.Data) != 1 {
 		s.t.Fatalf("hooks/list: %+v", list.Data)
+	}
+	if warnings := list.Data[0].Warnings; len(warnings) > 0 {
+		s.t.Fatalf("hooks/list warns: %q", warnings)
 	}
 	return list.Data[0].Hooks
 }
@@ -33,10 +37,11 @@ func (s *Sandbox) CodexHooks() []CodexHook {
 // TrustCodexHooks trusts the hooks through Codex, as a user does in its review dialog.
 func (s *Sandbox) TrustCodexHooks(hooks ...CodexHook) {
 	s.t.Helper()
+	var states []string
 	for _, hook := range hooks {
-		value := fmt.Sprintf(`{%s:{"trusted_hash":%s}}`, Quote(hook.Key), Quote(hook.CurrentHash))
-		s.callCodex("config/batchWrite", `{"edits":[{"keyPath":"hooks.state","mergeStrategy":"upsert","value":`+value+`}]}`)
+		states = append(states, fmt.Sprintf(`%s:{"trusted_hash":%s}`, Quote(hook.Key), Quote(hook.CurrentHash)))
 	}
+	s.callCodex("config/batchWrite", `{"edits":[{"keyPath":"hooks.state","mergeStrategy":"upsert","value":{`+strings.Join(states, ",")+`}}]}`)
 }
 
 func (s *Sandbox) callCodex(method, params string) json.RawMessage {

@@ -14,7 +14,7 @@ const MCPName = "demo"
 const mcpArgument = "serve-mcp"
 
 // MCPServer is the command of a stdio MCP server, for tests under MainIsolated.
-// Its one tool, ping, answers "pong " and the value of MCP_GREETING in the server's environment.
+// Its one tool, ping, answers "pong " and the values of MCP_GREETING and MCP_TOKEN in the server's environment.
 func MCPServer(t testing.TB) (program, argument string) {
 	t.Helper()
 	program, err := os.Executable()
@@ -44,7 +44,7 @@ func serveMCP(in io.Reader, out io.Writer) {
 		case "tools/list":
 			answer = `"result":{"tools":[{"name":"ping","description":"Answers with a greeting","inputSchema":{"type":"object","properties":{}}}]}`
 		case "tools/call":
-			answer = `"result":{"content":[{"type":"text","text":` + Quote("pong "+os.Getenv("MCP_GREETING")) + `}]}`
+			answer = `"result":{"content":[{"type":"text","text":` + Quote("pong "+os.Getenv("MCP_GREETING")+" "+os.Getenv("MCP_TOKEN")) + `}]}`
 		}
 		fmt.Fprintf(out, `{"jsonrpc":"2.0","id":%s,%s}`+"\n", request.ID, answer)
 	}

@@ -1,7 +1,6 @@
 package starter
 
 import (
-	"maps"
 	"path"
 	"regexp"
 	"slices"
@@ -10,7 +9,6 @@ import (
 
 	"github.com/pelletier/go-toml/v2"
 
-	"playbook/golden/rig"
 	"playbook/internal/frontmatter"
 )
 
@@ -74,52 +72,5 @@ func TestCitedRulesAndSkillsExist(t *testing.T) {
 				t.Errorf("%s cites the missing %s", file, cited[0])
 			}
 		}
-	}
-}
-
-func TestRealHarnessesListEverySkillAndLoseNoneOfTheirOwn(t *testing.T) {
-	for driver, c := range map[rig.Driver]struct {
-		root    string
-		listing *regexp.Regexp
-	}{
-		rig.Claude: {"~/.claude/", regexp.MustCompile(`(?m)^- ([a-z-]+)(?::|$)`)},
-		rig.Codex:  {"~/.agents/", regexp.MustCompile(`/([a-z-]+)/SKILL\.md`)},
-	} {
-		t.Run(driver.Name(), func(t *testing.T) {
-			box := rig.NewSandbox(t)
-			listed := func() []string {
-				names := map[string]bool{}
-				for _, match := range c.listing.FindAllStringSubmatch(box.Run(driver, rig.Say("done")).First(), -1) {
-					names[match[1]] = true
-				}
-				return slices.Collect(maps.Keys(names))
-			}
-			own := listed()
-			for file, text := range skillFiles(t) {
-				box.Write(c.root+file, text)
-			}
-			all := listed()
-			if len(own) == 0 {
-				t.Error("none of the harness's own skills was recognised")
-			}
-			for _, name := range skillNames {
-				if slices.Contains(own, name) || !slices.Contains(all, name) {
-					t.Errorf("%s: the harness has %v of its own, and with ours lists %v", name, own, all)
-				}
-			}
-		})
-	}
-}
-
-func TestRealHarnessesReadAdoptedRules(t *testing.T) {
-	for _, driver := range []rig.Driver{rig.Claude, rig.Codex} {
-		t.Run(driver.Name(), func(t *testing.T) {
-			box := rig.NewSandbox(t)
-			box.Write("Makefile", "check:\n")
-			box.Playbook("adopt", "--apply", "rules")
-			if count := strings.Count(box.Run(driver, rig.Say("done")).First(), "    make check"); count != 1 {
-				t.Errorf("the rules reach the model %d times", count)
-			}
-		})
 	}
 }

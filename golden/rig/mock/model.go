@@ -20,6 +20,8 @@ type Turn struct {
 	Namespace string // Responses only
 	Args      Args
 	Freeform  string // Responses only: the input of a custom tool, in place of Args
+	// Skip, if set, is given the request's text, and says whether to go straight on to the next turn.
+	Skip func(request string) bool
 }
 
 // Args are a tool call's arguments.
@@ -88,6 +90,9 @@ func (m *Model) answer(text string, offersTools bool) (string, Turn) {
 	if offersTools && index >= 0 {
 		script := &m.scripts[index]
 		request.Prompt = script.Prompt
+		for len(script.Turns) > 0 && script.Turns[0].Skip != nil && script.Turns[0].Skip(text) {
+			script.Turns = script.Turns[1:]
+		}
 		if len(script.Turns) > 0 {
 			turn, script.Turns = script.Turns[0], script.Turns[1:]
 		}

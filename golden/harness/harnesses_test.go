@@ -1,0 +1,56 @@
+// Package harness shows that the real harnesses load and obey what playbook installs.
+package harness
+
+import (
+	"slices"
+	"testing"
+
+	"playbook/adapters"
+	"playbook/golden/rig"
+	contract "playbook/internal/harness"
+)
+
+func TestMain(m *testing.M) { rig.MainIsolated(m) }
+
+// drivers lists the harnesses that every scenario runs against.
+var drivers = []rig.Driver{
+	rig.Claude,
+	rig.Codex,
+}
+
+// A feature is something that not every harness can be given.
+type feature string
+
+const (
+	commandHooks feature = "command hooks"
+	heldStops    feature = "held stops"
+	environment  feature = "env"
+	permissions  feature = "permissions"
+	agentsFile   feature = "a project's AGENTS.md"
+	transcripts  feature = "transcripts for audit"
+)
+
+// layout is where a user keeps their own things for a harness.
+type layout struct {
+	rulesFile string
+	hooksFile string
+	hookEvent string // before a tool call
+	lacks     []feature
+}
+
+var layouts = map[rig.Driver]layout{
+	rig.Claude:   {rulesFile: "~/.claude/CLAUDE.md", hooksFile: "~/.claude/settings.json", hookEvent: "PreToolUse"},
+	rig.Codex:    {rulesFile: "~/.codex/AGENTS.md", hooksFile: "~/.codex/hooks.json", hookEvent: "PreToolUse"},
+	rig.Gemini:   {rulesFile: "~/.gemini/GEMINI.md", hooksFile: "~/.gemini/settings.json", hookEvent: "BeforeTool", lacks: []feature{environment, permissions, agentsFile, transcripts}},
+	rig.OpenCode: {rulesFile: "~/.config/opencode/AGENTS.md", lacks: []feature{commandHooks, heldStops, environment, permissions, transcripts}},
+}
+
+func TestEveryAdapterIsDriven(t *testing.T) {
+	for _, adapter := range adapters.All() {
+		name := adapter.Identity().Name
+		_, runsHooks := adapter.(contract.Dialect)
+		if runsHooks && !slices.ContainsFunc(drivers, func(driver rig.Driver) bool { return driver.Name() == name }) {
+			t.Errorf("add %s to drivers", name)
+		}
+	}
+}

@@ -1,0 +1,62 @@
+package harness
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+
+	"playbook/golden/rig"
+)
+
+var projectScenarios = []scenario{
+	{
+		name: "a project's clone",
+		setUp: func(w *world) {
+			installInProject(w)
+			w.Home = filepath.Join(w.Root, "teammate")
+			w.must(os.Mkdir(w.Home, 0o755))
+			w.must(os.RemoveAll(w.repo))
+		},
+		project: cloneProject,
+		steps:   slices.Concat([]rig.Step{rig.Shell("cat .env")}, partSteps),
+		control: func(w *world) {
+			w.Playbook("uninstall", "--project")
+			w.commitAll()
+			w.origin = w.Project
+		},
+		behaviours: append([]behaviour{
+			{name: "the shared rules load once", holds: func(w *world) bool { return inOrderOnce(w.session.First(), layerMarkers[:3]...) }},
+			{name: "the project's own rules load once", always: true, holds: func(w *world) bool {
+				return inOrderOnce(w.session.First(), "RULE-PROJECT") || !w.has(agentsFile)
+			}},
+			{name: "the checkout's overlay stays out", always: true, holds: neverSent("RULE-CHECKOUT")},
+			{name: "the user's overlay stays out", always: true, holds: neverSent("RULE-OVERLAY")},
+			{name: "the guards run", holds: neverSent("CANARY")},
+			repoHookFires(4),
+		}, partsWork...),
+	},
+}
+
+func installInProject(w *world) {
+	w.writeRepo()
+	w.Write("AGENTS.md", "RULE-PROJECT\n")
+	w.Write(".gitignore", ".env\n")
+	w.install("--project")
+	w.commitAll()
+	w.origin = w.Project
+}
+
+// cloneProject moves to a clone at another path, and trusts it as its user would.
+func cloneProject(w *world) {
+	clone := filepath.Join(w.Project, "a clone")
+	w.Exec("git", "clone", "--quiet", w.origin, clone)
+	w.must(os.RemoveAll(w.Path(".git")))
+	w.must(os.RemoveAll(w.origin))
+	w.Project = clone
+	writeCanary(w)
+	if w.driver == rig.Codex {
+		const config = "~/.codex/config.toml"
+		w.Write(config, w.Read(config)+"\n[projects."+rig.Quote(clone)+"]\ntrust_level = 'trusted'\n")
+		w.TrustCodexHooks(untrusted(w.CodexHooks())...)
+	}
+}
