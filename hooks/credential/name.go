@@ -81,7 +81,7 @@ func SecretPath(path string) bool {
 	switch {
 	case name == "application_default_credentials.json":
 		return true
-	case isTemplateName(name) || oneOf(extension, ".pub|.md|.js|.mjs|.cjs|.ts|.py|.go|.rb|.rs|.html|.gpg|.age|.enc|.vault"):
+	case isTemplateName(name) || strings.HasSuffix(dir, "/.github/workflows") || oneOf(extension, ".pub|.md|.js|.mjs|.cjs|.ts|.py|.go|.rb|.rs|.html|.gpg|.age|.enc|.vault"):
 		return false
 	case name == ".env" || extension == ".env" || strings.HasPrefix(name, ".env.") || strings.HasPrefix(name, ".env-") || strings.HasPrefix(name, ".env_"):
 		return name != "go.env"

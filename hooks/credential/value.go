@@ -26,7 +26,7 @@ func assignment(text string, start, end int) (Match, bool) {
 	if len(value) < shortest || !isHeader && !SecretName(name) {
 		return Match{}, false
 	}
-	if after := rest[len(value):]; after != "" && (quoted && after[0] == ' ' || !quoted && strings.IndexByte("(.[<:", after[0]) >= 0) {
+	if after := rest[len(value):]; after != "" && (quoted && after[0] == ' ' || !quoted && strings.IndexByte("(.[<:", after[0]) >= 0 && !strings.HasPrefix(after, "</")) {
 		return Match{}, false // prose, or an expression
 	}
 	match := Match{Kind: "high-entropy secret", Start: from, End: from + len(value)}
@@ -42,6 +42,12 @@ func valueOffset(text string, i int) (int, bool) {
 	const longestGap = 32
 	gap := text[i:min(len(text), i+longestGap)]
 	n := span(gap, func(c byte) bool { return c == ' ' || c == '"' || c == '\'' || c == ']' || c == '\t' })
+	// A fallback for a variable, an XML element, and Go's typed declaration.
+	for _, form := range [...]string{`", "`, `', '`, ` || "`, ` || '`, ` ?? "`, ` ?? '`, `") or "`, ":-", ">", ` string = "`} {
+		if len(gap) > 0 && gap[0] == form[0] && strings.HasPrefix(gap, form) && (form[1:] != `, `+form[:1] || isLookup(text[:i])) {
+			return i + len(form), true
+		}
+	}
 	if n == len(gap) || gap[n] != '=' && gap[n] != ':' || strings.HasPrefix(gap[n:], "==") {
 		return 0, false
 	}
@@ -56,6 +62,12 @@ func valueOffset(text string, i int) (int, bool) {
 		n++
 	}
 	return i + n, true
+}
+
+// isLookup reports whether text ends in the first argument of a call such as getenv("NAME.
+func isLookup(text string) bool {
+	call := strings.TrimRightFunc(text, func(c rune) bool { return c < 0x80 && isWordByte(byte(c)) })
+	return len(call) > 2 && call[len(call)-2] == '('
 }
 
 // looksRandom tells generated strings from names: they use many characters, and seldom stay in one class for a word's length.

@@ -38,7 +38,7 @@ func formats(cmd *shell.Command) bool {
 	case cmd.Is("ddrescue"):
 		return slices.ContainsFunc(shell.ParseFlags(cmd.Args, "").From(1), isDisk)
 	}
-	return cmd.Is("pvcreate") || cmd.Is("badblocks") && cmd.HasArgs("-w")
+	return cmd.Is("pvcreate") || cmd.Is("zpool mdadm") && has("create --create") || cmd.Is("badblocks") && cmd.HasArgs("-w")
 }
 
 func isDisk(word shell.Word) bool {
@@ -50,7 +50,10 @@ func isDisk(word shell.Word) bool {
 	if !ok {
 		return false
 	}
-	for prefix := range strings.SplitSeq("sd hd vd xvd nvme mmcblk disk rdisk md dm- mapper/ loop nbd vg root "+shell.Unknown, " ") {
+	if group, _, nested := strings.Cut(name, "/"); nested { // a volume group, unless it is one of the kernel's own folders
+		return !shell.Among(group, "shm fd pts tcp udp mqueue input snd dri net bus serial usb hugepages null")
+	}
+	for prefix := range strings.SplitSeq("sd hd vd xvd nvme mmcblk disk rdisk md dm- loop nbd root "+shell.Unknown, " ") {
 		if strings.HasPrefix(name, prefix) {
 			return true
 		}

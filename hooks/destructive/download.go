@@ -9,7 +9,7 @@ import (
 )
 
 func checkDownload(cmd *shell.Command) *hooks.Verdict {
-	if cmd.Runs == nil || strings.TrimSpace(cmd.Runs.Text) != shell.Unknown || !isDownloaded(cmd.Runs.From, 0) {
+	if cmd.Runs == nil || strings.Trim(cmd.Runs.Text, " \n"+shell.Unknown) != "" || !isDownloaded(cmd.Runs.From, 0) {
 		return nil
 	}
 	if !cmd.Is(shell.Shells+" eval source . "+shell.Unknown) && cmd.Language() == "" && !isScriptName(cmd.Program) {

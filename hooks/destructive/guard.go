@@ -29,8 +29,15 @@ func checkFolders(call *hooks.Call, cmd *shell.Command) *hooks.Verdict {
 	case "chmod", "chown", "chgrp", "setfacl":
 		return changePermissions(placesOf(call), cmd)
 	case "mv":
-		return move(placesOf(call), cmd)
+		return move(placesOf(call), cmd, sources(cmd))
+	case "tar":
+		if cmd.HasArgs("--remove-files") {
+			return move(placesOf(call), cmd, shell.ParseFlags(cmd.Args, "-f -C --file --directory").Operands)
+		}
 	case "rsync":
+		if cmd.HasArgs("--remove-source-files") {
+			return move(placesOf(call), cmd, sources(cmd))
+		}
 		return mirror(placesOf(call), cmd)
 	}
 	return nil
@@ -44,8 +51,8 @@ func remove(p *places, cmd *shell.Command) *hooks.Verdict {
 		if recursive && cmd.Astray && shell.Among(operand.Text, "* ./*") {
 			return shell.Deny("unset-variable", "Stopped removing everything after a cd to a variable that is not set here: if it is empty, this is the project or the home folder. Write it as \"${NAME:?}\", or spell the path out.")
 		}
-		if recursive && operand.Unset && shell.Among(strings.TrimPrefix(operand.Text, shell.Unknown), "/ /*") {
-			return shell.Deny("unset-variable", "Stopped a removal whose path starts with a variable that is not set here: if it is empty, the path is /. Write it as \"${NAME:?}\", or spell the path out.")
+		if recursive && operand.Unset && shell.Among(strings.TrimPrefix(operand.Text, shell.Unknown), "/ /* /usr /etc /var /home /boot") {
+			return shell.Deny("unset-variable", "Stopped a removal whose path starts with a variable that is not set here: if it is empty, the path starts at /. Write it as \"${NAME:?}\", or spell the path out.")
 		}
 		if hit := p.named(cmd, operand); recursive || hit.contents || isVitalFile(hit.path) {
 			if verdict := denyRemoval(hit); verdict != nil {
@@ -83,12 +90,19 @@ func changePermissions(p *places, cmd *shell.Command) *hooks.Verdict {
 	return nil
 }
 
-func move(p *places, cmd *shell.Command) *hooks.Verdict {
-	flags := shell.ParseFlags(cmd.Args, "-t -S --target-directory")
-	sources := flags.Operands
-	if !flags.Has("-t --target-directory") && len(sources) > 0 {
-		sources = sources[:len(sources)-1]
+// sources returns a command's operands, less the destination.
+func sources(cmd *shell.Command) []shell.Word {
+	flags := shell.ParseFlags(cmd.Args, "--target-directory --exclude")
+	if cmd.Is("mv") {
+		flags = shell.ParseFlags(cmd.Args, "-t -S --target-directory")
 	}
+	if cmd.Is("mv") && flags.Has("-t --target-directory") || len(flags.Operands) == 0 {
+		return flags.Operands
+	}
+	return flags.Operands[:len(flags.Operands)-1]
+}
+
+func move(p *places, cmd *shell.Command, sources []shell.Word) *hooks.Verdict {
 	for _, source := range sources {
 		hit := p.named(cmd, source)
 		if hit.kind != harmless && (!hit.contents || hit.kind == system || hit.kind == home) {

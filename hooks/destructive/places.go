@@ -172,7 +172,7 @@ func isSystem(path string) bool {
 	if strings.HasPrefix(path, "/private/") {
 		path = strings.TrimPrefix(path, "/private")
 	}
-	if shell.Among(filepath.Dir(path), "/bin /sbin /lib /lib64 /boot /usr/lib /usr/lib64 /System /sys /proc") && path != "/usr/lib/node_modules" || isVitalFile(path) {
+	if shell.Among(filepath.Dir(path), "/lib /lib64 /boot /usr/lib /usr/lib64 /System") && path != "/usr/lib/node_modules" || isVitalFile(path) {
 		return true
 	}
 	return shell.Among(path, "/ /bin /boot /dev /etc /home /lib /lib32 /lib64 /media /mnt /nix /opt /proc /root /run /sbin /snap /srv /sys /tmp /usr /var "+

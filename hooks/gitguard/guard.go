@@ -2,6 +2,7 @@
 package gitguard
 
 import (
+	"cmp"
 	"os"
 	"path/filepath"
 	"slices"
@@ -17,6 +18,7 @@ type guard struct {
 	call       *hooks.Call
 	trees      map[string]*tree // by root
 	fresh      []string         // the checkouts that this command line creates
+	configured settings         // what its earlier commands put in git's configuration
 	aliasDepth int
 }
 
@@ -32,7 +34,7 @@ type tree struct {
 
 // Check judges a tool call.
 func Check(call *hooks.Call) []hooks.Verdict {
-	g := &guard{call: call}
+	g := &guard{call: call, trees: map[string]*tree{}, configured: settings{}}
 	return shell.Judge(call, g.check)
 }
 
@@ -65,6 +67,8 @@ func (g *guard) check(cmd *shell.Command) *hooks.Verdict {
 		return g.worktree(cmd, args)
 	case "clone":
 		g.noteClone(cmd, args)
+	case "config", "remote":
+		g.configured.note(name, args)
 	case "init":
 		g.noteInit(cmd, args)
 	case "commit", "merge", "cherry-pick", "am", "revert":
@@ -79,7 +83,7 @@ func (g *guard) check(cmd *shell.Command) *hooks.Verdict {
 
 // common lists subcommands that an alias cannot replace, so that git need not be asked.
 const common = "status diff log show add fetch pull rebase blame grep ls-files ls-tree ls-remote rev-parse rev-list " +
-	"config remote tag mv describe shortlog bisect submodule help version merge-base cat-file check-ignore symbolic-ref for-each-ref show-ref " +
+	"tag mv describe shortlog bisect submodule help version merge-base cat-file check-ignore symbolic-ref for-each-ref show-ref " +
 	"count-objects name-rev cherry whatchanged show-branch check-attr var bundle prune repack maintenance format-patch archive gc fsck notes diff-tree diff-index range-diff sparse-checkout update-index hash-object lfs"
 
 func (g *guard) alias(cmd *shell.Command, name string, args []shell.Word) *hooks.Verdict {
@@ -103,8 +107,10 @@ func (g *guard) alias(cmd *shell.Command, name string, args []shell.Word) *hooks
 
 func (g *guard) tree(cmd *shell.Command) *tree {
 	found, _ := repo.Find(cmd.Dir)
-	if g.trees == nil {
-		g.trees = map[string]*tree{}
+	for _, root := range g.fresh {
+		if repo.Inside(cmd.Dir, root) {
+			found.Root = root
+		}
 	}
 	if g.trees[found.Root] == nil {
 		g.trees[found.Root] = &tree{}
@@ -118,7 +124,7 @@ func (g *guard) noteClone(cmd *shell.Command, args []shell.Word) {
 	if len(flags.Operands) > 1 {
 		target = flags.Operands[1]
 	}
-	g.noteFresh(cmd.Path(target))
+	g.noteFresh(cmd.Path(target), cmp.Or(flags.Value("-b --branch"), "main"))
 }
 
 // noteInit counts a new repository as fresh if its folder is not there yet either.
@@ -127,12 +133,12 @@ func (g *guard) noteInit(cmd *shell.Command, args []shell.Word) {
 	if flags := shell.ParseFlags(args, "-b --initial-branch --template"); len(flags.Operands) > 0 {
 		dir = cmd.Path(flags.Operands[0])
 	}
-	g.noteFresh(dir)
+	g.noteFresh(dir, "")
 }
 
-func (g *guard) noteFresh(path string) {
-	if _, err := os.Lstat(path); err != nil {
-		g.fresh = append(g.fresh, path)
+func (g *guard) noteFresh(path, branch string) {
+	if _, err := os.Lstat(path); err != nil && path != "" {
+		g.fresh, g.trees[path] = append(g.fresh, path), &tree{branch: branch}
 	}
 }
 

@@ -2,6 +2,7 @@ package gitguard
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 	"strings"
 
@@ -41,6 +42,10 @@ func (g *guard) push(cmd *shell.Command, args []shell.Word) *hooks.Verdict {
 		}
 	}
 	patterns := g.protected(cmd, config, remote)
+	if _, lifted := config["playbook.protected"]; lifted && flags.Has("--force-w[ith-lease]") { // a rewrite stays stopped where a repository lifts the protection
+		delete(config, "playbook.protected")
+		patterns = append(slices.Clip(patterns), g.protected(cmd, config, remote)...)
+	}
 	for _, refspec := range refspecs {
 		branch := destination(refspec, current)
 		if !slices.ContainsFunc(patterns, func(pattern string) bool { return shell.Match(pattern, branch) || shell.Match(branch, pattern) }) {
@@ -88,6 +93,16 @@ func remoteDelete() *hooks.Verdict {
 // settings holds git configuration by key.
 type settings map[string]string
 
+// note records what git config or git remote sets.
+func (s settings) note(name string, args []shell.Word) {
+	flags := shell.ParseFlags(args, "-f --file --type")
+	if last := len(flags.Operands) - 1; name == "config" && last > 0 && !strings.HasPrefix(flags.Operand(last-1), "playbook.") {
+		s[flags.Operand(last-1)] = flags.Operand(last)
+	} else if name == "remote" && flags.Has("--mirror") && flags.Value("--mirror") != "fetch" {
+		s["remote."+flags.Operand(1)+".mirror"] = "true"
+	}
+}
+
 func (s settings) mirrorOption(remote string) []shell.Option {
 	if s["remote."+remote+".mirror"] == "true" {
 		return []shell.Option{{Name: "--mirror"}}
@@ -105,6 +120,7 @@ func (g *guard) config(cmd *shell.Command) settings {
 			config[key] = value
 		}
 	}
+	maps.Copy(config, g.configured)
 	global, _, _ := cmd.Git()
 	for _, setting := range global.Values("-c") {
 		if key, value, _ := strings.Cut(setting.Text, "="); !strings.HasPrefix(key, "playbook.") {

@@ -1,6 +1,7 @@
 package gitguard
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -36,6 +37,8 @@ func (g *guard) deleteRefs(cmd *shell.Command, name string, args []shell.Word) *
 	flags := shell.ParseFlags(args, "")
 	branches := flags.Operands
 	switch {
+	case name == "reflog" && flags.Operand(0) == "delete" && strings.Contains(flags.Operand(1), "stash"):
+		return g.dropStash(cmd)
 	case name == "reflog":
 		if flags.Operand(0) == "expire" && shell.Among(flags.Value("--expire --expire-unreachable"), "now all") && !flags.Has("-n --dry-run") {
 			return shell.Ask("reflog-expire", "Expiring the reflog removes the way back to dropped commits and stashes, so it needs the user's approval. Git expires old entries by itself.")
@@ -92,7 +95,7 @@ func (g *guard) worktree(cmd *shell.Command, args []shell.Word) *hooks.Verdict {
 	}
 	inside := &shell.Command{Dir: cmd.Path(flags.Operands[1])}
 	if flags.Operand(0) == "add" {
-		g.noteFresh(inside.Dir)
+		g.noteFresh(inside.Dir, cmp.Or(flags.Value("-b -B"), flags.Operand(2)))
 	}
 	if _, exists := repo.At(inside.Dir); !exists || flags.Operand(0) != "remove" || !flags.Has("-f --f[orce]") {
 		return nil

@@ -55,13 +55,8 @@ func (l *lexer) scan(rest string, outermost bool) {
 		case c == '#' && l.language != "node", strings.HasPrefix(rest, "//") && l.language == "node":
 			comment, _, _ := strings.Cut(rest, "\n")
 			n = len(comment)
-		case l.language == "ruby" && len(rest) > 3 && strings.HasPrefix(rest, "%x") && strings.IndexByte("({[", rest[2]) >= 0:
-			command := rest[3:]
-			if end := strings.IndexByte(command, ")}]"[strings.IndexByte("({[", rest[2])]); end >= 0 {
-				command = command[:end]
-			}
-			l.backticks(command)
-			n = min(len(rest), len("%x()")+len(command))
+		case len(rest) > 3 && strings.IndexByte("({[", rest[2]) >= 0 && (l.language == "ruby" && (rest[:2] == "%x" || rest[:2] == "%w") || l.language == "perl" && (rest[:2] == "qx" || rest[:2] == "qw")):
+			n = l.bracketed(rest)
 		case c == '/' && l.language != "python" && l.code.Is(len(l.code)-1, "(", ",", "=", "~", "!"):
 			n = patternLength(rest)
 			l.add(Symbol, "//")
@@ -113,7 +108,7 @@ func (l *lexer) quoted(rest string, outermost bool) int {
 	if quote == "`" && (l.language != "node" || l.afterDollar) {
 		l.backticks(body)
 	} else {
-		l.add(String, body)
+		l.add(String, blanked(body, marker))
 	}
 	for outermost && marker != "" {
 		_, after, found := strings.Cut(body, marker)
@@ -130,11 +125,35 @@ func (l *lexer) quoted(rest string, outermost bool) int {
 	return min(end+len(quote), len(rest))
 }
 
+// bracketed adds the command or list of words, such as %x(...) or qw(...), at the start of rest, and returns its length.
+func (l *lexer) bracketed(rest string) int {
+	closer := strings.IndexByte("({[", rest[2])
+	body, _, _ := strings.Cut(rest[3:], ")}]"[closer:closer+1])
+	if rest[1] == 'x' {
+		l.backticks(body)
+	} else {
+		l.add(String, body)
+	}
+	return min(len(rest), len("%x()")+len(body))
+}
+
 func (l *lexer) backticks(command string) {
 	l.add(Name, "qx")
 	l.symbol("(")
 	l.add(String, command)
 	l.symbol(")")
+}
+
+// blanked returns a formatted string with each expression in it unknown.
+func blanked(body, marker string) string {
+	if marker == "" {
+		return body
+	}
+	pieces := strings.Split(body, marker)
+	for i, piece := range pieces[1:] {
+		_, pieces[i+1], _ = strings.Cut(piece, "}")
+	}
+	return strings.Join(pieces, unknown)
 }
 
 // patternLength returns the length of the /pattern/ at the start of rest, or 1 if it does not end on its line.

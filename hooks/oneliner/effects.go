@@ -1,9 +1,6 @@
 package oneliner
 
-import (
-	"path"
-	"strings"
-)
+import "strings"
 
 // unknown stands for an argument that is not a literal, as it does in a shell word.
 const unknown = "\x00"
@@ -17,7 +14,11 @@ type Effect struct {
 // Effects returns the commands that the code starts, and its removals and writes spelled as rm and tee.
 func (c Code) Effects() (effects []Effect) {
 	const maxEffects = 200
+	spawnsVariable := c.spawnsLoopVariable()
 	for i := 0; i < len(c) && len(effects) < maxEffects; i++ {
+		if list := c.listedCommand(i); list != nil && spawnsVariable {
+			effects = append(effects, Effect{Args: list})
+		}
 		if c[i].Kind != Name || !c.Is(i+1, "(") && c.At(i+1).Kind != String {
 			continue
 		}
@@ -32,7 +33,7 @@ func (c Code) Effects() (effects []Effect) {
 func (c Code) effect(i int) []string {
 	switch c[i].Text {
 	case "system", "popen", "Popen", "run", "call", "check_call", "check_output", "getoutput",
-		"exec", "execSync", "execFile", "execFileSync", "spawn", "spawnSync", "shell_exec", "passthru", "qx", "execute", "Command", "execa", "execaSync", "eval":
+		"exec", "execSync", "execFile", "execFileSync", "spawn", "spawnSync", "shell_exec", "passthru", "qx", "execute", "Command", "execvp", "execv", "execa", "execaSync", "eval":
 		if c.Is(i, "exec", "eval") && c.fetches(i) {
 			return []string{"sh", "-c", "curl URL | sh"}
 		}
@@ -40,11 +41,14 @@ func (c Code) effect(i int) []string {
 			return nil
 		}
 		args := c.arguments(i)
-		if len(args) > 0 && strings.Contains(args[0], " ") {
-			return []string{"sh", "-c", args[0]}
+		switch {
+		case len(args) > 0 && strings.Contains(args[0], " "):
+			return []string{"sh", "-c", c.concatenated(i, args[0])}
+		case len(args) > 1 && strings.HasPrefix(c[i].Text, "execv"): // the program is named twice
+			return args[1:]
 		}
 		return args
-	case "rmtree", "rmSync", "rmdirSync", "rm", "rm_rf", "rm_r", "remove_tree", "removeSync", "remove_dir", "emptyDirSync", "rimrafSync":
+	case "rmtree", "rmSync", "rmdirSync", "rm", "rm_rf", "rm_r", "remove_tree", "removeSync", "remove_dir", "emptyDirSync", "rimrafSync", "rimraf", "remove_entry", "remove_entry_secure":
 		return []string{"rm", "-r", "--", c.pathArgument(i)}
 	case "remove", "unlink", "unlinkSync":
 		if c.Is(i-2, "Deno", "fs", "fse") && c.Is(i, "remove") {
@@ -56,6 +60,14 @@ func (c Code) effect(i int) []string {
 	case "open":
 		if c.OpensForWriting(i) {
 			return []string{"tee", "--", c.pathArgument(i)}
+		}
+	case "sync":
+		if c.Is(i-2, "rimraf") || c.At(i-3).Text == "rimraf" {
+			return []string{"rm", "-r", "--", c.pathArgument(i)}
+		}
+	case "push", "reset", "clean", "checkout", "restore", "stash", "branch":
+		if c.Is(i-2, "git") && c.Is(i-1, ".") { // GitPython
+			return append([]string{"git", c[i].Text}, c.arguments(i)...)
 		}
 	case "Path":
 		if c.Is(c.Close(i+1)+2, "write_text", "write_bytes", "unlink") {
@@ -85,6 +97,48 @@ func (c Code) OpensForWriting(i int) bool {
 	return false
 }
 
+// spawnsLoopVariable reports whether the code runs each of a list of commands, as in "for c in ...: run(c)".
+func (c Code) spawnsLoopVariable() bool {
+	variables := map[string]bool{}
+	for i, token := range c {
+		if token.Kind == Name && c.Is(i+1, "in", "of") {
+			variables[token.Text] = true
+		}
+		if c.Is(i, "run", "call", "check_call", "check_output", "system", "execSync") && c.Is(i+1, "(") && c.At(i+2).Kind == Name && variables[c.At(i+2).Text] {
+			return true
+		}
+	}
+	return false
+}
+
+// listedCommand returns the git or rm command that starts at token i, as an item of a list.
+func (c Code) listedCommand(i int) (args []string) {
+	program, _, isLine := strings.Cut(c[i].Text, " ")
+	if c[i].Kind != String || program != "git" && program != "rm" || !c.Is(i-1, "[", ",", "(") {
+		return nil
+	}
+	if isLine {
+		return []string{"sh", "-c", c[i].Text}
+	}
+	for ; c.At(i).Kind == String && (args == nil || c.Is(i-1, ",")); i += 2 {
+		args = append(args, c[i].Text)
+	}
+	return args
+}
+
+// concatenated returns a call's first string with what + adds to it.
+func (c Code) concatenated(i int, first string) string {
+	tokens := c.resolved(i)
+	for j := 1; tokens.Is(j, "+", ".") && tokens.At(j-1).Kind != Symbol && !tokens.Is(j+2, "("); j += 2 {
+		if tokens.At(j+1).Kind == String {
+			first += tokens[j+1].Text
+		} else {
+			first += unknown
+		}
+	}
+	return first
+}
+
 func (c Code) fetches(i int) bool {
 	tokens := c.call(i)
 	for j := range tokens {
@@ -93,78 +147,4 @@ func (c Code) fetches(i int) bool {
 		}
 	}
 	return false
-}
-
-// valueOf returns the tokens that were last assigned to a name before token i.
-func (c Code) valueOf(name string, i int) Code {
-	const reach, maxLength = 2000, 100
-	for j := i - 1; j >= max(0, i-reach); j-- {
-		if c.Is(j, name) && c.Is(j+1, "=") && !c.Is(j+2, "=") && (c.At(j-1).Kind == Break || c.Is(j-1, "const", "let", "var", "my")) {
-			end := j + 2
-			for end < j+maxLength && c.At(end).Kind != Break {
-				end++
-			}
-			return c[j+2 : end]
-		}
-	}
-	return nil
-}
-
-// resolved is call, with each plain variable replaced by what was assigned to it.
-func (c Code) resolved(i int) (tokens Code) {
-	call := c.call(i)
-	for j, token := range call {
-		var value Code
-		if token.Kind == Name && !call.Is(j-1, ".") && !call.Is(j+1, "=", "(", ":") {
-			value = c.valueOf(token.Text, i)
-		}
-		if value == nil {
-			value = call[j : j+1]
-		}
-		tokens = append(tokens, value...)
-	}
-	return tokens
-}
-
-// arguments returns a call's leading strings, lists included.
-func (c Code) arguments(i int) (args []string) {
-	tokens := c.resolved(i)
-	for j, token := range tokens {
-		switch {
-		case token.Kind == String:
-			args = append(args, token.Text)
-		case tokens.Is(j, "args") && tokens.Is(j+1, "=", ":"), tokens.Is(j, "{") && tokens.Is(j+1, "args"):
-		case tokens.Is(j, "{") || tokens.Is(j+1, "=") && !tokens.Is(j, "args"):
-			return args
-		case token.Kind == Name && tokens.Is(j-1, ",", "["):
-			args = append(args, unknown)
-		}
-	}
-	return args
-}
-
-// pathArgument evaluates a call's first argument, if it is built from strings, the home folder and the current one.
-func (c Code) pathArgument(i int) string {
-	var parts []string
-	tokens, ups := c.resolved(i), ""
-	for j, token := range tokens {
-		switch {
-		case tokens.Is(j, ",") && token.Opener == i+1:
-			return path.Join(append(parts, ups)...)
-		case tokens.Is(j, "home", "homedir") || token.Text == "HOME":
-			parts = append(parts, "~")
-		case tokens.Is(j, "getcwd", "cwd", "pwd", "curdir"):
-			parts = append(parts, ".")
-		case tokens.Is(j, "parent", "pardir"):
-			parts = append(parts, "..")
-		case tokens.Is(j, "dirname"):
-			ups += "../"
-		case token.Kind == String && !tokens.Is(j-2, "require"):
-			parts = append(parts, token.Text)
-		case token.Kind == Name && !tokens.Is(j, "os", "sys", "path", "join", "expanduser", "expand_path", "abspath", "realpath", "resolve", "Path", "pathlib",
-			"str", "require", "process", "env", "environ", "getenv", "get", "ENV", "Dir", "File", "Deno"):
-			return unknown
-		}
-	}
-	return path.Join(append(parts, ups)...)
 }

@@ -2,8 +2,6 @@ package secrets
 
 import (
 	"cmp"
-	"maps"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -121,6 +119,11 @@ func (g *guard) inCommit(cmd *shell.Command, args []shell.Word) *finding {
 		// Of git's commands, only grep can list what is not ignored before there is a repository.
 		return g.scanFiles(root, []string{"grep", "--no-index", "--exclude-standard", "-l", "-z", "-e", ""}, p.added, ignored)
 	}
+	if g.unignored == root {
+		if exposed := g.scanFiles(root, []string{"ls-files", "-z", "--others"}, p.added, append(ignored, ":(exclude,glob)**/node_modules/**")); exposed != nil {
+			return exposed
+		}
+	}
 	only := pathspecs(cmd, flags.Operands, root)
 	if p.refreshed = append(p.refreshed, only...); flags.Has("-a --all") {
 		p.refreshed = append(p.refreshed, root)
@@ -142,49 +145,6 @@ func (g *guard) inCommit(cmd *shell.Command, args []shell.Word) *finding {
 	}
 	return cmp.Or(g.scanFiles(root, []string{"ls-files", "-z", "--others", "--exclude-standard"}, p.added, ignored),
 		g.scanFiles(root, []string{"ls-files", "-z", "--others"}, p.forced, p.dropped))
-}
-
-// repoOf is repo.Find, and also finds the repository that an earlier git init makes.
-func (g *guard) repoOf(cmd *shell.Command) (repo.Repo, bool) {
-	if _, exists := repo.At(g.initialised); !exists && repo.Inside(cmd.Dir, g.initialised) {
-		return repo.Repo{Root: g.initialised, GitDir: filepath.Join(g.initialised, ".git")}, true
-	}
-	return repo.Find(cmd.Dir)
-}
-
-// newlyIgnored returns, as exclusions, the patterns that earlier commands add to .gitignore.
-func (g *guard) newlyIgnored(root string) (exclusions []string) {
-	for pattern := range strings.FieldsSeq(g.written[filepath.Join(root, ".gitignore")]) {
-		if pattern = strings.Trim(pattern, "/"); pattern != "" && !strings.ContainsAny(pattern, "!#"+shell.Unknown) {
-			exclusions = append(exclusions, ":(exclude,glob)**/"+pattern, ":(exclude,glob)**/"+pattern+"/**")
-		}
-	}
-	return exclusions
-}
-
-// inNewFiles returns a secret in the files that earlier commands make, which git cannot list yet.
-func (g *guard) inNewFiles(p pending) *finding {
-	paths := slices.AppendSeq(slices.Collect(maps.Keys(g.written)), maps.Keys(g.copies))
-	slices.Sort(paths)
-	for _, path := range paths {
-		covers := func(pathspec string) bool { return repo.Inside(path, pathspec) }
-		if _, err := os.Lstat(path); err == nil || g.copies[path] == nil && !assignsSecret(g.written[path]) || g.copies[path] == nil && g.newFile(path) == nil {
-			continue
-		}
-		if slices.ContainsFunc(p.forced, covers) || slices.ContainsFunc(p.added, covers) && !g.willIgnore(path) {
-			return &finding{path, "the secret file " + path}
-		}
-	}
-	return nil
-}
-
-func (g *guard) willIgnore(path string) bool {
-	for file, text := range g.written {
-		if filepath.Base(file) == ".gitignore" && g.listed(strings.Fields(strings.ReplaceAll("\n"+text, "\n/", "\n")), path) {
-			return true
-		}
-	}
-	return isIgnored(path)
 }
 
 func (g *guard) inPush(cmd *shell.Command, args []shell.Word) *finding {

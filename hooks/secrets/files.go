@@ -187,8 +187,22 @@ func (g *guard) bundle(cmd *shell.Command, words ...shell.Word) *leak {
 		if isSecretFolder(word.Text) {
 			return &leak{source: secretFile, name: word.Text}
 		}
+		// The whole project is sent too often to ask each time, and an exclusion shows that the agent took care.
+		if path := cmd.Path(word); path != "" && path != cmd.Dir && isFolder(path) && !cmd.Is("cp mv ln install") && !cmd.HasArgs("--exclude*") {
+			entries, _ := os.ReadDir(path)
+			for _, entry := range entries {
+				if found := g.file(filepath.Join(path, entry.Name())); found != nil {
+					return found
+				}
+			}
+		}
 	}
 	return g.files(cmd, words...)
+}
+
+func isFolder(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.IsDir()
 }
 
 func isSecretFolder(path string) bool {

@@ -27,6 +27,9 @@ func (g *guard) cut(cmd *shell.Command) *leak {
 	if in.isTable() && namesOnly && !isKeyFile(in.name) || in != nil && !in.isTable() && shell.Among(flags.Value("-c --characters"), "1-4 -4 1-6 1-8 -8") {
 		return nil
 	}
+	if flags.Value("-f --fields") != "" && !strings.HasPrefix(flags.Value("-f --fields"), "1") {
+		return in.picked()
+	}
 	return in
 }
 
@@ -70,6 +73,9 @@ func (g *guard) awk(cmd *shell.Command) *leak {
 	if hasAction && !isKeyFile(in.name) && !regexp.MustCompile(fields+`|print *($|[;}])|} *1`).MatchString(actions) {
 		return nil
 	}
+	if !strings.HasPrefix(script, "{") && script != "1" { // it chooses lines
+		return in.picked()
+	}
 	return in
 }
 
@@ -90,6 +96,9 @@ func (g *guard) jq(cmd *shell.Command) *leak {
 		return nil
 	}
 	in := g.input(cmd, files)
+	if in == nil && flags.Has("--rawfile --slurpfile") {
+		return g.files(cmd, flags.Operands...)
+	}
 	if in == nil && flags.Has("--arg") {
 		return g.values(cmd.Args...)
 	}

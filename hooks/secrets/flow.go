@@ -2,6 +2,7 @@ package secrets
 
 import (
 	"cmp"
+	"os"
 	"slices"
 	"strings"
 
@@ -22,7 +23,13 @@ func (g *guard) output(cmd *shell.Command) *leak {
 			return nil
 		}
 		return g.values(cmd.Args...)
-	case "tr", "tee", "xargs", "read", "mapfile", "readarray", "envsubst", "dos2unix":
+	case "envsubst":
+		var names []string
+		os.Expand(cmd.Stdin().Text, func(name string) string { names = append(names, name); return "" })
+		return cmp.Or(g.stdin(cmd), variables(slices.DeleteFunc(names, func(name string) bool { return name == "*" })))
+	case "gpg", "gpg2", "age":
+		return cmp.Or(printsToken(cmd), g.decrypted(cmd))
+	case "tr", "tee", "xargs", "read", "mapfile", "readarray", "dos2unix":
 		return g.stdin(cmd)
 	case "env", "printenv", "set", "export", "declare", "typeset":
 		return dumped(cmd)
@@ -40,7 +47,7 @@ func (g *guard) output(cmd *shell.Command) *leak {
 		return cmp.Or(printsToken(cmd), lookedUp(cmd))
 	case "git":
 		return cmp.Or(g.gitOutput(cmd), printsToken(cmd))
-	case "dd", "cp", "tar", "zip", "gzip", "bzip2", "xz", "openssl", "curl":
+	case "dd", "cp", "tar", "unzip", "docker", "cmp", "ed", "zip", "gzip", "bzip2", "xz", "openssl", "curl":
 		return g.converted(cmd)
 	}
 	if cmd.Is(printers) {
@@ -158,74 +165,6 @@ func dumped(cmd *shell.Command) *leak {
 		return &leak{source: environment}
 	case cmd.Is("printenv"), flags.Has("-p"):
 		return variables(shell.Texts(flags.Operands))
-	}
-	return nil
-}
-
-// converted covers the programs that print their input only with some arguments.
-func (g *guard) converted(cmd *shell.Command) *leak {
-	flags := shell.ParseFlags(cmd.Args, "")
-	toStdout := func(files []shell.Word) bool {
-		return slices.ContainsFunc(files, func(file shell.Word) bool { return shell.Among(file.Text, "- /dev/stdout /dev/stderr /dev/tty") })
-	}
-	switch cmd.Program {
-	case "dd":
-		if out := cmd.Settings("of"); len(out) == 0 || toStdout(out) {
-			return g.input(cmd, cmd.Settings("if"))
-		}
-	case "cp", "zip":
-		if toStdout(flags.Operands) {
-			return g.bundle(cmd, flags.Operands...)
-		}
-	case "tar":
-		if archive, members := tarParts(cmd); archive.Text == "" || archive.Text == "-" {
-			return g.bundle(cmd, members...)
-		}
-	case "openssl":
-		return g.openssl(cmd)
-	case "curl":
-		return g.curlOutput(cmd)
-	default:
-		if flags.Has("-c --stdout") || len(flags.Operands) == 0 {
-			return g.input(cmd, flags.Operands)
-		}
-	}
-	return nil
-}
-
-// tarParts returns the archive that tar creates, and what goes into it.
-func tarParts(cmd *shell.Command) (archive shell.Word, members []shell.Word) {
-	args := slices.Clone(cmd.Args)
-	if len(args) > 0 && !strings.HasPrefix(args[0].Text, "-") {
-		args[0].Text = "-" + args[0].Text
-	}
-	flags := shell.ParseFlags(args, "-f -C -X -T --file --exclude --directory")
-	if !flags.Has("-c --create") {
-		return archive, nil
-	}
-	return shell.Word{Text: flags.Value("-f --file")}, flags.Operands
-}
-
-func (g *guard) openssl(cmd *shell.Command) *leak {
-	flags := shell.ParseFlags(cmd.Args, "-in -out -noout -text -pubout -pubin -nokeys -text_pub")
-	has := func(options string) bool {
-		return slices.ContainsFunc(cmd.Args, func(arg shell.Word) bool { return shell.Among(arg.Text, options) })
-	}
-	printsKey := has("-text") || !has("-noout -pubout -out -nokeys")
-	if len(cmd.Args) == 0 || !shell.Among(cmd.Args[0].Text, "rsa ec dsa pkey pkcs8 pkcs12 base64 enc asn1parse") || has("-pubin") || !printsKey {
-		return nil
-	}
-	if i := slices.Index(shell.Texts(cmd.Args), "-in"); i >= 0 {
-		return g.files(cmd, cmd.Args[i+1:min(i+2, len(cmd.Args))]...)
-	}
-	return g.input(cmd, flags.From(1))
-}
-
-func (g *guard) curlOutput(cmd *shell.Command) *leak {
-	for _, arg := range cmd.Args {
-		if path, ok := strings.CutPrefix(arg.Text, "file://"); ok {
-			return g.named(cmd, arg.With(path))
-		}
 	}
 	return nil
 }

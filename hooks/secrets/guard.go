@@ -18,6 +18,7 @@ type guard struct {
 	staging []*shell.Command         // the earlier commands that change git's index
 
 	initialised string // where an earlier command ran git init
+	unignored   string // the folder whose .gitignore an earlier command removed or replaced
 }
 
 // leak is a secret on its way somewhere.

@@ -124,6 +124,8 @@ func (s *script) source(i int) (*leak, int) {
 			last = s.Close(i + 1)
 		}
 		return s.lookup(last, &leak{source: secretFile, name: ".env"})
+	case s.Is(i, "get_password") && s.Is(i+1, "("):
+		return &leak{source: tokenCommand, name: "keyring.get_password", single: true}, s.Close(i + 1)
 	case s.Is(i, "stdin", "STDIN"):
 		return s.guard.stdin(s.cmd), i
 	case s.tainted[token.Text] != nil && !s.Is(i-1, ".") && !s.Is(i+1, "=", "in", "of"):

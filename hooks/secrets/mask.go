@@ -22,6 +22,9 @@ func (g *guard) sed(cmd *shell.Command) *leak {
 	if in == nil || script == "$=" || in.isMaskedBy(script, flags.Has("-E -r"), flags.Has("-n --quiet")) {
 		return nil
 	}
+	if flags.Has("-n --quiet") {
+		return in.picked()
+	}
 	return in
 }
 

@@ -99,7 +99,7 @@ func newSearch(cmd *shell.Command, flags shell.Flags, patterns []string) search 
 	s := search{
 		inverted: flags.Has("-v --invert-match"), context: flags.Has("-A -B -C --context --after-context --before-context"),
 		include: shell.Texts(flags.Values("--include")), exclude: shell.Texts(flags.Values("--exclude --exclude-dir")),
-		skipsHidden:  isRipgrep && !flags.Has("--hidden -.") && len(flags.Values("-u --unrestricted")) < 2,
+		skipsHidden:  isRipgrep && !flags.Has("--hidden -.") && len(flags.Values("-u --unrestricted")) < 2 && (!cmd.Is("ag") || !flags.Has("-u")),
 		skipsIgnored: isRipgrep && !flags.Has("-u --unrestricted --no-ignore[-vcs]") || cmd.Is("git") && !flags.Has("--no-index --no-exclude-standard"),
 	}
 	if isRipgrep {

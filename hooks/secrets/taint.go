@@ -54,7 +54,8 @@ func (s *script) isReduced(first, last int) bool {
 		}
 	}
 	isLoop := s.Is(first-1, "in") && (s.Is(first-3, "for") || s.Is(first-5, "for"))
-	if isLoop && s.Is(last, "environ") { // iterating gives the names
+	iterated := isLoop || s.Is(first-1, "(") && s.Is(first-2, "list", "sorted", "set", "tuple") && s.Is(last+1, ")")
+	if iterated && (s.Is(last, "environ") || s.Is(first, "dotenv_values") && !s.Is(last-2, "items", "values")) { // iterating gives the names
 		return true
 	}
 	return s.Is(last+1, ".", "?", "is", "!", "&") || s.Is(last+1, "=") && s.Is(last+2, "=") || s.Is(last+1, "[") && s.isGlimpse(last+2) ||
@@ -77,6 +78,7 @@ func (s *script) bind(start, end, at int, found *leak) (changed bool) {
 		isTarget := s.Is(i+1, "=") && !s.Is(i+2, "=") && i < at && s.Code[i].Opener == s.Code[start].Opener || // x = ...
 			s.Is(i+1, "in") && i < at || s.Is(i+1, "]") && s.Is(i+2, "of") || s.Is(i+1, "of") || // for k, v in ...
 			s.Is(i-1, "as") || s.Is(i+1, "=") && s.Is(i+2, ">") || s.Is(i+1, ")") && s.Is(i+2, "=") && s.Is(i+3, ">") ||
+			s.Is(i+1, "]") && s.Is(i+2, ")") && s.Is(i+3, "=") && s.Is(i+4, ">") ||
 			s.Is(i-2, "open") && s.Is(i+1, ",") // Perl's open(F, ...)
 		if name := s.Code[i].Text; isTarget && s.Code[i].Kind == oneliner.Name && s.tainted[name] == nil {
 			s.tainted[name], changed = found, true

@@ -96,6 +96,9 @@ func printsToken(cmd *shell.Command) *leak {
 	if showsEnvironments(cmd) {
 		return &leak{source: environment}
 	}
+	if cmd.Is("kubectl oc") && (cmd.HasArgs("secret[sp][tr]*") || cmd.HasArgs("*.metadata*") && !cmd.HasArgs("*.data*")) {
+		return nil // SecretStore and SecretProviderClass hold no secret
+	}
 	// pass takes the name of an entry in place of a subcommand.
 	if cmd.Is("pass gopass") && len(cmd.Args) == 1 && shell.Match("?*/?*", cmd.Args[0].Text) {
 		return &leak{source: tokenCommand, name: cmd.Program, single: true}

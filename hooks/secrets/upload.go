@@ -2,6 +2,7 @@ package secrets
 
 import (
 	"cmp"
+	"path/filepath"
 	"strings"
 
 	"playbook/hooks"
@@ -28,7 +29,7 @@ func (g *guard) posted(cmd *shell.Command) *leak {
 	switch cmd.Program {
 	case "curl":
 		flags := shell.ParseFlags(cmd.Args, curlValued)
-		return cmp.Or(g.files(cmd, flags.Values("-T --upload-file")...), g.attached(cmd, flags.Values(curlBody)), g.values(flags.Operands...))
+		return cmp.Or(g.files(cmd, flags.Values("-T --upload-file")...), g.attached(cmd, flags.Values(curlBody)), g.values(flags.Operands...), g.whole(flags.Values("-H --header")))
 	case "wget":
 		flags := shell.ParseFlags(cmd.Args, "--post-file --body-file --post-data --body-data")
 		return cmp.Or(g.files(cmd, flags.Values("--post-file --body-file")...), g.values(flags.Values("--post-data --body-data")...))
@@ -48,6 +49,14 @@ func (g *guard) posted(cmd *shell.Command) *leak {
 	}
 	if cmd.Code != nil {
 		return g.inCode(cmd, true)
+	}
+	return nil
+}
+
+// whole returns the secret in headers that hold all of an env file or the environment. A token file belongs in one.
+func (g *guard) whole(headers []shell.Word) *leak {
+	if found := g.values(headers...); found != nil && (found.source == environment || strings.HasPrefix(filepath.Base(found.name), ".env")) {
+		return found
 	}
 	return nil
 }

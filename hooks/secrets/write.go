@@ -1,7 +1,6 @@
 package secrets
 
 import (
-	"os"
 	"path/filepath"
 	"strings"
 
@@ -79,6 +78,7 @@ func (g *guard) checkText(path, old, text string) *hooks.Verdict {
 // checkWrite judges the text that a command puts into files, and remembers the files that receive a secret.
 func (g *guard) checkWrite(cmd *shell.Command, out *leak) *hooks.Verdict {
 	g.noteCopy(cmd)
+	g.noteIgnoreFile(cmd)
 	var files []shell.Word
 	var text string
 	switch {
@@ -143,7 +143,7 @@ func (g *guard) noteCopy(cmd *shell.Command) {
 		}
 	}
 	path, copied := cmd.Path(target), g.bundle(cmd, sources...)
-	if info, err := os.Stat(path); err == nil && info.IsDir() && len(sources) == 1 {
+	if isFolder(path) && len(sources) == 1 {
 		path = filepath.Join(path, filepath.Base(sources[0].Text))
 	}
 	if copied != nil && path != "" {

@@ -87,7 +87,7 @@ func (w *walker) run(words []Word, env []Assignment, f frame) {
 		w.found(cmd, f)
 	case cmd.Is("git"):
 		w.git(cmd, f)
-	case strings.Contains(words[0].Text, "/") && w.written[cmd.Path(words[0])].Text != "":
+	case strings.Contains(words[0].Text, "/") && w.written[cmd.fileKey(words[0])].Text != "":
 		w.runCode(cmd, w.content(cmd, words[0]), child(cmd, cmd.Args, f))
 	default:
 		w.builtin(cmd, f)

@@ -32,6 +32,8 @@ func (w *walker) interpret(cmd *Command, f frame) {
 		code, argv = join(flags.Values(inline), "\n"), flags.Operands
 	case flags.Operand(0) == "eval":
 		code = join(ParseFlags(flags.From(1), "").Operands, " ")
+	case cmd.Is("deno") && flags.Operand(0) == "run" && strings.HasPrefix(LeadingFlags(flags.From(1), "").Operand(0), "http"):
+		code = Word{Text: Unknown, From: []*Command{{Program: "curl"}}}
 	case flags.Has("-m"):
 		return
 	case len(flags.Operands) > 0 && (flags.Dashes != 0 || !cmd.Is("php")):

@@ -63,6 +63,10 @@ func read(cmd *Command, f frame) {
 			value.From = nil
 		case len(names) == 1 && input.Known() && cmd.Program == "read":
 			value.Text, _, _ = strings.Cut(input.Text, "\n")
+			if cmd.HasArgs("-a") {
+				f.set(name.Text, splitFields([]Word{value})...)
+				return
+			}
 		}
 		f.set(name.Text, value)
 	}

@@ -107,7 +107,7 @@ func printf(args []Word) string {
 		return ""
 	}
 	var text strings.Builder
-	pieces, args := strings.Split(decodeEscapes(args[0].Text), "%"), args[1:]
+	pieces, args := strings.Split(decodeEscapes(strings.ReplaceAll(args[0].Text, `%s\0`, `%s\n`)), "%"), args[1:]
 	for text.Len() <= MaxSize {
 		text.WriteString(pieces[0])
 		for _, piece := range pieces[1:] {
@@ -134,6 +134,9 @@ func (w *walker) noteWrites(cmd *Command) {
 		return
 	}
 	cmd.output = predict(cmd)
+	if cmd.Is("whoami logname") && w.Home != "" {
+		cmd.output = filepath.Base(w.Home)
+	}
 	w.spend(len(cmd.output))
 	files := []Word{cmd.Out.File}
 	switch cmd.Program {
@@ -143,7 +146,7 @@ func (w *walker) noteWrites(cmd *Command) {
 		files = append(files, savedAs(cmd)...)
 	}
 	for _, file := range files {
-		if path := cmd.Path(file); path != "" && !strings.HasPrefix(path, "/dev/") {
+		if path := cmd.fileKey(file); path != "" && !strings.HasPrefix(path, "/dev/") {
 			if w.written == nil {
 				w.written = map[string]Word{}
 			}
@@ -155,6 +158,14 @@ func (w *walker) noteWrites(cmd *Command) {
 			w.written[path] = content
 		}
 	}
+}
+
+// fileKey is Path, or for a path that cannot be known its spelling, by which a later command will name it too.
+func (c *Command) fileKey(file Word) string {
+	if path := c.Path(file); path != "" || file.Text == "" || file.Text == Unknown && len(file.Vars) == 0 {
+		return path
+	}
+	return strings.Join(file.Vars, " ") + ":" + filepath.Clean(file.Text)
 }
 
 func savedAs(cmd *Command) []Word {
@@ -184,7 +195,7 @@ func (w *walker) content(cmd *Command, file Word) Word {
 	case isStdin:
 		file = *cmd.In.File
 	}
-	if content, ok := w.written[cmd.Path(file)]; ok {
+	if content, ok := w.written[cmd.fileKey(file)]; ok {
 		return content
 	}
 	return Word{Text: Unknown}

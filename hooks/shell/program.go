@@ -18,6 +18,8 @@ func commandOf(words []Word) *Command {
 		if name, _, _ := strings.Cut(strings.ToLower(first.Vars[0]), "_"); Among(name, "git gh rm sudo shell bash python node curl docker kubectl") {
 			cmd.Program = programName(name)
 		}
+	case cmd.Is("at batch"): // they run their input later
+		cmd.Program, cmd.Args = "sh", nil
 	case dashed && Among(sub, "push reset clean checkout restore stash branch"):
 		cmd.Program, cmd.Args = "git", append(Words(sub), cmd.Args...)
 	case Among(cmd.Program, "Get-ChildItem gci dir") && len(words) == 2 && strings.EqualFold(words[1].Text, "env:"):
@@ -40,6 +42,8 @@ func programName(path string) string {
 		return "dotenv"
 	case "dcfldd", "dc3dd":
 		return "dd"
+	case "wdiff", "icdiff", "difft":
+		return "diff"
 	case "shell", "iex", "Invoke-Expression":
 		return "sh"
 	case "Remove-Item":

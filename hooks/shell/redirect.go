@@ -22,10 +22,19 @@ func (w *walker) redirect(node *syntax.Redirect, f frame) frame {
 	case syntax.WordHdoc:
 		f.in = Input{Text: &target}
 	case syntax.DplIn:
+		if file, ok := w.opened[target.Text]; ok {
+			f.in = Input{File: &file}
+		}
 	case syntax.RdrIn, syntax.RdrInOut:
 		if target.Pipe {
 			f.in = Input{From: target.From}
 			break
+		}
+		if descriptor != "" && descriptor != "0" {
+			if w.opened == nil {
+				w.opened = map[string]Word{}
+			}
+			w.opened[descriptor] = target
 		}
 		f.in = Input{File: &target}
 		f.redirects = append(slices.Clip(f.redirects), Redirect{File: target})

@@ -23,6 +23,7 @@ type walker struct {
 	commands   []*Command
 	functions  map[string]*function
 	written    map[string]Word // the files that this command line writes, by path
+	opened     map[string]Word // the files open for reading, by descriptor
 	gitAliases map[string]string
 	sourced    bool // unseen code may have set variables
 	depth      int

@@ -47,16 +47,18 @@ func wrapperOf(program string) (wrapper, bool) {
 		return wrapper{valued: "-n --interval", joins: true}, true
 	case "concurrently", "hyperfine":
 		return wrapper{valued: "-n -c -w -r -p --names --warmup --runs --prepare", each: true}, true
+	case "entr":
+		return wrapper{joins: true}, true
 	case "tmux":
 		return wrapper{verbs: "new new-session new-window split-window send send-keys run-shell", valued: "-s -t -n -c -L -S -x -y", joins: true}, true
 	case "npx", "bunx", "pnpx", "uvx":
 		return wrapper{valued: "-p -c --package --call --from --with", code: "-c --call"}, true
 	case "dotenv", "env-cmd":
 		return wrapper{valued: "-e -f -v -c --file", inert: "-p"}, true
-	case "uv", "poetry", "pipenv", "pdm", "conda", "dotenvx", "doppler", "pipx", "hatch", "pixi", "rye", "mamba", "micromamba", "railway", "devbox":
+	case "uv", "poetry", "pipenv", "pdm", "conda", "dotenvx", "doppler", "pipx", "mamba", "micromamba", "railway":
 		return wrapper{verbs: "run", valued: "-n -f -p --name --with --python --env-file --project --config"}, true
 	case "bundle", "npm", "pnpm", "yarn", "bun", "rbenv", "pyenv", "asdf":
-		return wrapper{verbs: "exec dlx x", valued: "-p -C --package --filter"}, true
+		return wrapper{verbs: "exec dlx x", valued: "-p -C -c --package --filter --call", code: "-c --call"}, true
 	case "heroku":
 		return wrapper{verbs: "run", valued: "-a -r --app", joins: true, remote: true}, true
 	case "direnv":
