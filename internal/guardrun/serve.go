@@ -35,6 +35,9 @@ func (r *Runtime) serve(dialect harness.Dialect, in io.Reader, out io.Writer) (e
 	if err != nil || reply == nil {
 		return err
 	}
+	if event.SessionID == hooks.CanarySession {
+		return r.answerCanary(event, reply, out)
+	}
 	var verdicts []hooks.Verdict
 	if tooLarge {
 		if verdicts = refuseUnread(event); verdicts == nil {
