@@ -32,14 +32,22 @@ const (
 	groupAuthor  = "author"
 )
 
+// worksWithoutHome annotates a command that reads nothing of the user's.
+const worksWithoutHome = "works-without-home"
+
 func run(args []string) int {
 	a := &app{in: os.Stdin, out: os.Stdout, messages: os.Stderr}
-	var err error
-	if a.machine, err = machine.New(os.Getenv); err == nil {
-		root := newRoot(a)
-		root.SetArgs(args)
-		err = root.Execute()
+	var noHome error
+	a.machine, noHome = machine.New(os.Getenv)
+	root := newRoot(a)
+	root.SetArgs(args)
+	root.PersistentPreRunE = func(cmd *cobra.Command, _ []string) error {
+		if cmd.Annotations[worksWithoutHome] != "" {
+			return nil
+		}
+		return noHome
 	}
+	err := root.Execute()
 	switch {
 	case err == nil:
 		return 0

@@ -35,7 +35,8 @@ func unknown(what, name string, known []string) *fault.Error {
 	return fault.New("unknown %s %q", what, name).Try("Did you mean %q?", fault.Nearest(name, known))
 }
 
-func (p *Playbook) checkDisable() error {
+func (p *Playbook) checkDisable(in Input) error {
+	var problems []error
 	kinds := []string{"skill", "agent", "hook", "guard", "env", "timeout", "mcp", "instinct"}
 	closed := map[string][]string{"timeout": {"stream_idle", "mcp_startup", "shell"}}
 	for _, guard := range guards.All() {
@@ -45,13 +46,12 @@ func (p *Playbook) checkDisable() error {
 		kind, name, _ := strings.Cut(item, ":")
 		if !slices.Contains(kinds, kind) || name == "" {
 			failure := fault.New("cannot disable %q", item).Try("Write KIND:NAME, where KIND is one of: %s.", strings.Join(kinds, ", "))
-			return p.blameItem(failure, item, "disable")
-		}
-		if names := closed[kind]; names != nil && !slices.Contains(names, name) {
-			return p.blameItem(unknown(kind, name, names), item, "disable")
+			problems = append(problems, p.blameItem(failure, item, "disable"))
+		} else if names := closed[kind]; names != nil && !slices.Contains(names, name) {
+			problems = append(problems, p.blameItem(unknown(kind, name, names), item, "disable"))
 		}
 	}
-	return nil
+	return in.stopAt(problems...)
 }
 
 // checkUnused warns of a disabled item that is not there. It is no error, since upstream may have dropped it.
@@ -65,29 +65,30 @@ func (p *Playbook) checkUnused(Input) error {
 }
 
 func (p *Playbook) checkSettings(in Input) error {
+	var problems []error
 	for _, name := range Names(p.Env) {
 		if failure := checkVariable(name); failure != nil {
-			return p.Blame(failure, "env", name)
+			problems = append(problems, p.Blame(failure, "env", name))
 		}
 	}
 	for _, name := range Names(p.Hooks) {
 		if field, failure := p.checkHook(name, in); failure != nil {
-			return p.Blame(failure, "hooks", name, field)
+			problems = append(problems, p.Blame(failure, "hooks", name, field))
 		}
 	}
 	for _, name := range Names(p.MCP) {
 		if field, failure := checkServer(name, p.MCP[name], in); failure != nil {
-			return p.Blame(failure, "mcp", name, field)
+			problems = append(problems, p.Blame(failure, "mcp", name, field))
 		}
 	}
 	for _, permission := range p.PermissionRules() {
 		tool, _, hasArguments := strings.Cut(permission.Rule, "(")
 		if !isName(tool, "-*.") || hasArguments && !strings.HasSuffix(permission.Rule, ")") || tool[0] >= 'a' && !strings.HasPrefix(tool, "mcp__") {
 			failure := fault.New("malformed permission rule %q", permission.Rule).Try("Write a tool's name, or a rule like Bash(npm test *) or Read(./.env).")
-			return p.blameItem(failure, permission.Rule, "permissions", permission.Decision)
+			problems = append(problems, p.blameItem(failure, permission.Rule, "permissions", permission.Decision))
 		}
 	}
-	return nil
+	return in.stopAt(problems...)
 }
 
 func isName(name, alsoAllowed string) bool {

@@ -29,6 +29,20 @@ type Input struct {
 	OverlayDir string
 	Home       string
 	Vocabulary
+	// Report, if set, is given each problem, and loading goes on without the faulty item.
+	Report func(error)
+}
+
+// stopAt returns the first problem, if loading ends there.
+func (in Input) stopAt(problems ...error) error {
+	for _, problem := range problems {
+		if problem != nil && in.Report == nil {
+			return problem
+		} else if problem != nil {
+			in.Report(problem)
+		}
+	}
+	return nil
 }
 
 // Vocabulary is what the adapters add to playbook.toml.
@@ -64,18 +78,18 @@ type Playbook struct {
 // Load reads and validates a rules repo.
 func Load(in Input) (*Playbook, error) {
 	p := &Playbook{Dir: in.Dir, Profile: in.Profile, checkout: in.Checkout}
-	err := checkLayout(in.Dir)
+	err := checkLayout(in)
 	if err != nil {
 		return nil, err
 	}
-	if p.Profiles, err = Profiles(in.Dir); err != nil {
+	if p.Profiles, err = Profiles(in.Dir); in.stopAt(err) != nil {
 		return nil, err
 	}
 	if err := p.checkProfile(); err != nil {
 		return nil, err
 	}
 	for _, step := range []func(Input) error{p.loadSettings, p.loadRules, p.loadSkills, p.loadAgents, p.loadInstincts, p.checkUnused} {
-		if err := step(in); err != nil {
+		if err := step(in); in.stopAt(err) != nil {
 			return nil, err
 		}
 	}
@@ -92,13 +106,14 @@ func LooksLikeRepo(dir string) bool {
 	return has("playbook.toml") || has("AGENTS.md") && (has("profiles") || has("skills"))
 }
 
-func checkLayout(dir string) error {
+func checkLayout(in Input) error {
+	dir := in.Dir
 	names, err := list(dir)
 	if err != nil {
 		return err
 	}
 	for _, want := range rootNames() {
-		if err := checkCase(dir, names, want); err != nil {
+		if err := checkCase(dir, names, want); in.stopAt(err) != nil {
 			return err
 		}
 	}
@@ -174,7 +189,7 @@ func (p *Playbook) readLayers(in Input, base, extension string) ([]layer, error)
 	var layers []layer
 	for _, candidate := range candidates {
 		text, err := ReadText(candidate.path)
-		if err != nil {
+		if in.stopAt(err) != nil {
 			return nil, err
 		}
 		if candidate.text = text; text != nil {

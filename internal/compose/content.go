@@ -9,9 +9,9 @@ import (
 	"runtime"
 	"slices"
 	"strings"
+	"sync"
 
 	"go.yaml.in/yaml/v3"
-	"golang.org/x/sync/errgroup"
 
 	"playbook/internal/disk"
 	"playbook/internal/fault"
@@ -46,28 +46,29 @@ func (s Skill) StrictFlaw() string {
 	return ""
 }
 
-func (p *Playbook) loadSkills(Input) error {
+func (p *Playbook) loadSkills(in Input) error {
 	names, err := list(filepath.Join(p.Dir, "skills"))
 	if err != nil {
 		return err
 	}
 	names = slices.DeleteFunc(names, func(name string) bool { return p.disables("skill", name) })
-	skills := make([]*Skill, len(names))
-	var group errgroup.Group
+	skills, problems := make([]*Skill, len(names)), make([]error, len(names))
+	var group sync.WaitGroup
 	workers := min(runtime.GOMAXPROCS(0), len(names)/32+1)
 	for worker := range workers {
-		group.Go(func() (err error) {
-			for i := worker; i < len(names) && err == nil; i += workers {
-				skills[i], err = readSkill(filepath.Join(p.Dir, "skills", names[i]))
+		group.Go(func() {
+			for i := worker; i < len(names); i += workers {
+				skills[i], problems[i] = readSkill(filepath.Join(p.Dir, "skills", names[i]))
 			}
-			return err
 		})
 	}
-	if err := group.Wait(); err != nil {
-		return err
-	}
+	group.Wait()
 	for i, skill := range skills {
-		if skill != nil {
+		if problems[i] != nil {
+			if err := in.stopAt(problems[i]); err != nil {
+				return err
+			}
+		} else if skill != nil {
 			p.Skills = append(p.Skills, *skill)
 		} else if info, err := os.Stat(filepath.Join(p.Dir, "skills", names[i])); err != nil || info.IsDir() {
 			p.warn("skills/%s has no SKILL.md, so it is not a skill", names[i])
@@ -138,7 +139,7 @@ func (l *NameList) UnmarshalYAML(node *yaml.Node) error {
 	return nil
 }
 
-func (p *Playbook) loadAgents(Input) error {
+func (p *Playbook) loadAgents(in Input) error {
 	names, err := listWith(filepath.Join(p.Dir, "agents"), ".md")
 	if err != nil {
 		return err
@@ -148,13 +149,13 @@ func (p *Playbook) loadAgents(Input) error {
 			continue
 		}
 		agent, err := readAgent(p.Dir, filepath.Join("agents", name))
-		if err != nil {
+		if twin := slices.IndexFunc(p.Agents, func(a Agent) bool { return a.Name == agent.Name }); err == nil && twin >= 0 {
+			err = fault.New("has the same name as %s: %s", p.Agents[twin].File, agent.Name).In(filepath.Join(p.Dir, agent.File)).Try("Give each subagent its own name.")
+		}
+		if in.stopAt(err) != nil {
 			return err
 		}
-		if twin := slices.IndexFunc(p.Agents, func(a Agent) bool { return a.Name == agent.Name }); twin >= 0 {
-			return fault.New("has the same name as %s: %s", p.Agents[twin].File, agent.Name).In(filepath.Join(p.Dir, agent.File)).Try("Give each subagent its own name.")
-		}
-		if !p.disables("agent", agent.Name) {
+		if err == nil && !p.disables("agent", agent.Name) {
 			p.Agents = append(p.Agents, agent)
 		}
 	}
@@ -199,7 +200,7 @@ type Instinct struct {
 	Source     string  `yaml:"source"`
 }
 
-func (p *Playbook) loadInstincts(Input) error {
+func (p *Playbook) loadInstincts(in Input) error {
 	names, err := listWith(filepath.Join(p.Dir, "instincts"), ".yaml", ".yml")
 	if err != nil {
 		return err
@@ -207,13 +208,13 @@ func (p *Playbook) loadInstincts(Input) error {
 	seen := map[string]string{}
 	for _, name := range names {
 		instinct, err := readInstinct(p.Dir, filepath.Join("instincts", name))
-		if err != nil {
+		if twin := seen[instinct.ID]; err == nil && twin != "" {
+			err = fault.New("has the same id as %s", twin).In(filepath.Join(p.Dir, instinct.File)).Try("Give each instinct its own id.")
+		}
+		if in.stopAt(err) != nil {
 			return err
 		}
-		if twin := seen[instinct.ID]; twin != "" {
-			return fault.New("has the same id as %s", twin).In(filepath.Join(p.Dir, instinct.File)).Try("Give each instinct its own id.")
-		}
-		if seen[instinct.ID] = instinct.File; !p.disables("instinct", instinct.ID) {
+		if seen[instinct.ID] = instinct.File; err == nil && !p.disables("instinct", instinct.ID) {
 			p.Instincts = append(p.Instincts, instinct)
 		}
 	}

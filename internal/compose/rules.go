@@ -36,7 +36,7 @@ func (p *Playbook) loadRules(in Input) error {
 	var parts []string
 	for _, layer := range layers {
 		j.out.Reset()
-		if err := j.inline(layer.path, layer.text, layer.private); err != nil {
+		if err := j.inline(layer.path, layer.text, layer.private); in.stopAt(err) != nil {
 			return err
 		}
 		if text := strings.Trim(strings.TrimRight(j.out.String(), " \t\n"), "\n"); text != "" {
@@ -63,11 +63,12 @@ func (j *joiner) inline(path string, text []byte, private bool) error {
 		if !utf8.ValidString(line) || strings.ContainsRune(line, 0) {
 			return fault.New("is not UTF-8 text").In(path).At(number, 0).Try("Save it as UTF-8.")
 		}
-		if fence = fenceAfter(fence, line); fence == "" && strings.Contains(line, "@") {
+		if fence = FenceAfter(fence, line); fence == "" && strings.Contains(line, "@") {
 			imported, err := j.follow(path, line, private)
 			if failure := fault.From(err); err != nil && failure.File == "" {
-				return failure.In(path).At(number, 0)
-			} else if err != nil {
+				err = failure.In(path).At(number, 0)
+			}
+			if j.stopAt(err) != nil {
 				return err
 			} else if imported {
 				continue
@@ -86,8 +87,8 @@ func (j *joiner) inline(path string, text []byte, private bool) error {
 	return nil
 }
 
-// fenceAfter returns the code fence that is open after a line, or "".
-func fenceAfter(open, line string) string {
+// FenceAfter returns the code fence that is open after a line, or "".
+func FenceAfter(open, line string) string {
 	text := strings.TrimSpace(line)
 	if !strings.HasPrefix(text, "```") && !strings.HasPrefix(text, "~~~") {
 		return open

@@ -102,21 +102,21 @@ func (p *Playbook) loadSettings(in Input) (err error) {
 	}
 	p.merged = koanf.New(delimiter)
 	for i := range p.layers {
-		if err := p.mergeLayer(&p.layers[i], in.Vocabulary); err != nil {
+		if err := p.mergeLayer(&p.layers[i], in); in.stopAt(err) != nil {
 			return err
 		}
 	}
 	if err := json.Unmarshal(edit.Encode(p.merged.Raw()), &p.Settings); err != nil {
 		return err
 	}
-	if err := p.checkDisable(); err != nil {
+	if err := p.checkDisable(in); err != nil {
 		return err
 	}
 	p.applyDisable()
 	return p.checkSettings(in)
 }
 
-func (p *Playbook) mergeLayer(l *layer, vocabulary Vocabulary) error {
+func (p *Playbook) mergeLayer(l *layer, in Input) error {
 	// The editor's parser names the place of an error, and bounds the depth.
 	if _, err := edit.Parse(edit.TOML, l.text); err != nil {
 		return fault.From(err).In(l.path)
@@ -126,8 +126,17 @@ func (p *Playbook) mergeLayer(l *layer, vocabulary Vocabulary) error {
 		return fault.From(err).In(l.path).Try("Correct the TOML.")
 	}
 	l.values = loaded.Raw()
-	if err := l.checkShape(vocabulary); err != nil {
-		return err
+	// A faulty value is taken out, so that the rest of the file can be checked.
+	for key, problem := l.checkShape(in.Vocabulary); problem != nil; key, problem = l.checkShape(in.Vocabulary) {
+		if err := in.stopAt(problem); err != nil {
+			return err
+		}
+		for l.lookUp(key) == nil { // It lies inside a list.
+			key = key[:len(key)-1]
+		}
+		table, _ := l.lookUp(key[:len(key)-1]).(map[string]any)
+		delete(table, key[len(key)-1])
+		loaded.Delete(strings.Join(key, delimiter))
 	}
 	for _, key := range additiveLists() {
 		if path := strings.Join(key, delimiter); loaded.Exists(path) {

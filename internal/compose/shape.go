@@ -23,34 +23,40 @@ func Fields(table reflect.Type) map[string]reflect.StructField {
 }
 
 // checkShape holds a layer against the settings' types, so that a slip is named where it is.
-func (l layer) checkShape(vocabulary Vocabulary) error {
-	fields := Fields(reflect.TypeFor[Settings]())
-	for name, table := range vocabulary.Tables {
-		fields[name] = reflect.StructField{Type: reflect.TypeOf(table)}
-	}
-	return l.checkTable(nil, l.values, fields)
+// It returns the first one, with its key.
+func (l layer) checkShape(vocabulary Vocabulary) (edit.Key, error) {
+	return l.checkTable(nil, l.values, vocabulary.Fields())
 }
 
-func (l layer) checkTable(key edit.Key, table map[string]any, fields map[string]reflect.StructField) error {
+// Fields lists the top-level keys of playbook.toml, the harnesses' own tables among them.
+func (v Vocabulary) Fields() map[string]reflect.StructField {
+	fields := Fields(reflect.TypeFor[Settings]())
+	for name, table := range v.Tables {
+		fields[name] = reflect.StructField{Type: reflect.TypeOf(table)}
+	}
+	return fields
+}
+
+func (l layer) checkTable(key edit.Key, table map[string]any, fields map[string]reflect.StructField) (edit.Key, error) {
 	for _, name := range Names(table) {
 		at := append(slices.Clone(key), name)
 		field, known := fields[name]
 		if !known {
-			return l.blame(fault.New("unknown key %s", strings.Join(at, ".")).Try("Did you mean %s?", fault.Nearest(name, Names(fields))), at)
+			return at, l.blame(fault.New("unknown key %s", strings.Join(at, ".")).Try("Did you mean %s?", fault.Nearest(name, Names(fields))), at)
 		}
-		if err := l.checkValue(at, table[name], field.Type); err != nil {
-			return err
+		if faulty, err := l.checkValue(at, table[name], field.Type); err != nil {
+			return faulty, err
 		}
 	}
-	return nil
+	return nil, nil
 }
 
-func (l layer) checkValue(key edit.Key, value any, want reflect.Type) error {
+func (l layer) checkValue(key edit.Key, value any, want reflect.Type) (edit.Key, error) {
 	if want.Kind() == reflect.Pointer {
 		want = want.Elem()
 	}
 	if expected := mismatch(value, want); expected != "" {
-		return l.blame(fault.New("%s has the wrong kind of value", strings.Join(key, ".")).Try("It takes %s.", expected), key)
+		return key, l.blame(fault.New("%s has the wrong kind of value", strings.Join(key, ".")).Try("It takes %s.", expected), key)
 	}
 	table, _ := value.(map[string]any)
 	switch want.Kind() {
@@ -58,18 +64,18 @@ func (l layer) checkValue(key edit.Key, value any, want reflect.Type) error {
 		return l.checkTable(key, table, Fields(want))
 	case reflect.Map:
 		for _, name := range Names(table) {
-			if err := l.checkValue(append(slices.Clone(key), name), table[name], want.Elem()); err != nil {
-				return err
+			if faulty, err := l.checkValue(append(slices.Clone(key), name), table[name], want.Elem()); err != nil {
+				return faulty, err
 			}
 		}
 	case reflect.Slice:
 		for _, item := range value.([]any) {
-			if err := l.checkValue(key, item, want.Elem()); err != nil {
-				return err
+			if faulty, err := l.checkValue(key, item, want.Elem()); err != nil {
+				return faulty, err
 			}
 		}
 	}
-	return nil
+	return nil, nil
 }
 
 // mismatch says what a value should have been, or returns "".
