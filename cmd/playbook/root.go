@@ -80,7 +80,37 @@ func newRoot(a *app) *cobra.Command {
 	for _, build := range commands {
 		root.AddCommand(build(a))
 	}
+	explainArgs(root)
 	return root
+}
+
+// explainArgs gives a mistyped command or a wrong number of arguments its way out.
+func explainArgs(cmd *cobra.Command) {
+	var names []string
+	for _, child := range cmd.Commands() {
+		explainArgs(child)
+		names = append(names, child.Name())
+	}
+	check := cmd.Args
+	if !cmd.Runnable() {
+		cmd.RunE = func(cmd *cobra.Command, _ []string) error { return cmd.Help() }
+		check = func(_ *cobra.Command, args []string) error {
+			if len(args) == 0 {
+				return nil
+			}
+			return fault.New("unknown command %q", args[0]).Try("Did you mean `%s %s`?", cmd.CommandPath(), fault.Nearest(args[0], names))
+		}
+	}
+	cmd.Args = func(_ *cobra.Command, args []string) error {
+		if check == nil {
+			return nil
+		}
+		err := check(cmd, args)
+		if err != nil && fault.From(err).Hint == "" {
+			return fault.From(err).Try("The form is `%s`. See `%s --help`.", cmd.UseLine(), cmd.CommandPath())
+		}
+		return err
+	}
 }
 
 func (a *app) reportError(err error) {

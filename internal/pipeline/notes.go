@@ -54,6 +54,9 @@ func (r *run) noteUninstall() {
 	if r.request.DryRun {
 		return
 	}
+	if r.purged {
+		r.note(harness.Info, "The backups were removed.")
+	}
 	kept, _ := os.ReadDir(r.Scope.Own.Kept())
 	for _, entry := range kept {
 		r.note(harness.Info, "A version of yours remains in "+r.Machine.Tilde(filepath.Join(r.Scope.Own.Kept(), entry.Name()))+".")

@@ -57,6 +57,7 @@ type run struct {
 	Scope     Scope
 	request   Request
 	store     source.Store
+	purged    bool
 	stableDir string // where the tree is, or would be after a real run
 }
 
@@ -149,6 +150,7 @@ func (r *run) uninstall(report func(*Outcome) error) error {
 		return err
 	}
 	if !r.request.DryRun {
+		r.purged = r.request.Purge && disk.Exists(r.Scope.Own.Backups())
 		err := r.pruneSources()
 		if err == nil {
 			err = apply.Vacate(r.Scope.Own, r.request.Purge)

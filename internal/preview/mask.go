@@ -17,7 +17,7 @@ var setting = sync.OnceValue(func() *regexp.Regexp {
 
 // assignment matches NAME=value, --option=value and a bearer token, as they stand in commands, addresses and text.
 var assignment = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`([\w-]+)(=)([^\s"'&\\]+)|(Bearer|Basic)( )([\w.~+/=-]{8,})`)
+	return regexp.MustCompile(`([\w-]+)(=)([^\s"'&\\]+)|(Bearer|Basic)( )([\w.~+/-]*[0-9=][\w.~+/=-]*)`)
 })
 
 // Mask hides the values of secrets: those that look like one, and those whose name says so.
