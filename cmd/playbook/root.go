@@ -71,6 +71,7 @@ func newRoot(a *app) *cobra.Command {
 		return fault.From(err).Try("See `%s --help`.", cmd.CommandPath())
 	})
 	root.PersistentFlags().BoolVar(&a.json, "json", false, "print the result as JSON")
+	addVersionFlag(a, root)
 	root.AddGroup(
 		&cobra.Group{ID: groupInstall, Title: "Install:"},
 		&cobra.Group{ID: groupInspect, Title: "Inspect:"},
