@@ -3,9 +3,7 @@ package claude
 import (
 	"path/filepath"
 	"slices"
-	"strings"
 
-	"playbook/internal/compose"
 	"playbook/internal/disk"
 	"playbook/internal/harness"
 )
@@ -27,21 +25,11 @@ func installRules(s *harness.Setup) error {
 	shared := files[2]
 	own := slices.DeleteFunc(files[:2], func(path string) bool { return !disk.Exists(path) })
 	// Creating a CLAUDE.md would hide AGENTS.md, and one that imports it would load a second block.
-	if len(own) == 0 || slices.ContainsFunc(own, func(path string) bool { return loads(path, shared) }) {
+	if len(own) == 0 || slices.ContainsFunc(own, func(path string) bool { return slices.Contains(s.Loaded(path), disk.Real(shared)) }) {
 		s.InlineRules(shared)
 		return nil
 	}
 	composed, err := filepath.Rel(filepath.Dir(disk.Real(own[0])), s.RulesFile())
 	s.ImportRules(own[0], filepath.ToSlash(composed))
 	return err
-}
-
-// loads reports whether one rules file is the other, or imports it.
-func loads(path, other string) bool {
-	path, other = disk.Real(path), disk.Real(other)
-	text, _ := compose.ReadText(path) // The planner reports a file that cannot be read.
-	return path == other || slices.ContainsFunc(strings.Fields(string(text)), func(word string) bool {
-		name, isImport := strings.CutPrefix(word, "@")
-		return isImport && disk.Real(filepath.Join(filepath.Dir(path), name)) == other
-	})
 }

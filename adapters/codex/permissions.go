@@ -19,7 +19,7 @@ func installPermissions(s *harness.Setup) error {
 	var allowed, other []string
 	private := false
 	for _, permission := range s.Playbook.PermissionRules() {
-		words := commandPrefix(permission.Rule)
+		words := permission.CommandPrefix()
 		switch {
 		case permission.Decision == "allow":
 			allowed = append(allowed, permission.Rule)
@@ -46,17 +46,4 @@ func installPermissions(s *harness.Setup) error {
 		s.Add(claim.ForEntry(claim.Permissions, path, file))
 	}
 	return nil
-}
-
-// commandPrefix returns the literal words of a rule such as Bash(git push *), or nil for any other rule.
-func commandPrefix(rule string) []string {
-	command, isCommand := strings.CutPrefix(strings.TrimSuffix(rule, ")"), "Bash(")
-	command = strings.TrimSuffix(strings.TrimSuffix(command, ":*"), " *")
-	special := func(r rune) bool {
-		return r < ' ' || r == '\u2028' || r == '\u2029' || strings.ContainsRune("*?\"'`$\\|&;<>()", r)
-	}
-	if !isCommand || strings.TrimSpace(command) == "" || strings.ContainsFunc(command, special) {
-		return nil
-	}
-	return strings.Fields(command)
 }

@@ -83,6 +83,19 @@ type Permission struct {
 	Private  bool
 }
 
+// CommandPrefix returns the literal words of a rule such as Bash(git push *), or nil for any other rule.
+func (p Permission) CommandPrefix() []string {
+	command, isCommand := strings.CutPrefix(strings.TrimSuffix(p.Rule, ")"), "Bash(")
+	command = strings.TrimSuffix(strings.TrimSuffix(command, ":*"), " *")
+	special := func(r rune) bool {
+		return r < ' ' || r == '\u2028' || r == '\u2029' || strings.ContainsRune("*?\"'`$\\|&;<>()", r)
+	}
+	if !isCommand || strings.TrimSpace(command) == "" || strings.ContainsFunc(command, special) {
+		return nil
+	}
+	return strings.Fields(command)
+}
+
 // Names returns a table's keys in order.
 func Names[T any](table map[string]T) []string { return slices.Sorted(maps.Keys(table)) }
 

@@ -13,6 +13,8 @@ type Commands struct {
 	Harness string
 	// ProjectTop is shell text for the project's top folder, inside double quotes. Without it, git is asked.
 	ProjectTop string
+	// Wrap, if set, respells each command for a harness that does not run it as it stands.
+	Wrap func(command string) string
 }
 
 // FindBinary is shell text that leaves the way to playbook in $p, for a command that other people's machines run too.
@@ -22,22 +24,30 @@ const FindBinary = `p="${PLAYBOOK_HOME:-${XDG_DATA_HOME:-$HOME/.local/share}/pla
 // Guard is the command that runs the guards. A crash or a missing binary blocks nothing.
 func (c Commands) Guard() string {
 	if c.Project != "" {
-		return FindBinary + `"$p" hook ` + c.Harness + " --project || true"
+		return c.wrap(FindBinary + `"$p" hook ` + c.Harness + " --project || true")
 	}
-	return c.Machine.Shell(c.Machine.Own.Binary()) + " hook " + c.Harness + " || true"
+	return c.wrap(c.Machine.Shell(c.Machine.Own.Binary()) + " hook " + c.Harness + " || true")
+}
+
+func (c Commands) wrap(command string) string {
+	if c.Wrap == nil {
+		return command
+	}
+	return c.Wrap(command)
 }
 
 // Hook is one of the repo's commands as the harness runs it. It passes when the repo has gone.
 func (c Commands) Hook(command string) string {
 	if command = strings.TrimSpace(command); !strings.Contains(command, compose.RepoMark) {
-		return command
+		return c.wrap(command)
 	}
-	return c.repoCheck() + substitute(command, c.quotedRepo())
+	return c.wrap(c.repoCheck() + substitute(command, c.quotedRepo()))
 }
 
 // Ours reports whether a command can only have come from this install.
 func (c Commands) Ours(command string) bool {
-	return command == c.Guard() || strings.HasPrefix(command, c.repoCheck())
+	start, _, _ := strings.Cut(c.wrap(c.repoCheck()+"\x00"), "\x00")
+	return command == c.Guard() || strings.HasPrefix(command, start)
 }
 
 func (c Commands) repoCheck() string { return "[ -d " + c.quotedRepo() + " ] || exit 0; " }

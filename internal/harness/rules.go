@@ -1,10 +1,13 @@
 package harness
 
 import (
+	"path/filepath"
 	"strings"
 	"unicode"
 
 	"playbook/internal/claim"
+	"playbook/internal/compose"
+	"playbook/internal/disk"
 )
 
 // Where the blocks of two harnesses meet in one file, the one that serves both wins.
@@ -56,7 +59,37 @@ func (s *Setup) addRules(path, text string, rank int, private bool) {
 		c := claim.ForBlock(claim.Rules, path, text)
 		c.Rank, c.Private = rank, private
 		s.Add(c)
+		if s.blocks == nil {
+			s.blocks = map[string]int{}
+		}
+		s.blocks[disk.Real(path)] = max(rank, s.blocks[disk.Real(path)])
 	}
+}
+
+// Inlined reports whether a harness earlier in the list puts the rules' text into the file that path leads to.
+func (s *Setup) Inlined(path string) bool { return s.blocks[disk.Real(path)] == rankInline }
+
+// Imported is Inlined for a block that imports the rules.
+func (s *Setup) Imported(path string) bool { return s.blocks[disk.Real(path)] == rankImport }
+
+// OwnText is a rules file's text without playbook's block. A file that cannot be read has none.
+func (s *Setup) OwnText(path string) string {
+	text, _ := compose.ReadText(path)
+	if without, err := s.Block.Remove(text); err == nil {
+		text = without
+	}
+	return strings.TrimSpace(string(text))
+}
+
+// Loaded lists the resolved paths that a harness with @path imports loads for one rules file: itself and its imports.
+func (s *Setup) Loaded(path string) []string {
+	files := []string{disk.Real(path)}
+	for word := range strings.FieldsSeq(s.OwnText(path)) {
+		if name, isImport := strings.CutPrefix(word, "@"); isImport {
+			files = append(files, disk.Real(filepath.Join(filepath.Dir(files[0]), name)))
+		}
+	}
+	return files
 }
 
 // ImportOf spells an @path import, and reports whether it survives being read as Markdown.

@@ -26,6 +26,7 @@ type Shared struct {
 	Preview func(claims []claim.Claim, path string) ([]byte, error)
 
 	exposed map[string]bool
+	blocks  map[string]int // the rank of the rules block that is claimed so far, by resolved path
 }
 
 // Setup gathers one harness's claims, and what the user should be told about them.

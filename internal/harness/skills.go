@@ -1,6 +1,7 @@
 package harness
 
 import (
+	"cmp"
 	"os"
 	"path/filepath"
 	"slices"
@@ -51,6 +52,23 @@ func (l Location) SharedSkillsDir() string {
 // StrictSkillsIn claims each skill in dir, for harnesses that need clean frontmatter.
 // A skill is left out where the user has their own of that name in a rival folder that the harness also reads.
 func (s *Setup) StrictSkillsIn(dir string, rivals ...string) error {
+	return s.soundSkillsIn(dir, rivals, compose.Skill.StrictFlaw)
+}
+
+// NamedSkillsIn is StrictSkillsIn for harnesses that also need a name in the frontmatter, and offer every skill to the model.
+func (s *Setup) NamedSkillsIn(dir string, rivals ...string) error {
+	return s.soundSkillsIn(dir, rivals, func(skill compose.Skill) string {
+		if skill.Manual {
+			s.Skip("disable-model-invocation of skill "+skill.Name, "%s has no such setting", s.Identity.Title)
+		}
+		if skill.Declared == "" {
+			return cmp.Or(skill.StrictFlaw(), "its SKILL.md has no name in its frontmatter")
+		}
+		return skill.StrictFlaw()
+	})
+}
+
+func (s *Setup) soundSkillsIn(dir string, rivals []string, flawOf func(compose.Skill) string) error {
 	taken := map[string]string{}
 	for _, rival := range rivals {
 		if entries, _ := os.ReadDir(rival); entries != nil && disk.Real(rival) != disk.Real(dir) {
@@ -59,11 +77,16 @@ func (s *Setup) StrictSkillsIn(dir string, rivals ...string) error {
 			}
 		}
 	}
+	for _, record := range s.Records {
+		if name := filepath.Base(record.Path); !record.Retired && taken[name] == record.Path {
+			delete(taken, name) // It is playbook's, for another harness.
+		}
+	}
 	s.Claims = slices.Grow(s.Claims, len(s.Playbook.Skills))
 	for _, skill := range s.Playbook.Skills {
 		var err error
 		path, theirs := dir+string(filepath.Separator)+skill.Name, taken[skill.Name]
-		switch flaw := skill.StrictFlaw(); {
+		switch flaw := flawOf(skill); {
 		case flaw != "":
 			s.Skip("skill "+skill.Name, "%s", flaw)
 		case theirs != "" && disk.Exists(filepath.Join(theirs, "SKILL.md")) && !s.leadsTo(theirs, path, skill):
