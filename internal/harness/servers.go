@@ -17,23 +17,28 @@ func (s *Setup) ServerNames() []string {
 
 // Servers claims each MCP server under one key of a document, in the form that render gives it.
 func (s *Setup) Servers(document claim.Document, key string, render func(compose.Server) any) {
+	for _, name := range s.ServerNames() {
+		s.Server(document, key, name, render)
+	}
+}
+
+// Server is Servers for one of them.
+func (s *Setup) Server(document claim.Document, key, name string, render func(compose.Server) any) {
 	repo := s.Repo()
 	if s.Project != "" {
 		repo = s.Show(repo)
 	}
-	for _, name := range s.ServerNames() {
-		server := s.Playbook.MCP[name]
-		runs := cmp.Or(server.URL, strings.Join(append([]string{server.Command}, server.Args...), " "))
-		server.Command, server.Args = strings.ReplaceAll(server.Command, compose.RepoMark, repo), slices.Clone(server.Args)
-		for i, arg := range server.Args {
-			server.Args[i] = strings.ReplaceAll(arg, compose.RepoMark, repo)
-		}
-		c := document.Value(claim.MCP, edit.Key{key, name}, render(server))
-		c.Label, c.Command, c.Private = "MCP server "+name, runs, s.Playbook.Private("mcp", name)
-		// Harnesses go on to keep tokens in the files that list their servers.
-		c.Confidential = s.Project == ""
-		s.Add(c)
+	server := s.Playbook.MCP[name]
+	runs := cmp.Or(server.URL, strings.Join(append([]string{server.Command}, server.Args...), " "))
+	server.Command, server.Args = strings.ReplaceAll(server.Command, compose.RepoMark, repo), slices.Clone(server.Args)
+	for i, arg := range server.Args {
+		server.Args[i] = strings.ReplaceAll(arg, compose.RepoMark, repo)
 	}
+	c := document.Value(claim.MCP, edit.Key{key, name}, render(server))
+	c.Label, c.Command, c.Private = "MCP server "+name, runs, s.Playbook.Private("mcp", name)
+	// Harnesses go on to keep tokens in the files that list their servers.
+	c.Confidential = s.Project == ""
+	s.Add(c)
 }
 
 // Variables claims each variable of [env] under a key of a document.

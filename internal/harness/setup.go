@@ -7,6 +7,7 @@ import (
 
 	"playbook/internal/claim"
 	"playbook/internal/compose"
+	"playbook/internal/disk"
 	"playbook/internal/edit"
 	"playbook/internal/receipt"
 )
@@ -101,6 +102,16 @@ func (s *Setup) Add(c claim.Claim) {
 	if c.Owner = s.Identity.Name; !c.Private || s.Admits(c.Label, c.Path) {
 		s.Claims = append(s.Claims, c)
 	}
+}
+
+// AddGenerated claims a whole file whose private items have passed Admits. The result is valid until the next claim.
+func (s *Setup) AddGenerated(part claim.Part, path, text string, private bool) *claim.Claim {
+	file := disk.NewFile([]byte(text), 0o666)
+	if private {
+		file.Mode = 0o600
+	}
+	s.Add(claim.ForEntry(part, path, file))
+	return &s.Claims[len(s.Claims)-1]
 }
 
 // Admits reports whether the file at path may hold something from an overlay, and tells the user if not.

@@ -107,6 +107,18 @@ func ResponseText(payload []byte) string {
 	return strings.Join(appendText(nil, decoded.Response), "\n")
 }
 
+// Text is ResponseText for one JSON value.
+func Text(value []byte) string {
+	var decoded any
+	_ = json.Unmarshal(value, &decoded) // An absent value has no text.
+	return strings.Join(appendText(nil, decoded), "\n")
+}
+
+// Replacement is the edit of a tool that replaces text in a file. With no old text, it writes the whole file.
+func Replacement(path, before, after string) []hooks.FileEdit {
+	return []hooks.FileEdit{{Path: path, Whole: before == "", Hunks: []hooks.Hunk{{Old: before, New: after}}}}
+}
+
 func appendText(texts []string, value any) []string {
 	switch value := value.(type) {
 	case string:

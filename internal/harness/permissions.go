@@ -1,0 +1,31 @@
+package harness
+
+import (
+	"slices"
+	"strings"
+
+	"playbook/internal/compose"
+)
+
+// CommandStops lists the rules with one of these decisions that name a command by its first words and may go into the file
+// at path. It reports the others, and says whether any that it lists is from an overlay.
+func (s *Setup) CommandStops(path string, decisions ...string) (stops []compose.Permission, private bool) {
+	var looser, other []string
+	for _, permission := range s.Playbook.PermissionRules() {
+		switch label := permission.Decision + " " + permission.Rule; {
+		case !slices.Contains(decisions, permission.Decision):
+			looser = append(looser, label)
+		case permission.CommandPrefix() == nil:
+			other = append(other, label)
+		case !permission.Private || s.Admits(label, path):
+			stops, private = append(stops, permission), private || permission.Private
+		}
+	}
+	if looser != nil {
+		s.Skip(strings.Join(looser, ", "), "it would lift other limits of %s", s.Identity.Title)
+	}
+	if other != nil {
+		s.Skip(strings.Join(other, ", "), "%s is given only rules on a command's first words", s.Identity.Title)
+	}
+	return stops, private
+}
