@@ -1,0 +1,97 @@
+package gemini
+
+import (
+	"slices"
+	"strings"
+	"time"
+
+	"playbook/internal/claim"
+	"playbook/internal/compose"
+	"playbook/internal/harness"
+)
+
+const noStart = "Gemini CLI does not start if it cannot read this file."
+
+// events gives Gemini CLI's name for each event of playbook.toml that it has.
+func events() map[string]string {
+	return map[string]string{
+		"SessionStart": "SessionStart", "SessionEnd": "SessionEnd", "UserPromptSubmit": "BeforeAgent", "Stop": "AfterAgent",
+		"PreToolUse": "BeforeTool", "PostToolUse": "AfterTool", "PreCompact": "PreCompress", "Notification": "Notification",
+	}
+}
+
+func hookFile(at harness.Location) harness.HookFile {
+	return harness.HookFile{
+		Document:  settingsFile(at),
+		Commands:  harness.Commands{Location: at, Harness: "gemini", Wrap: func(command string) string { return wrap(command, at.Machine.Home) }},
+		Unit:      time.Millisecond,
+		Hint:      noStart,
+		Translate: translateHook,
+	}
+}
+
+// wrap undoes two habits of Gemini CLI. It pastes variables into a command before the shell reads it, so each $ is
+// parted from its name. And it blocks on every status above 1, such as a missing program's, where only 2 should.
+func wrap(command, home string) string {
+	hidden := "eval '" + strings.NewReplacer("'", `'\''`, "$", "$''").Replace(command) + "'"
+	switch {
+	case !strings.HasSuffix(command, " || true"):
+		return "(" + hidden + ") || case $? in 2) exit 2;; *) exit 1;; esac"
+	case strings.Contains(strings.TrimPrefix(command, `"$HOME/`), "$"), strings.ContainsAny(home, "\"$`\\"):
+		return hidden
+	}
+	return command
+}
+
+func translateHook(s *harness.Setup, name string, hook compose.Hook) (compose.Hook, bool) {
+	event := events()[hook.Event]
+	if event == "" {
+		s.Skip("hook "+name, "Gemini CLI has no %s event", hook.Event)
+		return hook, false
+	}
+	keep := true
+	switch hook.Event = event; {
+	case harness.MatchesAll(hook.Matcher), event == "BeforeAgent", event == "AfterAgent":
+		hook.Matcher = ""
+	case event == "BeforeTool", event == "AfterTool":
+		hook.Matcher, keep = toolMatcher(s, name, hook.Matcher)
+	default:
+		hook.Matcher, keep = causeMatcher(s, name, hook)
+	}
+	if keep && event == "BeforeTool" {
+		s.Note(harness.Note{Kind: harness.Info, After: []claim.Part{claim.Hooks},
+			Text: "hook " + name + " gets Gemini CLI's own tool names, and blocks by exit status 2, not by permissionDecision"})
+	}
+	return hook, keep
+}
+
+func toolMatcher(s *harness.Setup, name, matcher string) (string, bool) {
+	own, mcp, matches := toolbox().Match(s, name, matcher)
+	var patterns []string
+	if own != nil {
+		patterns = append(patterns, harness.AnyOf(own))
+	}
+	if mcp != "" {
+		patterns = append(patterns, mcpName(mcp))
+	}
+	return strings.Join(patterns, "|"), matches
+}
+
+// causeMatcher translates the matcher of an event without a tool, which Gemini CLI compares with one cause as plain text.
+func causeMatcher(s *harness.Setup, name string, hook compose.Hook) (string, bool) {
+	causes := map[string][]string{
+		"SessionStart": {"startup", "resume", "clear"},
+		"SessionEnd":   {"clear", "logout", "prompt_input_exit", "other"},
+		"PreCompress":  {"manual", "auto"},
+	}[hook.Event]
+	named := harness.ToolNames(hook.Matcher)
+	kept := slices.DeleteFunc(slices.Clone(causes), func(cause string) bool { return !slices.Contains(named, cause) })
+	switch {
+	case len(kept) == 1:
+		return kept[0], true
+	case len(kept) > 1 && len(kept) == len(causes), hook.Event == "Notification" && slices.Contains(named, "permission_prompt"):
+		return "", true
+	}
+	s.Skip("hook "+name, "Gemini CLI cannot match %s on %s; give each cause a hook of its own", hook.Event, hook.Matcher)
+	return "", false
+}

@@ -1,0 +1,3 @@
+export const PlaybookEnv = async () => ({
+  "shell.env": async (_, { env }) => void Object.assign(env, settings),
+})
