@@ -1,6 +1,7 @@
 version: "2"
 run:
   tests: true
+  build-tags: [packaging]
 linters:
   default: standard
   enable: [depguard, errorlint, forbidigo, gocognit, misspell, nolintlint, unconvert, unparam]
