@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"playbook/internal/disk"
+	"playbook/internal/machine"
 	"playbook/internal/plan"
 )
 
@@ -24,4 +25,14 @@ func Populate(dir string, entries []disk.Child) error {
 		return errors.Join(err, undo(steps))
 	}
 	return nil
+}
+
+// PutOwn replaces one file of playbook's own folder in one step, making the folder if need be. An absent node removes it.
+func PutOwn(own machine.Folder, path string, node disk.Node) error {
+	if node.Type != disk.Absent {
+		if err := Prepare(own); err != nil {
+			return err
+		}
+	}
+	return replace(path, node)
 }

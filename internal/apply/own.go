@@ -41,7 +41,7 @@ func Prepare(own machine.Folder) error {
 // CheckOwn refuses a folder that holds somebody else's files, since playbook treats all that is in it as its own.
 func CheckOwn(own machine.Folder) error {
 	entries, _ := os.ReadDir(string(own))
-	leftovers := []string{own.Backups(), own.Kept(), own.State(), own.Sources()}
+	leftovers := []string{own.Backups(), own.Kept(), own.State(), own.Sources(), own.Automations()}
 	if disk.Exists(filepath.Join(string(own), madeName)) || disk.Exists(own.Binary()) && disk.Exists(own.Rules()) {
 		return nil
 	}

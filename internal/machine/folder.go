@@ -38,6 +38,9 @@ func (f Folder) Kept() string { return f.join("kept") }
 // State holds what hooks and guard switches write: session state, switches and the failure log.
 func (f Folder) State() string { return f.join("state") }
 
+// Automations records what `playbook automation add` put on a harness's timer.
+func (f Folder) Automations() string { return f.join("automations.json") }
+
 // Binary is the copy of playbook that hooks call.
 func (f Folder) Binary() string {
 	if runtime.GOOS == "windows" {

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"playbook/internal/apply"
+	"playbook/internal/automation"
 	"playbook/internal/compose"
 	"playbook/internal/disk"
 	"playbook/internal/fault"
@@ -148,6 +149,9 @@ func (r *run) withdraw() error {
 func (r *run) uninstall(report func(*Outcome) error) error {
 	if err := r.settle(r.planUninstall); err != nil {
 		return err
+	}
+	if r.Project == "" {
+		r.Notes = append(r.Notes, automation.New(r.Machine, r.Adapters).Uninstall(r.request.DryRun)...)
 	}
 	if !r.request.DryRun {
 		r.purged = r.request.Purge && disk.Exists(r.Scope.Own.Backups())

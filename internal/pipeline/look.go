@@ -1,0 +1,91 @@
+package pipeline
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+
+	"playbook/internal/compose"
+	"playbook/internal/disk"
+	"playbook/internal/fault"
+	"playbook/internal/receipt"
+	"playbook/internal/source"
+)
+
+// View is a rules repo opened only to be read.
+type View struct {
+	Source  source.Spec
+	Commit  string
+	Profile string
+	// Receipt is set when the view shows just what is installed.
+	Receipt *receipt.Receipt
+
+	pipeline *Pipeline
+	dir      string
+}
+
+// Look opens the repo and profile that a request names; by default the installed ones, or else the starter.
+// It fetches only a URL or ref that the request names, and writes only to a temporary folder, which lasts while use runs.
+func (p *Pipeline) Look(request Request, use func(*View) error) error {
+	scope := p.Scope()
+	journal, _, err := scope.Store.Load()
+	if err != nil {
+		return err
+	}
+	old := journal.Receipt
+	choices, err := p.choose(request, old.Choices)
+	if err != nil {
+		return err
+	}
+	sameRepo := old.Installed() && choices.Source.SameRepo(old.Source)
+	if !sameRepo && request.Profile == nil {
+		choices.Profile = ""
+	}
+	store, tree := source.Store{Starter: p.Starter, Progress: p.Progress, Getenv: p.Machine.Getenv}, source.Tree{}
+	switch current := disk.Real(scope.Own.Current()); {
+	case choices.Source.Kind == source.Directory:
+		tree, err = store.Open(choices.Source)
+	case sameRepo && request.From == nil && request.Ref == nil:
+		if tree = (source.Tree{Dir: current, Commit: old.Commit}); !disk.Exists(current) {
+			return fault.New("the installed rules have gone").In(scope.Own.Current()).Try("`playbook sync` brings them back.")
+		}
+	default:
+		if store.Dir, err = os.MkdirTemp("", "playbook-preview-"); err != nil {
+			return disk.Failure(os.TempDir(), "write", err)
+		}
+		defer func() { _ = store.Remove() }()
+		tree, err = store.Open(choices.Source)
+	}
+	if err != nil {
+		return err
+	}
+	view := &View{Source: choices.Source, Commit: tree.Commit, Profile: choices.Profile, pipeline: p, dir: tree.Dir}
+	if sameRepo && choices.Profile == old.Profile && tree.Commit == old.Commit {
+		view.Receipt = &old
+	}
+	if err := use(view); err != nil {
+		return (&run{Outcome: &Outcome{Choices: choices, Tree: tree}}).inSource(err)
+	}
+	return nil
+}
+
+// Compose gives the view's profile as an install would have it.
+func (v *View) Compose() (*compose.Playbook, error) {
+	return v.pipeline.Compose(v.dir, v.Profile, v.Source.Kind == source.Directory)
+}
+
+// ComposeShared gives a profile as others may see it: no overlay is read.
+func (v *View) ComposeShared(profile string) (*compose.Playbook, error) {
+	return compose.Load(compose.Input{
+		Dir: v.dir, Profile: profile, Checkout: v.Source.Kind == source.Directory, Home: v.pipeline.Machine.Home, Vocabulary: v.pipeline.Vocabulary(),
+	})
+}
+
+// Name is the repo's name, which tells nothing of where it is.
+func (v *View) Name() string {
+	if v.Source.Kind == source.Starter {
+		return "playbook"
+	}
+	location := strings.TrimSuffix(strings.TrimRight(filepath.ToSlash(v.Source.Location), "/"), ".git")
+	return location[strings.LastIndexAny(location, "/:")+1:]
+}
