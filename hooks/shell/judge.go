@@ -25,7 +25,7 @@ func Judge(call *hooks.Call, check func(*Command) *hooks.Verdict) (verdicts []ho
 			continue
 		}
 		verdict := check(cmd)
-		if verdict == nil || slices.ContainsFunc(verdicts, func(v hooks.Verdict) bool { return v.Rule == verdict.Rule }) {
+		if verdict == nil || slices.ContainsFunc(verdicts, func(v hooks.Verdict) bool { return v.Rule == verdict.Rule && v.Decision >= verdict.Decision }) {
 			continue
 		}
 		if verdicts = append(verdicts, *verdict); verdict.Decision == hooks.Deny {
