@@ -15,6 +15,8 @@ type Policy struct {
 	ReadOnlyAgents []string `json:"read_only_agents,omitempty"`
 	// Guarded holds the folder of each harness whose user-level settings call the guards.
 	Guarded map[string]string `json:"guarded,omitempty"`
+	// AlsoProtected holds a project's protected branches, which add to the user's list or to the default one.
+	AlsoProtected []string `json:"-"`
 }
 
 // Settings is the [guards] table of playbook.toml.

@@ -6,14 +6,17 @@ import (
 	"playbook/internal/machine"
 )
 
-const variable = "CLAUDE_CONFIG_DIR"
+const (
+	variable        = "CLAUDE_CONFIG_DIR"
+	projectVariable = "CLAUDE_PROJECT_DIR"
+)
 
 // Adapter implements harness.Adapter.
 type Adapter struct{}
 
 // Identity implements harness.Adapter.
 func (Adapter) Identity() harness.Identity {
-	return harness.Identity{Name: "claude", Title: "Claude Code", Program: "claude", Variable: variable, Default: true}
+	return harness.Identity{Name: "claude", Title: "Claude Code", Program: "claude", Variable: variable, ProjectVariable: projectVariable, Default: true}
 }
 
 // Dir implements harness.Adapter.

@@ -63,7 +63,7 @@ func settingsFile(at harness.Location) claim.Document {
 func hookFile(at harness.Location) harness.HookFile {
 	return harness.HookFile{
 		Document: settingsFile(at),
-		Commands: harness.Commands{Location: at, Harness: "claude", ProjectTop: "$CLAUDE_PROJECT_DIR"},
+		Commands: harness.Commands{Location: at, Harness: "claude", ProjectTop: "$" + projectVariable},
 		Unit:     time.Second,
 		Hint:     "Claude Code ignores the whole file if it cannot read it.",
 	}

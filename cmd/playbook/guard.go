@@ -14,6 +14,7 @@ import (
 
 	"playbook/hooks"
 	"playbook/hooks/guards"
+	"playbook/internal/disk"
 	"playbook/internal/fault"
 	"playbook/internal/guardrun"
 )
@@ -45,8 +46,11 @@ func newGuardCommand(a *app) *cobra.Command {
 // guards opens the runtime as this binary's hook calls would.
 func (a *app) guards() *guardrun.Runtime {
 	runtime := guardrun.OpenBeside(os.Args[0], a.machine)
-	if runtime.PolicyError != nil {
-		a.reportError(runtime.PolicyError)
+	runtime.JoinProject(disk.Real(a.machine.Abs(".")), true)
+	for _, err := range []error{runtime.PolicyError, runtime.ProjectError} {
+		if err != nil {
+			a.reportError(err)
+		}
 	}
 	return runtime
 }

@@ -18,11 +18,12 @@ func init() { commands = append(commands, newHookCommand) }
 
 func newHookCommand(*app) *cobra.Command {
 	return &cobra.Command{
-		Use:     "hook HARNESS",
+		Use:     "hook HARNESS [--project]",
 		Short:   "Run the guards on one hook payload (harnesses call this)",
 		GroupID: groupGuard,
 		Long: `Read one hook payload on standard input, run the guards, and print the verdict as the harness expects it.
-A pass prints nothing. The exit status is always 0.`,
+A pass prints nothing. The exit status is always 0.
+--project marks a project's entry, which does nothing where your own entry runs too.`,
 		Example: `  echo '{"hook_event_name":"PreToolUse","tool_name":"Bash","tool_input":{"command":"git push -f"}}' | playbook hook claude`,
 		Run:     func(_ *cobra.Command, args []string) { serveHook(args) },
 	}
@@ -42,7 +43,9 @@ func serveHook(args []string) {
 		}
 		name := adapter.Identity().Name
 		if len(args) > 0 && args[0] == name {
-			guardrun.OpenBeside(os.Args[0], hookMachine()).Serve(dialect, os.Stdin, os.Stdout)
+			runtime := guardrun.OpenBeside(os.Args[0], hookMachine())
+			runtime.CalledBy(adapter, slices.Contains(args, "--project"))
+			runtime.Serve(dialect, os.Stdin, os.Stdout)
 			return
 		}
 		names = append(names, name)

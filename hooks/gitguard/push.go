@@ -169,10 +169,11 @@ func (g *guard) protected(cmd *shell.Command, config settings, remote string) []
 	if list, ok := config["playbook.protected"]; ok {
 		return strings.Fields(strings.ReplaceAll(list, ",", " "))
 	}
-	if patterns := g.call.Policy.Guards.Git.Protected; patterns != nil {
-		return patterns
+	policy := g.call.Policy
+	if policy.Guards.Git.Protected != nil {
+		return slices.Concat(policy.Guards.Git.Protected, policy.AlsoProtected)
 	}
-	patterns := []string{"main", "master"}
+	patterns := append([]string{"main", "master"}, policy.AlsoProtected...)
 	if _, ok := repo.Find(cmd.Dir); ok {
 		prefix := "refs/remotes/" + remote + "/"
 		if head, _ := g.ask(cmd, "symbolic-ref", "--quiet", prefix+"HEAD"); head != "" {

@@ -99,6 +99,8 @@ func checkPath(call *hooks.Call, path string, removes bool) *hooks.Verdict {
 		return ask("own-folder", "Writing to playbook's own folder")
 	case touches(call.OverlayDir), shell.Match("*/profiles/*.local.md", filepath.ToSlash(path)), shell.Match("*/profiles/*.local.toml", filepath.ToSlash(path)):
 		return ask("overlay", "Writing to the user's private overlay")
+	case filepath.Base(filepath.Dir(path)) == ".playbook" && filepath.Base(path) == "policy.json", removes && filepath.Base(path) == ".playbook":
+		return ask("project-policy", "Changing the project's guard policy")
 	}
 	return nil
 }
@@ -127,7 +129,8 @@ func checkText(path, before, after string) *hooks.Verdict {
 
 // entries counts the hook commands in a settings file that call the guards.
 func entries(text string) int {
-	return strings.Count(strings.NewReplacer(`\`, "", `"`, "", "'", "", ".exe", "").Replace(withoutSpace(text)), "playbookhook")
+	text = strings.NewReplacer(`\`, "", `"`, "", "'", "", ".exe", "").Replace(withoutSpace(text))
+	return strings.Count(text, "playbookhook") + strings.Count(text, "$phook") // a project's entry finds the binary first
 }
 
 func withoutSpace(text string) string { return strings.Join(strings.Fields(text), "") }

@@ -2,6 +2,7 @@
 package guardrun
 
 import (
+	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -27,9 +28,13 @@ type Runtime struct {
 	Policy  hooks.Policy
 	// PolicyError says why the defaults apply in place of the installed policy.
 	PolicyError error
-	Installed   bool
-	StateDir    string
-	Now         time.Time
+	// ProjectError says why the project's policy is ignored.
+	ProjectError error
+	Installed    bool
+	StateDir     string
+	Now          time.Time
+
+	standsDown bool // the user's own entry judges this call
 }
 
 // Open reads the policy from the machine's own folder. It writes nothing.
@@ -69,15 +74,20 @@ func readPolicy(path string) (hooks.Policy, error) {
 	var policy hooks.Policy
 	text, err := os.ReadFile(path)
 	if err == nil {
-		err = json.Unmarshal(text, &policy)
-	}
-	if err == nil && policy.Version != hooks.PolicyVersion {
-		err = fmt.Errorf("format %d is not this program's format %d", policy.Version, hooks.PolicyVersion)
+		policy, err = decodePolicy(text)
 	}
 	if err != nil {
 		return hooks.Policy{}, fault.New("the guards use their defaults: %w", err).In(path).Try("Run `playbook sync` to write the policy again.")
 	}
 	return policy, nil
+}
+
+func decodePolicy(text []byte) (policy hooks.Policy, err error) {
+	err = json.Unmarshal(bytes.TrimPrefix(text, []byte("\ufeff")), &policy)
+	if err == nil && policy.Version != hooks.PolicyVersion {
+		err = fmt.Errorf("format %d is not this program's format %d", policy.Version, hooks.PolicyVersion)
+	}
+	return policy, err
 }
 
 // tempStateDir holds the state while nothing is installed, so that playbook's folder is not created.

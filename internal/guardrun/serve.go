@@ -38,6 +38,10 @@ func (r *Runtime) serve(dialect harness.Dialect, in io.Reader, out io.Writer) (e
 	if event.SessionID == hooks.CanarySession {
 		return r.answerCanary(event, reply, out)
 	}
+	if r.standsDown {
+		return nil
+	}
+	r.logFailure(r.ProjectError)
 	var verdicts []hooks.Verdict
 	if tooLarge {
 		if verdicts = refuseUnread(event); verdicts == nil {

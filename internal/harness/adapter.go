@@ -25,6 +25,8 @@ type Identity struct {
 	Program  string // its binary on the PATH
 	Variable string // moves its folder
 	Default  bool   // set up when no harness is found
+	// ProjectVariable tells a hook the session's folder, where hooks may be started in another.
+	ProjectVariable string
 	// An add-on is set up along with the harness named Host, if the file Marker is in its folder.
 	Host, Marker string
 }

@@ -1,0 +1,31 @@
+package hooks
+
+import "slices"
+
+// Limits on a project's policy, so that no committed file can make the guards run out of time.
+const (
+	MaxProjectPolicyBytes    = 64 << 10
+	MaxProjectPolicyPatterns = 500
+)
+
+// Patterns counts what each tool call may be matched against.
+func (p Policy) Patterns() int {
+	return len(p.Guards.Git.Protected) + len(p.Guards.Secrets.Paths) + len(p.Guards.Secrets.Allow) + len(p.Guards.Commands.Rules)
+}
+
+// Tightened adds what a project's policy forbids, and takes nothing else from it.
+func (p Policy) Tightened(project Policy) Policy {
+	own, more := &p.Guards, project.Guards
+	p.AlsoProtected = more.Git.Protected
+	own.Secrets.Paths = slices.Concat(own.Secrets.Paths, more.Secrets.Paths)
+	own.Commands.Rules = slices.Concat(own.Commands.Rules, more.Commands.Rules)
+	own.ReadFirst.Strict = own.ReadFirst.Strict || more.ReadFirst.Strict
+	p.ReadOnlyAgents = slices.Concat(p.ReadOnlyAgents, project.ReadOnlyAgents)
+	return p
+}
+
+// WithoutCommands drops the settings that name a program to run.
+func (p Policy) WithoutCommands() Policy {
+	p.Guards.Lint.Tools = nil
+	return p
+}
