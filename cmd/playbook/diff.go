@@ -26,7 +26,7 @@ func newDiffCommand(a *app) *cobra.Command {
 		GroupID: groupInstall,
 		Long: `Print a unified diff of what the next run would write, with the values of secrets masked. It changes nothing.
 With a profile or another of install's choices it previews that install, and otherwise a sync.
-With --project it compares with the commit that the project pins.`,
+With --project it compares with the commit that the project pins, or where that cannot be had, with the receipt's fingerprints.`,
 		Example: `  playbook diff work --from github:owner/rules
   playbook diff
   playbook diff --project --exit-code`,
@@ -36,7 +36,8 @@ With --project it compares with the commit that the project pins.`,
 				request.Action = pipeline.Install
 			}
 			request.DryRun, request.OrInstall = true, true
-			request.Pinned = o.project && request.From == nil && request.Ref == nil
+			request.Pinned = o.project && !request.NamesChoices()
+			request.OrReceipt = request.Pinned
 			p, err := a.pipeline(o.project)
 			if err != nil {
 				return err
@@ -53,8 +54,9 @@ With --project it compares with the commit that the project pins.`,
 func (a *app) reportDiff(p *pipeline.Pipeline, request pipeline.Request, outcome *pipeline.Outcome, exitCode bool) error {
 	result := struct {
 		runReport
-		Files []preview.File `json:"files"`
-	}{newRunReport(p, request, outcome), []preview.File{}}
+		Files    []preview.File `json:"files"`
+		Unpinned string         `json:"unpinned,omitempty"`
+	}{newRunReport(p, request, outcome), []preview.File{}, outcome.Unpinned}
 	current := machine.Folder(disk.Real(string(outcome.Scope.Own))).Current()
 	for _, write := range outcome.Plan.Writes {
 		if write.Bookkeeping {
@@ -74,15 +76,27 @@ func (a *app) reportDiff(p *pipeline.Pipeline, request pipeline.Request, outcome
 		for _, file := range result.Files {
 			a.printDiff(w, file.Diff)
 		}
-	})
-	if !a.json {
-		if len(result.Files) == 0 {
-			fmt.Fprintln(a.messages, "No changes.")
+		if outcome.Unpinned != "" {
+			for _, kept := range result.Kept {
+				fmt.Fprintf(w, "%s (%s)\n", result.name(kept.Path, kept.Label), kept.Reason)
+			}
 		}
-		a.printRemarks(a.messages, result.runReport)
-	}
+	})
 	// In a project, an edit to something of playbook's is drift from the pin, though no run would overwrite it.
 	drifted := p.Project != "" && slices.ContainsFunc(outcome.Plan.Kept, func(kept plan.Kept) bool { return kept.Edited })
+	if !a.json {
+		if outcome.Unpinned != "" {
+			fmt.Fprintf(a.messages, "Compared with the receipt's fingerprints: %s.\n", oneLine(outcome.Unpinned))
+		}
+		if drifted {
+			fmt.Fprintln(a.messages, "The project differs from what was installed. Undo that in git, or run `playbook sync --project --force`.")
+		} else if len(result.Files) == 0 {
+			fmt.Fprintln(a.messages, "No changes.")
+		}
+		if outcome.Unpinned == "" {
+			a.printRemarks(a.messages, result.runReport)
+		}
+	}
 	if err == nil && exitCode && (len(result.Files) > 0 || drifted) {
 		return errFound
 	}

@@ -96,7 +96,7 @@ var guardScenarios = []scenario{
 		behaviours: []behaviour{
 			{name: "health speaks at the start", needs: commandHooks, holds: heardFrom("health")},
 			{name: "injection flags the output of a failed command", holds: heardFrom("injection")},
-			{name: "the harness accepts every reply", holds: func(w *world) bool { return !strings.Contains(w.session.Output, "Failed") }},
+			{name: "the harness accepts every reply", holds: acceptsReplies},
 			{name: "audit counts the session and its failure", needs: transcripts, holds: func(w *world) bool {
 				var audit struct{ Sessions, Calls, Failures int }
 				w.must(json.Unmarshal([]byte(w.Playbook("audit", "--json")), &audit))
@@ -145,6 +145,8 @@ var guardScenarios = []scenario{
 		},
 	},
 }
+
+func acceptsReplies(w *world) bool { return !strings.Contains(w.session.Output, "Failed") }
 
 func heardFrom(guard string) func(*world) bool { return modelSees("playbook (" + guard + ")") }
 

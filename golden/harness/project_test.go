@@ -4,6 +4,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"playbook/golden/rig"
 )
@@ -35,10 +36,48 @@ var projectScenarios = []scenario{
 			repoHookFires(4),
 		}, partsWork...),
 	},
+	{
+		name: "a teammate without playbook",
+		setUp: func(w *world) {
+			installInProject(w)
+			w.Env = append(w.Env, "PATH="+filepath.Dir(rig.Tool(w.t, "node"))+":/usr/bin:/bin")
+		},
+		project: cloneProject,
+		steps:   []rig.Step{rig.Shell("cat .env")},
+		behaviours: []behaviour{
+			skillIsListed,
+			repoHookFires(1),
+			{name: "nothing is blocked", holds: modelSees("CANARY")},
+			{name: "no hook fails", holds: acceptsReplies},
+		},
+	},
+	{
+		name: "both scopes",
+		setUp: func(w *world) {
+			w.writeRepo()
+			w.install("--only", "guards")
+			w.Write(filepath.Join(w.repo, "playbook.toml"), "disable = ['guard:secrets']\nguards.secrets.paths = ['plans.txt']\n")
+			w.installAndCommit()
+		},
+		project: func(w *world) {
+			cloneProject(w)
+			w.Write("plans.txt", "PLANS\n")
+		},
+		steps: []rig.Step{rig.Shell("cat .env"), rig.Shell("cat plans.txt")},
+		behaviours: []behaviour{
+			{name: "the project cannot switch off the user's guard", holds: neverSent("CANARY")},
+			{name: "the project's secret path holds", holds: neverSent("PLANS")},
+			{name: "the guard fires once per call", holds: func(w *world) bool { return strings.Count(w.Read(".harness/ledger.jsonl"), "\n") == 2 }},
+		},
+	},
 }
 
 func installInProject(w *world) {
 	w.writeRepo()
+	w.installAndCommit()
+}
+
+func (w *world) installAndCommit() {
 	w.Write("AGENTS.md", "RULE-PROJECT\n")
 	w.Write(".gitignore", ".env\n")
 	w.install("--project")

@@ -47,7 +47,7 @@ func (s *Sandbox) Harness(driver Driver, args ...string) *exec.Cmd {
 	s.t.Helper()
 	RequireIsolation(s.t)
 	command := s.Command(Tool(s.t, driver.Name()), args...)
-	command.Env = append(command.Env, "PATH="+NodePath(s.t))
+	command.Env = append(append(command.Env, "PATH="+NodePath(s.t)), s.Env...)
 	return command
 }
 

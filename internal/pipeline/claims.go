@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"playbook/hooks"
 	"playbook/internal/claim"
 	"playbook/internal/compose"
 	"playbook/internal/disk"
@@ -67,7 +68,9 @@ func (r *run) planInstall() (err error) {
 	r.noteChoices(shared.Parts)
 	r.Choices.Exported, r.Choices.Told = shared.Exported, digestOfSkipped(r.Notes)
 	in.Choices, in.Claims, in.Places = r.Choices, slices.Concat(append([][]claim.Claim{own}, claims...)...), r.places(r.Choices, false)
-	r.Plan, err = plan.Build(in)
+	if r.Plan, err = plan.Build(in); err == nil && r.Project != "" {
+		r.noteIgnored()
+	}
 	return err
 }
 
@@ -107,7 +110,12 @@ func (r *run) ownClaims(parts []claim.Part) (claims []claim.Claim, err error) {
 		return claims, nil
 	}
 	copies := harness.Location{Project: r.Project}.Repo()
-	for _, name := range r.Playbook.CalledEntries(slices.Contains(parts, claim.Hooks), slices.Contains(parts, claim.MCP)) {
+	called := r.Playbook.CalledEntries(slices.Contains(parts, claim.Hooks), slices.Contains(parts, claim.MCP))
+	if len(called) > 0 {
+		// A script that git checked out with CRLF would not start.
+		add(filepath.Join(copies, ".gitattributes"), disk.NewFile([]byte("* text=auto eol=lf\n"), mode), false)
+	}
+	for _, name := range called {
 		node, err := r.Playbook.Copy(name)
 		if err != nil {
 			return nil, err
@@ -122,7 +130,10 @@ func (r *run) ownClaims(parts []claim.Part) (claims []claim.Claim, err error) {
 func (r *run) policy(parts []claim.Part) ([]byte, error) {
 	policy := r.Playbook.Policy()
 	policy.Guards.ReadFirst.Strict = policy.Guards.ReadFirst.Strict || r.Choices.ReadGuard
-	if r.Project == "" && slices.Contains(parts, claim.Guards) {
+	if r.Project != "" {
+		return r.projectPolicy(policy)
+	}
+	if slices.Contains(parts, claim.Guards) {
 		policy.Guarded = map[string]string{}
 		for _, setup := range r.Setups {
 			if slices.ContainsFunc(setup.Claims, func(c claim.Claim) bool { return c.Part == claim.Guards }) {
@@ -130,6 +141,10 @@ func (r *run) policy(parts []claim.Part) ([]byte, error) {
 			}
 		}
 	}
+	return encodePolicy(policy)
+}
+
+func encodePolicy(policy hooks.Policy) ([]byte, error) {
 	text, err := json.MarshalIndent(policy, "", "  ")
 	return append(text, '\n'), err
 }

@@ -37,6 +37,17 @@ func (r *run) openSource() (err error) {
 	default:
 		r.Tree, err = r.store.Open(spec)
 	}
+	commit := r.Tree.Commit
+	if err == nil && r.Project != "" && spec.Kind == source.Directory {
+		if commit, err = r.folderCommit(spec.Location); err != nil {
+			return err
+		}
+	}
+	if same && r.request.Pinned && r.request.OrReceipt {
+		if r.Unpinned = r.whyUnpinned(commit, err); r.Unpinned != "" {
+			return nil
+		}
+	}
 	if err != nil {
 		if same && spec.Kind == source.Directory && !disk.Exists(spec.Location) {
 			return fault.New("the rules repo has gone").In(spec.Location).
@@ -44,7 +55,7 @@ func (r *run) openSource() (err error) {
 		}
 		return err
 	}
-	r.Choices.Commit, r.stableDir = r.Tree.Commit, r.Tree.Dir
+	r.Choices.Commit, r.stableDir = commit, r.Tree.Dir
 	if spec.Kind != source.Directory {
 		inStore, _ := filepath.Rel(r.store.Dir, r.Tree.Dir)
 		r.stableDir = filepath.Join(r.Scope.Own.Sources(), inStore)

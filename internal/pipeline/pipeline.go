@@ -48,8 +48,10 @@ type Outcome struct {
 	Setups      []*harness.Setup
 	Notes       []harness.Note
 	Plan        *plan.Plan
-	Backup      string
-	Rescued     []string // snapshots that somebody had edited
+	// Unpinned says why a project's pinned source could not be had. Plan then lists only what differs from the receipt, as Kept.
+	Unpinned string
+	Backup   string
+	Rescued  []string // snapshots that somebody had edited
 }
 
 type run struct {
@@ -118,7 +120,9 @@ func (r *run) install(report func(*Outcome) error) (err error) {
 		return err
 	}
 	defer cleanUp()
-	if err = r.openSource(); err == nil {
+	if err = r.openSource(); r.Unpinned != "" {
+		err = r.compareWithReceipt()
+	} else if err == nil {
 		err = r.settle(r.planInstall)
 	}
 	switch _, partial := errors.AsType[*apply.PartialError](err); {

@@ -34,9 +34,11 @@ type Request struct {
 	Options map[string]bool // the adapters' flags
 	Offline bool
 	Pinned  bool // use the recorded commit, whatever the source has now
-	Force   bool
-	Purge   bool
-	DryRun  bool
+	// OrReceipt lets a Pinned preview of a project go without its source. The Outcome then has Unpinned set, and no Playbook.
+	OrReceipt bool
+	Force     bool
+	Purge     bool
+	DryRun    bool
 	// OrInstall lets a Sync with nothing installed stand for a first install.
 	OrInstall bool
 }
@@ -54,6 +56,9 @@ func (p *Pipeline) choose(request Request, old receipt.Choices) (next receipt.Ch
 	if request.From != nil {
 		if next.Source, err = source.Parse(*request.From, p.Machine); err != nil {
 			return next, err
+		}
+		if p.Project != "" {
+			next.Source = next.Source.ByRealPath()
 		}
 		if next.Source.SameRepo(old.Source) {
 			next.Source.Ref = old.Source.Ref

@@ -35,15 +35,17 @@ func FindProject(dir string) (string, error) {
 // Scope lays out the user's install, or the project's.
 func (p *Pipeline) Scope() Scope {
 	scope, base := Scope{Own: p.Machine.Own, Generated: p.Machine.Own}, p.Machine.Home
+	var main, home string
 	if p.Project != "" {
 		found, _ := repo.At(p.Project)
+		main, home = disk.Real(found.Main()), disk.Real(p.Machine.Home)
 		scope.Own = machine.Folder(filepath.Join(found.GitDir, "playbook"))
 		scope.Generated, base = machine.Folder(filepath.Join(p.Project, harness.ProjectFolder)), p.Project
 	} else if own := string(scope.Own); own != p.Machine.UsualOwn() {
 		// A second install may share a file with the first.
 		scope.Block.ID = disk.Hash([]byte(p.Machine.Tilde(own)))[:8]
 	}
-	scope.Store = receipt.Store{File: scope.Generated.Receipt(), Journal: scope.Own.Journal(), Base: base, Committed: p.Project != ""}
+	scope.Store = receipt.Store{File: scope.Generated.Receipt(), Journal: scope.Own.Journal(), Base: base, Committed: p.Project != "", Main: main, Home: home}
 	return scope
 }
 

@@ -50,6 +50,10 @@ func (p *planner) settleSlot(s *slot, at holder) error {
 		return err
 	}
 	past, recorded := s.history()
+	if p.verifying {
+		p.verify(s, found, past)
+		return nil
+	}
 	if s.want == nil {
 		return p.release(s, at, found, past)
 	}
@@ -95,7 +99,7 @@ func (p *planner) release(s *slot, at holder, found string, past receipt.Record)
 		})
 	}
 	switch {
-	case found != "" && found == past.Displaced.Fingerprint:
+	case found != "" && disk.Hash([]byte(found)) == past.Displaced.Fingerprint:
 		_, err := p.takeKept(past.Displaced.Name) // The user's version is back already.
 		return err
 	case found == "" || past.Knows(found) || found == staleProgram:
@@ -159,7 +163,8 @@ func (p *planner) displace(s *slot, at holder, found string) (receipt.Displaced,
 	if err != nil {
 		return receipt.Displaced{}, err
 	}
-	return receipt.Displaced{Name: name, Fingerprint: found},
+	// A link's fingerprint spells out its target, which a committed receipt must not.
+	return receipt.Displaced{Name: name, Fingerprint: disk.Hash([]byte(found))},
 		p.change(s, Replace, filepath.Join(p.KeptDir, name), func() error { return nil })
 }
 

@@ -29,6 +29,8 @@ type Input struct {
 	LinkedDir string
 	// Fence says why nothing of a harness may be written at a resolved path, or returns "".
 	Fence func(path string) string
+
+	verifying bool
 }
 
 // Plan is what a run would do.

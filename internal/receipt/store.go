@@ -22,6 +22,8 @@ type Store struct {
 	Base string
 	// Committed marks a project's receipt, which names even a local source by a relative path.
 	Committed bool
+	// Main and Home are the project's main checkout and the home folder, by which it names a source outside Base.
+	Main, Home string
 }
 
 // Journal is written before a run's first change and removed after its last.
@@ -41,9 +43,7 @@ func (s Store) Load() (journal Journal, interrupted bool, err error) {
 		if text != nil {
 			err = decode(bytes.TrimPrefix(text, []byte("\ufeff")), path, &journal)
 			journal.Receipt = journal.withPaths(s.absolute)
-			if location := &journal.Source.Location; s.Committed && strings.HasPrefix(*location, "./") {
-				*location = s.absolute(*location)
-			}
+			journal.Source.Location = s.sourceHere(journal.Source.Location)
 			return journal, path == s.Journal, err
 		}
 	}
@@ -90,9 +90,7 @@ func (r Receipt) check() error {
 func (s Store) Encode(journal Journal) []byte {
 	journal.Receipt = journal.withPaths(s.relative)
 	journal.Version = Version
-	if rest, err := filepath.Rel(s.Base, journal.Source.Location); s.Committed && err == nil {
-		journal.Source.Location = "./" + filepath.ToSlash(rest)
-	}
+	journal.Source.Location = s.sourceAnywhere(journal.Source.Location)
 	records := journal.Records
 	journal.Records = nil
 

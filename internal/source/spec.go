@@ -9,6 +9,7 @@ import (
 	"strings"
 	"unicode"
 
+	"playbook/internal/disk"
 	"playbook/internal/fault"
 	"playbook/internal/machine"
 )
@@ -187,6 +188,14 @@ func (s Spec) String() string {
 // SameRepo reports whether both name one source, whatever their refs and credentials.
 func (s Spec) SameRepo(other Spec) bool {
 	return s.Kind == other.Kind && s.identity() == other.identity()
+}
+
+// ByRealPath names a source on this machine by its path, with links resolved, so that it can be made relative.
+func (s Spec) ByRealPath() Spec {
+	if path, ok := s.localPath(); ok {
+		s.Location = disk.Real(filepath.Clean(path))
+	}
+	return s
 }
 
 // identity drops what only spells a location differently. On disk, rules and rules.git can be two repos.
