@@ -108,7 +108,7 @@ func fakeBB(work string, args []string) (result any, err error) {
 	case command == "automation list":
 		return slices.DeleteFunc(all, func(a bbAutomation) bool { return a.ProjectID != flags["project"] }), nil
 	case command == "automation create":
-		created := bbAutomation{ID: fmt.Sprint("auto_", strings.Count(string(log), "automation create")+1), ProjectID: flags["project"], Enabled: true}
+		created := bbAutomation{ID: fmt.Sprint("auto_", len(all)+1), ProjectID: flags["project"], Enabled: true}
 		all, result = append(all, created.with(flags)), created.with(flags)
 	case i < 0:
 		return nil, errors.New("no such automation")
