@@ -82,6 +82,10 @@ func (o *runOptions) addChoiceFlags(a *app, cmd *cobra.Command) {
 		// It fails only for a flag that does not exist.
 		_ = cmd.RegisterFlagCompletionFunc(flag, cobra.FixedCompletions(append(names, "all"), cobra.ShellCompDirectiveNoFileComp))
 	}
+	o.addProfileArgument(a, cmd)
+}
+
+func (o *runOptions) addProfileArgument(a *app, cmd *cobra.Command) {
 	cmd.Args = cobra.MaximumNArgs(1)
 	cmd.ValidArgsFunction = func(_ *cobra.Command, args []string, _ string) ([]string, cobra.ShellCompDirective) {
 		if len(args) > 0 {

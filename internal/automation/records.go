@@ -121,3 +121,12 @@ func (r *records) delete(timers harness.Timers, timer harness.Timer) (kept strin
 	}
 	return "", timers.Delete(timer)
 }
+
+// Added names the automations that were added from this machine. It calls nothing.
+func (m *Manager) Added() (names []string, err error) {
+	all, err := m.load()
+	for _, r := range all {
+		names = append(names, r.Name)
+	}
+	return names, err
+}

@@ -117,3 +117,15 @@ func (p *Playbook) CalledEntries(hooks, servers bool) (names []string) {
 	slices.Sort(names)
 	return slices.DeleteFunc(slices.Compact(names), func(name string) bool { return name == "." || !disk.Exists(filepath.Join(p.Dir, name)) })
 }
+
+// IgnoredLayer names a file of the shared rules or settings that git ignores, which others must not be given, or returns "".
+func (p *Playbook) IgnoredLayer() string {
+	for _, file := range []string{"AGENTS.md", "playbook.toml", "profiles/" + p.Profile + ".md", "profiles/" + p.Profile + ".toml"} {
+		path := filepath.Join(p.Dir, file)
+		target, _ := machine.Within(disk.Real(p.Dir), disk.Real(path))
+		if disk.Exists(path) && (p.Ignored(filepath.FromSlash(file)) || p.Ignored(target) || IsOverlay(disk.Real(path))) {
+			return file
+		}
+	}
+	return ""
+}

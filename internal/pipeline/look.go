@@ -3,6 +3,7 @@ package pipeline
 import (
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"playbook/internal/compose"
@@ -88,4 +89,18 @@ func (v *View) Name() string {
 	}
 	location := strings.TrimSuffix(strings.TrimRight(filepath.ToSlash(v.Source.Location), "/"), ".git")
 	return location[strings.LastIndexAny(location, "/:")+1:]
+}
+
+// Overlays lists the overlays of the view's profile, which ComposeShared does not read.
+func (v *View) Overlays() []string {
+	overlays := v.pipeline.Machine.Overlay
+	stems := []string{filepath.Join(overlays, "local")}
+	if v.Profile != "" {
+		stems = append(stems, filepath.Join(overlays, v.Profile+".local"), filepath.Join(v.dir, "profiles", v.Profile+".local"))
+	}
+	var files []string
+	for _, stem := range stems {
+		files = append(files, stem+".md", stem+".toml")
+	}
+	return slices.DeleteFunc(files, func(file string) bool { return !disk.Exists(file) })
 }
