@@ -23,9 +23,23 @@ func installRules(s *harness.Setup) error {
 		return nil
 	}
 	shared := files[2]
-	own := slices.DeleteFunc(files[:2], func(path string) bool { return !disk.Exists(path) })
+	loadsShared := func(path string) bool { return slices.Contains(s.Loaded(path), disk.Real(shared)) }
+	var own []string
+	var advice string
+	for _, file := range (Adapter{}).OwnRules() {
+		switch path := filepath.Join(s.Project, file.Path); {
+		case !disk.Exists(path):
+		case !file.Private && s.Exposed(path): // One person's file must not decide what the project commits.
+			own = append(own, path)
+		case !loadsShared(path):
+			advice = "Your " + file.Path + " hides the project's AGENTS.md from Claude Code. Add the line " + file.Import + " to it."
+		}
+	}
+	if own == nil && advice != "" {
+		s.Note(harness.Note{Kind: harness.Next, Text: advice})
+	}
 	// Creating a CLAUDE.md would hide AGENTS.md, and one that imports it would load a second block.
-	if len(own) == 0 || slices.ContainsFunc(own, func(path string) bool { return slices.Contains(s.Loaded(path), disk.Real(shared)) }) {
+	if len(own) == 0 || slices.ContainsFunc(own, loadsShared) {
 		s.InlineRules(shared)
 		return nil
 	}
