@@ -95,6 +95,8 @@ func explainArgs(cmd *cobra.Command) {
 	check := cmd.Args
 	if !cmd.Runnable() {
 		cmd.RunE = func(cmd *cobra.Command, _ []string) error { return cmd.Help() }
+	}
+	if check == nil && names != nil {
 		check = func(_ *cobra.Command, args []string) error {
 			if len(args) == 0 {
 				return nil
