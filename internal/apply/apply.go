@@ -2,6 +2,7 @@
 package apply
 
 import (
+	"cmp"
 	"errors"
 	"os"
 	"slices"
@@ -40,30 +41,47 @@ func Apply(run Run) (backup string, err error) {
 		steps[i].Write = &run.Plan.Writes[i]
 		journal.Staged = append(journal.Staged, steps[i].temporaries()...)
 	}
-	earlierJournal, err := disk.Load(run.Store.Journal)
-	if err != nil {
+	// The journal is a step too, so that a failure brings back the one of an earlier, interrupted run.
+	note := step{Write: &plan.Write{Path: run.Store.Journal, After: disk.NewFile(run.Store.Encode(journal), 0o600), Own: true}}
+	if note.Before, err = disk.Load(note.Path); err != nil {
 		return "", err
 	}
-	if err := replace(run.Store.Journal, disk.NewFile(run.Store.Encode(journal), 0o600)); err != nil {
-		return "", err
+	if err = note.stage(); err == nil {
+		err = note.commit()
 	}
-	backup, err = backUp(run)
+	if err == nil {
+		backup, err = backUp(run)
+	}
 	if err == nil {
 		err = carryOut(steps)
 	}
 	if err == nil {
-		// A journal that stays only makes the next run look again.
-		_ = os.Remove(run.Store.Journal)
-		pruneBackups(run.Own)
-		return backup, nil
+		return backup, tidy(run, append(steps, note))
 	}
 	if undoErr := undo(steps); undoErr != nil {
 		return backup, Unfinished(err, "Not every earlier write could be undone ("+undoErr.Error()+"); the next run finishes the work.")
 	}
 	dropBackup(backup)
-	// Left in place, the new journal is still true: it covers the old state too.
-	_ = replace(run.Store.Journal, earlierJournal)
+	_ = note.undo() // Left in place, the new journal is still true: it covers the old state too.
 	return "", err
+}
+
+// tidy clears up after a run whose writes have all been made. If it fails, the journal stays and the next run tries again.
+func tidy(run Run, steps []step) error {
+	var err error
+	for _, act := range []func(*step) error{(*step).clean, (*step).removeFolder} {
+		for i := range steps {
+			err = cmp.Or(err, act(&steps[i]))
+		}
+	}
+	if err == nil {
+		err = removeIfThere(run.Store.Journal)
+	}
+	pruneBackups(run.Own)
+	if err == nil || run.Plan.Receipt.Installed() {
+		return nil
+	}
+	return Unfinished(err, "All is uninstalled, but not cleared up; run the command again.")
 }
 
 // PartialError is a failure after which some writes remain, covered by the journal.
@@ -90,41 +108,17 @@ func carryOut(steps []step) error {
 			return err
 		}
 	}
-	for i := range steps {
-		steps[i].clean()
-	}
 	return nil
 }
 
 func undo(steps []step) (failed error) {
-	for i := range steps {
-		if !steps[i].done {
-			steps[i].clean()
-		}
-	}
 	for i := range slices.Backward(steps) {
 		// What the user's things were replaced for stays until they are back.
-		if failed != nil && steps[i].Own {
-			continue
-		}
-		if err := steps[i].undo(); err != nil && failed == nil {
-			failed = err
+		if failed == nil || !steps[i].Own || !steps[i].done {
+			failed = cmp.Or(failed, steps[i].undo())
 		}
 	}
 	return failed
-}
-
-// Recover clears away the temporary files of an interrupted run.
-func Recover(store receipt.Store, staged []string) error {
-	for _, path := range append(staged, stagedName(store.Journal)) {
-		if !isTemporary(path) {
-			continue
-		}
-		if err := removeAll(path); err != nil {
-			return disk.Failure(path, "remove", err)
-		}
-	}
-	return nil
 }
 
 func removeIfThere(path string) error {

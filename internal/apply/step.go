@@ -4,183 +4,161 @@ import (
 	"errors"
 	"io/fs"
 	"os"
-	"path/filepath"
-	"strings"
+	"syscall"
 
 	"playbook/internal/disk"
 	"playbook/internal/fault"
 	"playbook/internal/plan"
 )
 
-// Harnesses skip names that start with a dot, so a staged skill never loads.
-const (
-	stagedSuffix   = ".playbook-new"
-	replacedSuffix = ".playbook-old"
-)
-
-func beside(path, suffix string) string {
-	return filepath.Join(filepath.Dir(path), "."+strings.TrimPrefix(filepath.Base(path), ".")+suffix)
-}
-
-func stagedName(path string) string { return beside(path, stagedSuffix) }
-
-func isTemporary(path string) bool {
-	return strings.HasSuffix(path, stagedSuffix) || strings.HasSuffix(path, replacedSuffix)
-}
-
-// step is one write on its way to the disk.
+// step is one write on its way to the disk. What it replaces stays beside it until the whole run has succeeded,
+// so undoing it needs no space, and brings back the very same file.
 type step struct {
 	*plan.Write
-	staged, setAside, done bool
+	spare   string // the temporary name that holds the new version, and after the commit the old one
+	inPlace bool
+	done    bool
 }
 
 // A new link appears whole, and fails if something is in its way, so it needs no staging.
-func (s *step) direct() bool {
-	return s.Bare() || s.After.Type == disk.Absent || s.After.Type == disk.Link && s.Before.Type == disk.Absent
-}
+func (s *step) newLink() bool { return s.After.Type == disk.Link && s.Before.Type == disk.Absent }
 
-// A rename cannot replace a folder or put one in a file's place, and a program cannot be written again from memory.
-func (s *step) movesAside() bool {
-	return !s.Bare() && (s.Before.Type == disk.Folder || s.Before.Type == disk.Program || s.After.Type == disk.Folder && s.Before.Type != disk.Absent)
-}
-
-func (s *step) temporaries() (paths []string) {
-	if !s.direct() || s.Before.Type != disk.Absent && !s.Bare() {
-		paths = append(paths, stagedName(s.Path))
-	}
-	if s.movesAside() {
-		paths = append(paths, beside(s.Path, replacedSuffix))
-	}
-	return paths
-}
-
-func (s *step) stage() error {
-	var err error
+func (s *step) temporaries() []string {
 	switch {
-	case s.Bare() && s.After.Type == disk.Folder:
+	case s.Bare() || s.newLink():
+		return nil
+	case s.Before.Type == disk.Absent || s.After.Type == disk.Absent:
+		return []string{stagedName(s.Path)}
+	}
+	return []string{stagedName(s.Path), s.otherName(stagedName(s.Path))}
+}
+
+func (s *step) stage() (err error) {
+	switch {
+	case s.After.Type == disk.Absent || s.newLink():
+	case s.Bare():
 		err = os.Mkdir(s.Path, s.After.Mode)
 		if s.done = err == nil; errors.Is(err, fs.ErrExist) {
 			err = nil
 		}
-	case !s.direct():
-		s.staged = true
-		err = create(stagedName(s.Path), s.After, s.like())
+	default:
+		like := s.like()
+		s.spare, s.inPlace = stagedName(s.Path), hasOtherNames(like)
+		err = create(s.spare, s.After, like)
 	}
 	return s.failure(err)
 }
 
-// like is the user's file that the write replaces, whose owner and mode the new one takes.
+// like is the user's file that the write edits, whose owner and mode the new one takes.
 func (s *step) like() fs.FileInfo {
-	if s.Own || s.Before.Type != disk.File || s.After.Type != disk.File {
+	if s.Own || s.Before.Type != disk.File || s.After.Type != disk.File || s.Before.Mode != s.After.Mode {
 		return nil
 	}
 	info, _ := os.Lstat(s.Path)
 	return info
 }
 
-func (s *step) commit() (err error) {
-	switch {
-	case s.Bare():
-		// A folder that gained something meanwhile stays.
-		if s.After.Type == disk.Absent {
-			err = os.Remove(s.Path)
-			if s.done = err == nil; errors.Is(err, fs.ErrExist) || disk.IsAbsent(err) {
-				err = nil
-			}
-		}
+func (s *step) commit() error {
+	if s.Bare() {
+		return nil
+	}
+	if s.newLink() {
+		err := os.Symlink(s.After.Target, s.Path)
+		s.done = err == nil
 		return s.failure(err)
-	case s.After.Type == disk.Link && s.direct():
-		err = os.Symlink(s.After.Target, s.Path)
-	case !holds(s.Path, s.Before):
-		err = fs.ErrExist
-	default:
-		err = s.swap()
 	}
-	if s.done = err == nil; errors.Is(err, fs.ErrExist) {
-		return fault.From(ErrChanged).In(s.Path).Try("Let the program that writes it finish, then run the command again.")
+	if err := expect(s.Path, s.Before); err != nil {
+		return s.failure(err)
 	}
-	return s.failure(err)
+	if err := s.turn(s.Before, s.After); err != nil {
+		return s.failure(err)
+	}
+	if s.done = true; s.inPlace || s.Before.Type == disk.Absent {
+		return nil
+	}
+	// Another program may have written between the check and the swap. Undoing the step gives its version back.
+	return s.failure(expect(s.spare, s.Before))
 }
 
-func (s *step) swap() error {
-	if s.movesAside() {
-		if err := os.Rename(s.Path, beside(s.Path, replacedSuffix)); err != nil {
-			return err
-		}
-		s.setAside = true
-	}
+// turn puts the spare version at the path, and keeps what was there as the spare.
+func (s *step) turn(from, to disk.Node) (err error) {
+	spare := ""
 	switch {
-	case s.After.Type == disk.Absent && s.setAside:
-		return nil
-	case s.After.Type == disk.Absent:
-		return os.Remove(s.Path)
-	case hasOtherNames(s.like()):
-		return overwrite(s.Path, s.After.Content, s.Before.Content)
+	case s.inPlace:
+		return overwrite(s.Path, to.Content, from.Content)
+	case from.Type == disk.Absent:
+		err = renameNew(s.spare, s.Path)
+	case to.Type == disk.Absent:
+		spare = stagedName(s.Path)
+		err = os.Rename(s.Path, spare)
+	default:
+		spare, err = s.swap(from, to)
+		// A file that is mounted into a container cannot be renamed.
+		if s.inPlace = errors.Is(err, syscall.EBUSY) && s.like() != nil; s.inPlace {
+			return s.turn(from, to)
+		}
 	}
-	err := os.Rename(stagedName(s.Path), s.Path)
-	// A rename between two names of one file does nothing, so a program's staged name may remain.
-	s.staged = err != nil || s.After.Type == disk.Program
+	if err == nil {
+		s.spare = spare
+	}
 	return err
 }
 
-func holds(path string, expected disk.Node) bool {
-	if expected.Type == disk.Program {
-		return true
+// expect returns fs.ErrExist if something else than the node is at path.
+func expect(path string, node disk.Node) error {
+	if node.Type == disk.Program {
+		return nil
 	}
 	now, err := disk.Load(path)
-	return err == nil && now.Equal(expected)
+	if err == nil && (!now.Equal(node) || !node.Modified.IsZero() && now.Mode != node.Mode) {
+		return fs.ErrExist
+	}
+	return err
 }
 
-func (s *step) clean() {
-	if s.staged {
-		s.staged = removeAll(stagedName(s.Path)) != nil
+// clean drops the spare version. Once the step is done, that is in the backup.
+func (s *step) clean() error {
+	if s.spare == "" {
+		return nil
 	}
-	if s.setAside && s.done {
-		_ = removeAll(beside(s.Path, replacedSuffix)) // Its content is in the backup.
+	err := removeAll(s.spare)
+	s.spare = ""
+	return s.failure(err)
+}
+
+// removeFolder comes last, when no spare is left in it. A folder that gained something meanwhile stays.
+func (s *step) removeFolder() error {
+	if !s.Bare() || s.After.Type != disk.Absent {
+		return nil
 	}
+	if err := syscall.Rmdir(s.Path); !errors.Is(err, fs.ErrExist) && !disk.IsAbsent(err) {
+		return s.failure(err)
+	}
+	return nil
 }
 
 func (s *step) undo() error {
-	switch {
-	case !s.done && !s.setAside:
-		return nil
-	case s.Bare() && s.After.Type == disk.Folder:
+	if !s.done {
+		return s.clean()
+	}
+	if s.Bare() || s.newLink() && expect(s.Path, s.After) == nil {
 		return s.failure(os.Remove(s.Path))
-	case s.Bare():
-		return s.failure(create(s.Path, s.Before, nil))
-	case s.done && !holds(s.Path, s.After):
-		return fault.From(ErrChanged).In(s.Path)
-	case s.setAside:
-		if err := removeAll(s.Path); err != nil {
-			return s.failure(err)
-		}
-		return s.failure(os.Rename(beside(s.Path, replacedSuffix), s.Path))
 	}
-	s.staged = false
-	back := step{Write: &plan.Write{Path: s.Path, Before: s.After, After: s.Before, Own: s.Own}}
-	return back.run()
-}
-
-func (s *step) run() error {
-	defer s.clean()
-	if err := s.stage(); err != nil {
-		return err
+	if err := expect(s.Path, s.After); err != nil {
+		return s.failure(err)
 	}
-	return s.commit()
+	if err := s.turn(s.After, s.Before); err != nil {
+		return s.failure(err)
+	}
+	return s.clean()
 }
 
 func (s *step) failure(err error) error {
-	if err == nil {
-		return nil
-	}
-	return disk.Failure(s.Path, "write", err)
-}
-
-// replace puts a node at one of playbook's own paths, whatever is there.
-func replace(path string, node disk.Node) error {
-	before, err := disk.Load(path)
-	if err != nil || before.Equal(node) {
+	if _, worded := errors.AsType[*fault.Error](err); worded || err == nil {
 		return err
 	}
-	return (&step{Write: &plan.Write{Path: path, Before: before, After: node, Own: true}}).run()
+	if errors.Is(err, fs.ErrExist) {
+		return fault.From(ErrChanged).In(s.Path).Try("Let the program that writes it finish, then run the command again.")
+	}
+	return disk.Failure(s.Path, "write", err)
 }

@@ -15,6 +15,48 @@ type Resolver struct {
 	// Unlinked holds links that are about to be removed, and so are not followed.
 	Unlinked map[string]bool
 	folders  map[string]string
+	files    map[string]string
+	linked   []linkedFile
+}
+
+// linkedFile is the first name under which a file with several was seen.
+type linkedFile struct {
+	os.FileInfo
+	path string
+}
+
+// ForgetFolders makes a change to Unlinked count.
+func (r *Resolver) ForgetFolders() { r.folders = nil }
+
+// File is Target, but gives one path for all the names of a hard-linked file.
+func (r *Resolver) File(path string) (string, error) {
+	path, err := r.Target(path)
+	if err != nil {
+		return "", err
+	}
+	if r.files[path] == "" {
+		if r.files == nil {
+			r.files = map[string]string{}
+		}
+		r.files[path] = r.firstName(path)
+	}
+	return r.files[path], nil
+}
+
+func (r *Resolver) firstName(path string) string {
+	info, err := os.Lstat(path)
+	if err != nil {
+		return path
+	}
+	for _, seen := range r.linked {
+		if os.SameFile(seen.FileInfo, info) {
+			return seen.path
+		}
+	}
+	if _, _, names := Inode(info); names > 1 {
+		r.linked = append(r.linked, linkedFile{info, path})
+	}
+	return path
 }
 
 // Resolve follows every link in an absolute path.

@@ -89,7 +89,7 @@ func (a *array) holder(s *slot) *element {
 	}
 	e.at = &candidates[s.Nth]
 	// The user may have added a twin of ours further up; the one that we wrote is ours.
-	if past, _ := s.history(); s.Nth == 0 && !slices.ContainsFunc(a.slots, func(o *slot) bool { return len(candidates) > 1 && o != s && o.ID == s.ID }) {
+	if past, _ := s.history(); s.Nth == 0 && len(candidates) > 1 && !slices.ContainsFunc(a.slots, func(o *slot) bool { return o != s && o.ID == s.ID }) {
 		for i := range candidates {
 			if past.Knows(claim.ValueFingerprint(a.shape.Meaning(candidates[i].view))) {
 				e.at = &candidates[i]

@@ -55,7 +55,7 @@ func (w *wholeEntry) displace() (disk.Node, error) {
 	if err != nil {
 		return original, err
 	}
-	return original, w.putBack(w.slot.want.Node)
+	return original, w.write()
 }
 
 func (w *wholeEntry) putBack(node disk.Node) error {

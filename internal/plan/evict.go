@@ -37,7 +37,7 @@ func (p *planner) evict() error {
 			return (&file{shown: byPath[path][0].Path}).blame(err)
 		}
 	}
-	p.resolver = disk.Resolver{Unlinked: p.resolver.Unlinked}
+	p.resolver.ForgetFolders()
 	return nil
 }
 
@@ -45,7 +45,7 @@ func (p *planner) resolveSlot(at claim.Slot) (string, error) {
 	if at.Kind == claim.Entry {
 		return p.resolver.Entry(at.Path)
 	}
-	return p.resolver.Target(at.Path)
+	return p.resolver.File(at.Path)
 }
 
 func (p *planner) evictFrom(path string, evictions []claim.Eviction) error {

@@ -96,7 +96,7 @@ func (p *planner) fileAt(path string, whole, own bool) (f *file, fenced string, 
 	if whole {
 		id.path, err = p.resolver.Entry(path)
 	} else {
-		id.path, err = p.resolver.Target(path)
+		id.path, err = p.resolver.File(path)
 	}
 	if err != nil {
 		return nil, "", err

@@ -114,7 +114,7 @@ func Content(in Input, path string) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	if path, err = p.resolver.Target(path); err != nil {
+	if path, err = p.resolver.File(path); err != nil {
 		return nil, err
 	}
 	node, err := p.draft.load(path)

@@ -1,0 +1,117 @@
+package apply
+
+import (
+	"bytes"
+	"errors"
+	"os"
+	"path/filepath"
+	"strings"
+	"syscall"
+
+	"playbook/internal/disk"
+	"playbook/internal/receipt"
+)
+
+// Harnesses skip names that start with a dot, so a staged skill never loads.
+const (
+	stagedSuffix   = ".playbook-new"
+	replacedSuffix = ".playbook-old"
+)
+
+func beside(path, suffix string) string {
+	return filepath.Join(filepath.Dir(path), "."+filepath.Base(path)+suffix)
+}
+
+func stagedName(path string) string { return beside(path, stagedSuffix) }
+
+func isTemporary(path string) bool {
+	return strings.HasSuffix(path, stagedSuffix) || strings.HasSuffix(path, replacedSuffix)
+}
+
+// standsFor is the path that a temporary name is beside.
+func standsFor(temporary string) string {
+	name := strings.TrimSuffix(filepath.Base(temporary), filepath.Ext(temporary))
+	return filepath.Join(filepath.Dir(temporary), strings.TrimPrefix(name, "."))
+}
+
+func (s *step) otherName(temporary string) string {
+	if strings.HasSuffix(temporary, stagedSuffix) {
+		return beside(s.Path, replacedSuffix)
+	}
+	return stagedName(s.Path)
+}
+
+// unsupported reports whether the system or the file system lacks a kind of rename.
+func unsupported(err error) bool {
+	return errors.Is(err, errors.ErrUnsupported) || errors.Is(err, syscall.EINVAL)
+}
+
+// renameNew fails if something has appeared at the new name, where the file system can tell.
+func renameNew(from, to string) error {
+	if err := renameExclusive(from, to); !unsupported(err) {
+		return err
+	}
+	return os.Rename(from, to)
+}
+
+// swap puts the spare at the step's path, and returns the name under which the other version now is.
+func (s *step) swap(from, to disk.Node) (string, error) {
+	if err := exchange(s.spare, s.Path); !unsupported(err) {
+		return s.spare, err
+	}
+	// With a second name for the old file, the path is never empty. Otherwise Recover covers that moment.
+	aside := s.otherName(s.spare)
+	linked := from.Type == disk.File && to.Type != disk.Folder && os.Link(s.Path, aside) == nil
+	if !linked {
+		if err := os.Rename(s.Path, aside); err != nil {
+			return "", err
+		}
+	}
+	err := os.Rename(s.spare, s.Path)
+	if err != nil {
+		err = errors.Join(err, recoverOne(aside))
+	}
+	return aside, err
+}
+
+// Recover clears away the temporary files of an interrupted run.
+func Recover(store receipt.Store, staged []string) error {
+	for _, path := range append(staged, stagedName(store.Journal), beside(store.Journal, replacedSuffix)) {
+		if !isTemporary(path) {
+			continue
+		}
+		if err := recoverOne(path); err != nil {
+			return disk.Failure(path, "remove", err)
+		}
+	}
+	return nil
+}
+
+func recoverOne(temporary string) error {
+	spare, err := disk.Stat(temporary)
+	if err != nil || spare.Type == disk.Absent {
+		return err
+	}
+	path := standsFor(temporary)
+	now, err := disk.Stat(path)
+	if err == nil && now.Type == disk.Absent && strings.HasSuffix(temporary, replacedSuffix) {
+		return os.Rename(temporary, path)
+	}
+	if err == nil && now.Type == disk.File && spare.Type == disk.File {
+		err = cutPadding(path, temporary)
+	}
+	if err != nil {
+		return err
+	}
+	return removeAll(temporary)
+}
+
+// cutPadding finishes an overwrite that stopped before its cut.
+func cutPadding(path, staged string) error {
+	now, _ := disk.ReadFile(path) // What cannot be read was not being overwritten.
+	meant, _ := disk.ReadFile(staged)
+	if padding, found := bytes.CutPrefix(now, meant); found && meant != nil && len(padding) > 0 && len(bytes.Trim(padding, "\n")) == 0 {
+		return os.Truncate(path, int64(len(meant)))
+	}
+	return nil
+}
