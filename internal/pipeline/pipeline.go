@@ -62,6 +62,7 @@ type run struct {
 	store     source.Store
 	purged    bool
 	stableDir string // where the tree is, or would be after a real run
+	hadOwn    bool   // playbook's folder was there before the run; a fresh clone of a project has none
 }
 
 // Run carries out a request, and passes the outcome to report while the source's files are still there.
@@ -73,6 +74,7 @@ func (p *Pipeline) Run(request Request, report func(*Outcome) error) error {
 		return err
 	}
 	defer unlock()
+	r.hadOwn = disk.Exists(string(scope.Own))
 	if err := r.loadReceipt(); err != nil {
 		return err
 	}
@@ -141,7 +143,7 @@ func (r *run) install(report func(*Outcome) error) (err error) {
 
 // withdraw takes back playbook's folder after a first install that came to nothing.
 func (r *run) withdraw() error {
-	if r.request.DryRun || r.Old.Installed() && r.Project == "" || disk.Exists(r.Scope.Own.Policy()) || disk.Exists(r.Scope.Own.Journal()) {
+	if r.request.DryRun || r.Old.Installed() && r.hadOwn || disk.Exists(r.Scope.Own.Policy()) || disk.Exists(r.Scope.Own.Journal()) {
 		return nil
 	}
 	if r.Old.Installed() {
