@@ -1,0 +1,212 @@
+//go:build unix
+
+package faults
+
+import (
+	"fmt"
+	"os"
+	"strings"
+	"syscall"
+	"testing"
+
+	"playbook/golden/rig/tree"
+)
+
+// write is a system call that changes something in the home.
+type write struct{ call, path string }
+
+// verdict is what becomes of a write: it proceeds, the process is killed before it, or it fails with this errno.
+type verdict int
+
+const (
+	proceed verdict = 0
+	kill    verdict = -1
+)
+
+// scenario is a run, and the runs that lead up to it.
+type scenario struct {
+	name    string
+	prepare func(h *home) (args []string)
+	// plain is a file system that can neither exchange two names nor refuse to replace one.
+	plain bool
+}
+
+func forcedInstall(h *home) []string { h.mustRun(h.install()...); return h.install("--force") }
+
+var scenarios = []scenario{
+	{name: "install", prepare: func(h *home) []string { return h.install() }},
+	{name: "sync", prepare: func(h *home) []string { h.mustRun(h.install()...); h.publish("two"); return []string{"sync"} }},
+	{name: "force", prepare: forcedInstall},
+	{name: "force on a plain file system", prepare: forcedInstall, plain: true},
+	{name: "uninstall", prepare: func(h *home) []string { h.mustRun(h.install("--force")...); return []string{"uninstall", "--purge"} }},
+}
+
+// trial is one run of a scenario with a fault at one write.
+type trial struct {
+	*home
+	scenario
+	args          []string
+	nth           int
+	before, whole tree.Tree // before the run, and after one without a fault
+}
+
+// run makes the scenario's run. From the chosen write on, fault decides, and is told how many writes ago that was.
+func (t *trial) run(fault func(since int) verdict) result {
+	count := 0
+	return t.trace(t.args, func(w write) verdict {
+		if t.plain && w.call == "rename2" {
+			return verdict(syscall.EINVAL)
+		}
+		if count++; count <= t.nth {
+			return proceed
+		}
+		return fault(count - 1 - t.nth)
+	})
+}
+
+func once(v verdict) func(int) verdict {
+	return func(since int) verdict {
+		if since == 0 {
+			return v
+		}
+		return proceed
+	}
+}
+
+// atEachWrite counts a scenario's writes in a run without a fault, and then tests each of them in a fresh home.
+func atEachWrite(t *testing.T, as *user, s scenario, test func(*trial)) {
+	h := newHome(t, as)
+	first := trial{home: h, scenario: s, args: s.prepare(h)}
+	var writes []write
+	if r := h.trace(first.args, func(w write) verdict {
+		if s.plain && w.call == "rename2" {
+			return verdict(syscall.EINVAL)
+		}
+		writes = append(writes, w)
+		return proceed
+	}); r.status != 0 || len(writes) < 20 {
+		t.Fatalf("exit status %d after %d writes:\n%s", r.status, len(writes), r.output)
+	}
+	whole := h.read()
+	t.Logf("%d writes", len(writes))
+	for nth, w := range writes {
+		t.Run(fmt.Sprint(nth, " ", w.call, " ", strings.ReplaceAll(w.path, "/", ">")), func(t *testing.T) {
+			h.T = t
+			h.reset()
+			args := s.prepare(h)
+			test(&trial{h, s, args, nth, h.read(), whole})
+		})
+	}
+}
+
+func inEachScenario(t *testing.T, test func(*trial)) {
+	for _, s := range scenarios {
+		t.Run(s.name, func(t *testing.T) {
+			t.Parallel()
+			atEachWrite(t, nil, s, test)
+		})
+	}
+}
+
+// requireWholeFiles wants each file that a harness reads to be as it was before the run, or as it is after a whole one.
+func (t *trial) requireWholeFiles() {
+	now := inUse(t.read())
+	for _, in := range []tree.Tree{now, inUse(t.before)} {
+		for path := range in {
+			entry := now[path]
+			if strings.HasSuffix(path, "config.toml") {
+				entry.Text = strings.TrimRight(entry.Text, "\n") + "\n" // A hard-linked file is padded until it is cut.
+			}
+			betweenTwoRenames := t.plain && tree.Under(path, ".claude/skills/plan") && entry.FileInfo == nil
+			if !entry.Same(t.before[path]) && !entry.Same(t.whole[path]) && !betweenTwoRenames && !tree.Under(own, path) {
+				t.Fatalf("%s is neither old nor new: %s %q", path, entry.Kind(), entry.Text)
+			}
+		}
+	}
+}
+
+// requireRecovery takes turns over what comes next: the same command, a sync, or an uninstall.
+func (t *trial) requireRecovery() {
+	switch t.nth % 3 {
+	case 0:
+		t.mustRun(t.args...)
+		t.require("after the run was repeated", t.whole.Without(own+"/backups", own+"/receipt.json"), t.read().Without(own+"/backups", own+"/receipt.json"))
+	case 1:
+		if r := t.home.run("sync"); r.status == 0 {
+			t.mustRun("diff", "--exit-code")
+		} else if !strings.Contains(r.output, "nothing is installed") {
+			t.Fatalf("sync: exit status %d:\n%s", r.status, r.output)
+		}
+	}
+	t.requireReversible()
+}
+
+func TestKillAtEachWrite(t *testing.T) {
+	inEachScenario(t, func(t *trial) {
+		if r := t.run(once(kill)); r.status != -1 {
+			t.Fatalf("not killed: exit status %d", r.status)
+		}
+		t.requireWholeFiles()
+		t.requireRecovery()
+	})
+}
+
+func TestFailureAtEachWrite(t *testing.T) {
+	inEachScenario(t, func(t *trial) {
+		switch r := t.run(once(verdict(syscall.EIO))); {
+		case r.status == 0: // The call had a second way, or was only clearing up.
+			t.require("after a run that succeeded", inUse(t.whole).Without(".local"), inUse(t.read()).Without(".local"))
+		case t.args[0] == "uninstall" && strings.Contains(r.output, "run the command again") && !strings.Contains(r.output, "Nothing was changed"):
+			t.requireWholeFiles() // What has been deleted cannot be undone.
+		default:
+			t.requireRefusal(r, t.before, "input/output error", "Nothing was changed")
+		}
+		t.requireRecovery()
+	})
+}
+
+// A disk that fails for good also fails the undoing.
+func TestLastingFailureFromEachWrite(t *testing.T) {
+	atEachWrite(t, nil, scenarios[2], func(t *trial) {
+		r := t.run(func(int) verdict { return verdict(syscall.EROFS) })
+		if strings.Contains(r.output, "Nothing was changed") {
+			t.require("after a run that says it changed nothing", inUse(t.before), inUse(t.read()))
+		}
+		t.requireWholeFiles()
+		t.requireRecovery()
+	})
+}
+
+// A harness reads its settings, adds to them and writes them back, in place or by a rename, in the instant before a write.
+func TestHarnessWritesAtEachWrite(t *testing.T) {
+	asRootAndUser(t, func(h *home) {
+		atEachWrite(h.T, h.user, scenarios[1], func(t *trial) {
+			changed := func(text string) string { return strings.Replace(text, `"mine"`, `"newer"`, 1) }
+			r := t.run(func(since int) verdict {
+				if since == 0 {
+					t.rewriteSettings(changed, t.nth%2 == 0 == (t.user == nil))
+				}
+				return proceed
+			})
+			if text := t.read()[settings].Text; r.status != 0 || text != changed(t.whole[settings].Text) {
+				t.Fatalf("exit status %d:\n%s\nThe settings are:\n%s", r.status, r.output, text)
+			}
+			entry := t.pristine[settings]
+			entry.Text = changed(entry.Text)
+			t.pristine[settings] = entry
+			t.requireReversible()
+		})
+	})
+}
+
+func (h *home) rewriteSettings(change func(string) string, byRename bool) {
+	text, err := os.ReadFile(h.path(settings))
+	tree.Must(err)
+	written := h.path(settings)
+	if byRename {
+		written += ".tmp"
+	}
+	tree.Write(written, change(string(text)), 0o600)
+	h.user.give(written)
+	tree.Must(os.Rename(written, h.path(settings)))
+}
