@@ -42,16 +42,11 @@ func Apply(run Run) (backup string, err error) {
 		journal.Staged = append(journal.Staged, steps[i].temporaries()...)
 	}
 	// The journal is a step too, so that a failure brings back the one of an earlier, interrupted run.
-	note := step{Write: &plan.Write{Path: run.Store.Journal, After: disk.NewFile(run.Store.Encode(journal), 0o600), Own: true}}
-	if note.Before, err = disk.Load(note.Path); err != nil {
+	note, err := replace(run.Store.Journal, disk.NewFile(run.Store.Encode(journal), 0o600))
+	if err != nil {
 		return "", err
 	}
-	if err = note.stage(); err == nil {
-		err = note.commit()
-	}
-	if err == nil {
-		backup, err = backUp(run)
-	}
+	backup, err = backUp(run)
 	if err == nil {
 		err = carryOut(steps)
 	}

@@ -34,5 +34,9 @@ func PutOwn(own machine.Folder, path string, node disk.Node) error {
 			return err
 		}
 	}
-	return replace(path, node)
+	written, err := replace(path, node)
+	if err != nil {
+		return err
+	}
+	return written.clean()
 }

@@ -162,3 +162,18 @@ func (s *step) failure(err error) error {
 	}
 	return disk.Failure(s.Path, "write", err)
 }
+
+// replace puts a node at one of playbook's own paths, whatever is there. The step can then be cleaned or undone.
+func replace(path string, node disk.Node) (s step, err error) {
+	s.Write = &plan.Write{Path: path, After: node, Own: true}
+	if s.Before, err = disk.Load(path); err != nil || s.Before.Equal(node) {
+		return s, err
+	}
+	if err = s.stage(); err == nil {
+		err = s.commit()
+	}
+	if err != nil {
+		_ = s.undo() // The first failure is the one to report.
+	}
+	return s, err
+}
