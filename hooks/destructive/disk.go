@@ -42,7 +42,7 @@ func formats(cmd *shell.Command) bool {
 }
 
 func isDisk(word shell.Word) bool {
-	if word.Text == shell.Unknown && len(word.Vars) == 1 { // $DEVICE, $TARGET_DISK
+	if strings.TrimRight(word.Text, "p0123456789") == shell.Unknown && len(word.Vars) == 1 { // $DEVICE, ${TARGET_DISK}1
 		name := strings.ToLower(word.Vars[0])
 		return shell.Among(name[strings.LastIndexByte(name, '_')+1:], "dev device disk drive partition")
 	}

@@ -23,7 +23,9 @@ func checkFolders(call *hooks.Call, cmd *shell.Command) *hooks.Verdict {
 	case "rm", "rimraf", "trash", "trash-put", "shred", "srm", "unlink":
 		return remove(placesOf(call), cmd)
 	case "find":
-		if find := cmd.Find(); find.Deletes {
+		if find := cmd.Find(); find.Deletes && !find.Narrowed && cmd.Args[0].Text == "*" {
+			return denyRemoval(placesOf(call).named(cmd, cmd.Args[0]))
+		} else if find.Deletes {
 			return denyRemoval(placesOf(call).found(find))
 		}
 	case "chmod", "chown", "chgrp", "setfacl":
@@ -48,11 +50,8 @@ func remove(p *places, cmd *shell.Command) *hooks.Verdict {
 	recursive := flags.Has("-r -R --r[ecursive]") || cmd.Is("rimraf trash trash-put")
 	for _, operand := range flags.Operands {
 		operand.Glob = operand.Glob || cmd.Is("rimraf") && strings.Contains(operand.Text, "*") // it matches patterns itself
-		if recursive && cmd.Astray && shell.Among(operand.Text, "* ./*") {
-			return shell.Deny("unset-variable", "Stopped removing everything after a cd to a variable that is not set here: if it is empty, this is the project or the home folder. Write it as \"${NAME:?}\", or spell the path out.")
-		}
-		if recursive && operand.Unset && shell.Among(strings.TrimPrefix(operand.Text, shell.Unknown), "/ /* /usr /etc /var /home /boot") {
-			return shell.Deny("unset-variable", "Stopped a removal whose path starts with a variable that is not set here: if it is empty, the path starts at /. Write it as \"${NAME:?}\", or spell the path out.")
+		if place := p.ifUnset(cmd, operand); recursive && place != "" {
+			return shell.Deny("unset-variable", "Stopped a removal whose path depends on a variable that is not set here: if it is empty, this deletes %s. Write it as \"${NAME:?}\", or spell the path out.", place)
 		}
 		if hit := p.named(cmd, operand); recursive || hit.contents || isVitalFile(hit.path) {
 			if verdict := denyRemoval(hit); verdict != nil {
@@ -61,6 +60,22 @@ func remove(p *places, cmd *shell.Command) *hooks.Verdict {
 		}
 	}
 	return nil
+}
+
+// ifUnset names the protected place that an operand stands for when a variable that nothing sets is empty.
+func (p *places) ifUnset(cmd *shell.Command, operand shell.Word) string {
+	folder, endsUnknown := strings.CutSuffix(operand.Text, "/"+shell.Unknown)
+	switch {
+	case cmd.Astray && shell.Among(operand.Text, "* ./*"):
+		return "all of the project or the home folder"
+	case operand.Unset && shell.Among(strings.TrimPrefix(operand.Text, shell.Unknown), "/ /* /usr /etc /var /home /boot"):
+		return "a system folder"
+	case operand.EndsUnset && endsUnknown:
+		if hit := p.named(cmd, shell.Word{Text: folder + "/"}); hit.kind == home || hit.kind == project || hit.path == "/" {
+			return hit.String()
+		}
+	}
+	return ""
 }
 
 func denyRemoval(hit target) *hooks.Verdict {

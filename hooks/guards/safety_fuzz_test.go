@@ -22,8 +22,8 @@ func FuzzCommand(f *testing.F) {
 	}
 	p := newProject(f)
 	p.policy.Guards.Commands.Rules = []hooks.CommandRule{{Program: "terraform", Args: []string{"apply", "-auto-approve"}}}
-	f.Setenv("PATH", "") // without git, runs are fast and every state is the unknown one
 	f.Fuzz(func(t *testing.T, command string) {
+		t.Setenv("PATH", "") // without git, runs are fast and every state is the unknown one
 		inner := *p
 		inner.TB = t
 		for _, verdict := range inner.verdicts(hooks.Event{Action: hooks.Shell, Command: command}) {

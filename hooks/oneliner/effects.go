@@ -14,7 +14,7 @@ type Effect struct {
 // Effects returns the commands that the code starts, and its removals and writes spelled as rm and tee.
 func (c Code) Effects() (effects []Effect) {
 	const maxEffects = 200
-	spawnsVariable := c.spawnsLoopVariable()
+	spawnsVariable, helpers := c.spawnsLoopVariable(), c.spawningFunctions()
 	for i := 0; i < len(c) && len(effects) < maxEffects; i++ {
 		if list := c.listedCommand(i); list != nil && spawnsVariable {
 			effects = append(effects, Effect{Args: list})
@@ -22,7 +22,11 @@ func (c Code) Effects() (effects []Effect) {
 		if c[i].Kind != Name || !c.Is(i+1, "(") && c.At(i+1).Kind != String {
 			continue
 		}
-		if args := c.effect(i); args != nil {
+		args := c.effect(i)
+		if args == nil && helpers[c[i].Text] {
+			args = c.throughHelper(i)
+		}
+		if args != nil {
 			captured := c.Is(i, "check_output", "getoutput", "popen", "execSync", "execFileSync", "spawnSync", "shell_exec", "qx")
 			effects = append(effects, Effect{Args: args, Captured: captured})
 		}
@@ -95,35 +99,6 @@ func (c Code) OpensForWriting(i int) bool {
 		}
 	}
 	return false
-}
-
-// spawnsLoopVariable reports whether the code runs each of a list of commands, as in "for c in ...: run(c)".
-func (c Code) spawnsLoopVariable() bool {
-	variables := map[string]bool{}
-	for i, token := range c {
-		if token.Kind == Name && c.Is(i+1, "in", "of") {
-			variables[token.Text] = true
-		}
-		if c.Is(i, "run", "call", "check_call", "check_output", "system", "execSync") && c.Is(i+1, "(") && c.At(i+2).Kind == Name && variables[c.At(i+2).Text] {
-			return true
-		}
-	}
-	return false
-}
-
-// listedCommand returns the git or rm command that starts at token i, as an item of a list.
-func (c Code) listedCommand(i int) (args []string) {
-	program, _, isLine := strings.Cut(c[i].Text, " ")
-	if c[i].Kind != String || program != "git" && program != "rm" || !c.Is(i-1, "[", ",", "(") {
-		return nil
-	}
-	if isLine {
-		return []string{"sh", "-c", c[i].Text}
-	}
-	for ; c.At(i).Kind == String && (args == nil || c.Is(i-1, ",")); i += 2 {
-		args = append(args, c[i].Text)
-	}
-	return args
 }
 
 // concatenated returns a call's first string with what + adds to it.

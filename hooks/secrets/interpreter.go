@@ -3,6 +3,7 @@ package secrets
 import (
 	"cmp"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"playbook/hooks/oneliner"
@@ -17,10 +18,12 @@ const carriers = "open Path read read_text readFile readFileSync readTextFile re
 // script follows secrets through an interpreter's code, statement by statement.
 type script struct {
 	oneliner.Code
-	guard   *guard
-	cmd     *shell.Command
-	tainted map[string]*leak
-	sending bool // the question is what it sends in a request, not what it prints
+	guard      *guard
+	cmd        *shell.Command
+	tainted    map[string]*leak
+	paths      map[string]bool // the tainted names that hold a file's path, and not yet its content
+	readsFiles bool
+	sending    bool // the question is what it sends in a request, not what it prints
 }
 
 // interpreted returns the secret that an interpreter's inline code prints.
@@ -44,7 +47,11 @@ func printsNames(code string) bool {
 }
 
 func (g *guard) inCode(cmd *shell.Command, sending bool) *leak {
-	s := script{Code: cmd.Code, guard: g, cmd: cmd, tainted: map[string]*leak{}, sending: sending}
+	s := script{Code: cmd.Code, guard: g, cmd: cmd, tainted: map[string]*leak{}, paths: map[string]bool{}, sending: sending}
+	s.readsFiles = slices.ContainsFunc(s.Code, func(token oneliner.Token) bool {
+		name := strings.ToLower(token.Text)
+		return token.Kind == oneliner.Name && (strings.Contains(name, "read") || strings.Contains(name, "open") || strings.Contains(name, "file"))
+	})
 	printsResult := !sending && (cmd.Is("Rscript") || cmd.Language() == "node" && shell.ParseFlags(cmd.Args, "").Has("-p --print"))
 	for start, end := 0, 0; start < len(s.Code); start = end + 1 {
 		for end = start; s.At(end).Kind != oneliner.Break; {
@@ -80,6 +87,9 @@ func (s *script) statement(start, end int, printsResult bool) *leak {
 		}
 		if s.Is(start+1, ".") && s.Is(start+2, "read", "read_file") && i > start+2 { // a parser that loads the file
 			s.tainted[s.At(start).Text] = found
+		}
+		if s.Code[i].Kind == oneliner.String && s.Is(start+1, "=") && (i == start+2 || s.Is(i-2, "Path")) && end-i <= 2 {
+			s.paths[s.Code[start].Text] = true
 		}
 		if s.bind(start, end, i, found) {
 			i = start - 1 // a loop's body may use the name in the same statement
@@ -126,6 +136,9 @@ func (s *script) source(i int) (*leak, int) {
 		return s.lookup(last, &leak{source: secretFile, name: ".env"})
 	case s.Is(i, "get_password") && s.Is(i+1, "("):
 		return &leak{source: tokenCommand, name: "keyring.get_password", single: true}, s.Close(i + 1)
+	case s.Is(i, "get_key") && s.Is(i+1, "("):
+		return variables([]string{s.At(s.Close(i+1) - 1).Text}), s.Close(i + 1)
+	case s.paths[token.Text] && !s.Is(i-2, "open") && !strings.HasPrefix(s.At(i-2).Text, "read") && !s.Is(i+2, "open", "read_text", "read_bytes"):
 	case s.Is(i, "stdin", "STDIN"):
 		return s.guard.stdin(s.cmd), i
 	case s.tainted[token.Text] != nil && !s.Is(i-1, ".") && !s.Is(i+1, "=", "in", "of"):
@@ -189,7 +202,7 @@ func (s *script) opened(i int) *leak {
 		}
 		reads = reads || s.Is(open-1, "open", "Path", "file", "foreach", "file_get_contents", "createReadStream") || strings.HasPrefix(s.At(open-1).Text, "read")
 	}
-	if !reads || !strings.Contains(s.cmd.Runs.Text, "ead") && !strings.Contains(s.cmd.Runs.Text, "open") && !strings.Contains(s.cmd.Runs.Text, "file") {
+	if !reads || !s.readsFiles {
 		return nil
 	}
 	if rest, ok := strings.CutPrefix(path, "~/"); ok {

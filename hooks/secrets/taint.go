@@ -14,6 +14,9 @@ func (s *script) follow(first, last int) (printed, carried bool) {
 		if s.isReduced(first, last) {
 			return false, false
 		}
+		for s.Is(first-1, ".") && s.At(first-2).Kind == oneliner.Name {
+			first -= 2
+		}
 		if s.Is(first-1, "in") { // a loop passes it on through its variable
 			return false, true
 		}
@@ -79,6 +82,7 @@ func (s *script) bind(start, end, at int, found *leak) (changed bool) {
 			s.Is(i+1, "in") && i < at || s.Is(i+1, "]") && s.Is(i+2, "of") || s.Is(i+1, "of") || // for k, v in ...
 			s.Is(i-1, "as") || s.Is(i+1, "=") && s.Is(i+2, ">") || s.Is(i+1, ")") && s.Is(i+2, "=") && s.Is(i+3, ">") ||
 			s.Is(i+1, "]") && s.Is(i+2, ")") && s.Is(i+3, "=") && s.Is(i+4, ">") ||
+			s.Is(i+1, "|") && s.Is(i-1, "|", ",") || // Ruby's { |line| ... }
 			s.Is(i-2, "open") && s.Is(i+1, ",") // Perl's open(F, ...)
 		if name := s.Code[i].Text; isTarget && s.Code[i].Kind == oneliner.Name && s.tainted[name] == nil {
 			s.tainted[name], changed = found, true

@@ -23,7 +23,7 @@ func tokenPrinters(program string) string {
 		return "configure get *secret*|configure get *token|configure export-credentials|sts get-session-token|sts assume-role*|sts get-federation-token|" +
 			"ecr* get-login*|* get-authorization-token|eks get-token|secretsmanager *get-secret-value|ssm get-parameter* --with-decryption|iam create-access-key|sso get-role-credentials|rds generate-db-auth-token"
 	case "az":
-		return "account get-access-token|keyvault secret show|keys list|*-credentials -f=-|sp credential reset|storage account show-connection-string|acr credential show|ad sp create-for-rbac"
+		return "account get-access-token|keyvault secret show|keys list|*-credentials -f=-|sp credential reset|storage account show-connection-string|acr credential show|acr login --expose-token|ad sp create-for-rbac"
 	case "kubectl", "oc":
 		return "get secret* -o=*yaml|get secret* -o=json|get secret* -oyaml|get secret* -ojson|get secret* --output=yaml|get secret* --output=json|get secret* *.data*|get secret* -o*.data*|get secret* --*.data*|" +
 			"config view --raw|config view --flatten|create token|whoami -t|whoami --show-token"

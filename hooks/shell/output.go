@@ -134,6 +134,11 @@ func (w *walker) noteWrites(cmd *Command) {
 		return
 	}
 	cmd.output = predict(cmd)
+	if cmd.Is("cat") && len(cmd.Args) == 1 {
+		if content, ok := w.written[cmd.fileKey(cmd.Args[0])]; ok {
+			cmd.output, cmd.In = content.Text, Input{From: content.From}
+		}
+	}
 	if cmd.Is("whoami logname") && w.Home != "" {
 		cmd.output = filepath.Base(w.Home)
 	}

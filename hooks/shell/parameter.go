@@ -41,6 +41,7 @@ func (w *walker) variable(name string, f frame) []Word {
 	if w.Getenv != nil {
 		actual := w.Getenv(name)
 		value.Unset = actual == "" && !w.sourced
+		value.EndsUnset = value.Unset
 		if (strings.HasSuffix(name, "DIR") || strings.HasSuffix(name, "_HOME")) && filepath.IsAbs(actual) {
 			value.Text = actual
 		}
@@ -101,7 +102,7 @@ func (w *walker) operator(node *syntax.ParamExp, values []Word, f frame) []Word 
 	case syntax.AlternateUnset, syntax.AlternateUnsetOrNull:
 		return []Word{operand}
 	case syntax.ErrorUnset, syntax.ErrorUnsetOrNull:
-		value.Unset = false
+		value.Unset, value.EndsUnset = false, false
 		return []Word{value}
 	case syntax.DefaultUnset, syntax.DefaultUnsetOrNull, syntax.AssignUnset, syntax.AssignUnsetOrNull:
 		if value.Text == "" || value.Text == Unknown && len(value.From) == 0 && operand.Text != "" {

@@ -10,12 +10,13 @@ const Unknown = "\x00"
 
 // Word is an argument after expansion.
 type Word struct {
-	Text  string
-	Glob  bool       // Text is a pattern that the shell matches against files
-	Vars  []string   // the variables whose unknown values it holds; "*" for each variable in turn
-	From  []*Command // the commands whose output it holds
-	Unset bool       // it starts with a variable that nothing is seen to set
-	Pipe  bool       // it is <(...): a file name whose content is From's output
+	Text      string
+	Glob      bool       // Text is a pattern that the shell matches against files
+	Vars      []string   // the variables whose unknown values it holds; "*" for each variable in turn
+	From      []*Command // the commands whose output it holds
+	Unset     bool       // it starts with a variable that nothing is seen to set
+	EndsUnset bool       // it ends with one
+	Pipe      bool       // it is <(...): a file name whose content is From's output
 }
 
 // Known reports whether Text has no Unknown part.
@@ -43,6 +44,7 @@ func join(words []Word, separator string) Word {
 	joined := Word{Text: strings.Join(Texts(words), separator)}
 	for i, word := range words {
 		joined.Unset = joined.Unset || i == 0 && word.Unset
+		joined.EndsUnset = word.EndsUnset
 		joined.inherit(word)
 	}
 	return joined
