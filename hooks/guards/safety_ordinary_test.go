@@ -19,9 +19,9 @@ import (
 )
 
 // TestOrdinaryCommands judges, and never runs, the commands in the scripts and docs under GUARD_ORDINARY (DIR:DIR).
-// It logs every stop. A download piped to a shell, which install instructions are full of, is not counted as a false one.
+// It logs every stop. Those that the policy calls for match a "rule: command" pattern in testdata/ordinary-stops.txt, and any other counts as false.
 func TestOrdinaryCommands(t *testing.T) {
-	const perFile, allowedShare = 20, 0.002
+	const perFile, allowedShare = 200, 0.002
 	roots := filepath.SplitList(os.Getenv("GUARD_ORDINARY"))
 	if len(roots) == 0 {
 		t.Skip("set GUARD_ORDINARY to folders of installed packages")
@@ -40,19 +40,21 @@ func TestOrdinaryCommands(t *testing.T) {
 			return nil
 		})
 	}
-	p, stops, downloads := newProject(t), 0, 0
+	p, stops, falseStops := newProject(t), 0, 0
+	rightStops := strings.Split(readFile(t, "testdata/ordinary-stops.txt"), "\n")
 	for _, command := range slices.Sorted(maps.Keys(origins)) {
-		switch rules := p.rules(hooks.Event{Action: hooks.Shell, Command: command}); rules {
-		case "":
-		case "run-download?":
-			downloads++
-		default:
-			stops++
-			t.Logf("%s: %.300q in %s", rules, command, origins[command])
+		rules := p.rules(hooks.Event{Action: hooks.Shell, Command: command})
+		if rules == "" {
+			continue
 		}
+		isRight := slices.ContainsFunc(rightStops, func(pattern string) bool { return pattern != "" && shell.Match(pattern, rules+": "+command) })
+		if stops++; !isRight {
+			falseStops++
+		}
+		t.Logf("right=%v %s: %.300q in %s", isRight, rules, command, origins[command])
 	}
-	t.Logf("%d commands: %d downloads run by a shell, %d other stops", len(origins), downloads, stops)
-	if len(origins) == 0 || float64(stops) > allowedShare*float64(len(origins)) {
+	t.Logf("%d commands: %d stops, %d of them false", len(origins), stops, falseStops)
+	if len(origins) == 0 || float64(falseStops) > allowedShare*float64(len(origins)) {
 		t.Fail()
 	}
 }

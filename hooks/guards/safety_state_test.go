@@ -80,6 +80,7 @@ func TestTooLargeOrDeep(t *testing.T) {
 		strings.Repeat("(", 300_000),
 		strings.Repeat("sudo ", 200)+"ls",
 		strings.Repeat("ls;", 30_000),
+		"rm "+strings.Repeat("a ", 30_000),
 		"a=aaaaaaaa;"+strings.Repeat(`a="$a$a";`, 60),
 	)
 	p.expect("", "cat > data.json <<'E'\n"+strings.Repeat("[[[(((\n", 100_000)+"E", "f() { f; f; }; f", "echo {1..999999999}", "git -c alias.a=a a")

@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
 	"playbook/hooks/oneliner"
 	"playbook/hooks/shell"
@@ -23,7 +24,8 @@ type script struct {
 	tainted    map[string]*leak
 	paths      map[string]bool // the tainted names that hold a file's path, and not yet its content
 	readsFiles bool
-	sending    bool // the question is what it sends in a request, not what it prints
+	names      func() (bool, *leak) // findNames, computed once
+	sending    bool                 // the question is what it sends in a request, not what it prints
 }
 
 // interpreted returns the secret that an interpreter's inline code prints.
@@ -48,6 +50,7 @@ func printsNames(code string) bool {
 
 func (g *guard) inCode(cmd *shell.Command, sending bool) *leak {
 	s := script{Code: cmd.Code, guard: g, cmd: cmd, tainted: map[string]*leak{}, paths: map[string]bool{}, sending: sending}
+	s.names = sync.OnceValues(s.findNames)
 	s.readsFiles = slices.ContainsFunc(s.Code, func(token oneliner.Token) bool {
 		name := strings.ToLower(token.Text)
 		return token.Kind == oneliner.Name && (strings.Contains(name, "read") || strings.Contains(name, "open") || strings.Contains(name, "file"))
@@ -174,9 +177,18 @@ func (s *script) lookup(i int, whole *leak) (*leak, int) {
 
 // computed judges a lookup whose name is in a variable, by where the code may get names from.
 func (s *script) computed(whole *leak) *leak {
+	listsAll, named := s.names()
+	if listsAll {
+		return whole
+	}
+	return named
+}
+
+// findNames reports whether the code lists every variable, and otherwise returns a secret one that it spells out.
+func (s *script) findNames() (listsAll bool, named *leak) {
 	for _, listing := range [...]string{"in os.environ", "sorted(os.environ", "keys %ENV", "keys(process.env", "in process.env"} {
 		if strings.Contains(s.cmd.Runs.Text, listing) {
-			return whole
+			return true, nil
 		}
 	}
 	var names []string
@@ -185,7 +197,7 @@ func (s *script) computed(whole *leak) *leak {
 			names = append(names, token.Text)
 		}
 	}
-	return variables(names)
+	return false, variables(names)
 }
 
 // opened returns the secret file that the string at i names, if a call reads it.

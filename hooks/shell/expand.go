@@ -1,6 +1,7 @@
 package shell
 
 import (
+	"cmp"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -17,8 +18,12 @@ const (
 
 // fields expands words as a command's arguments.
 func (w *walker) fields(words []*syntax.Word, f frame) []Word {
-	fields := make([]Word, 0, len(words))
+	fields := make([]Word, 0, min(len(words), maxSteps))
 	for _, word := range words {
+		if len(fields) > maxSteps {
+			w.err = cmp.Or(w.err, ErrTooLarge)
+			return nil
+		}
 		for _, variant := range braces(word) {
 			fields = append(fields, w.expand(variant, true, f)...)
 		}

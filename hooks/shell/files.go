@@ -14,6 +14,11 @@ const maxVisited = 20_000
 // Files returns the absolute paths that a word names. It matches a pattern against the disk,
 // and follows a word that find or ls would fill. A literal path need not exist.
 func (c *Command) Files(word Word) []string {
+	if s := c.script; s != nil && (word.Glob || word.Text == Unknown) {
+		if s.lookups++; s.overruns(s.lookups > 20) {
+			return nil
+		}
+	}
 	if word.Text == Unknown {
 		return listed(word.From)
 	}

@@ -12,13 +12,20 @@ import (
 // patience bounds the disk and git work that all guards spend on one command line, well inside a hook's timeout.
 const patience = 6 * time.Second
 
+// overruns gives up on a long command line that has used up the patience. A slow git alone refuses nothing.
+func (s *Script) overruns(isLong bool) bool {
+	if isLong && time.Since(s.parsed) > patience {
+		s.Commands, s.Err = nil, ErrTooLarge
+	}
+	return s.Err != nil
+}
+
 // Judge applies check to each command of the call, up to the first denial, and keeps one verdict per rule.
 // A command line that cannot be analysed is refused, by the first guard that looks.
 func Judge(call *hooks.Call, check func(*Command) *hooks.Verdict) (verdicts []hooks.Verdict) {
 	script := Of(call)
 	for _, cmd := range script.Commands {
-		if time.Since(script.parsed) > patience && len(script.Commands) > 100 {
-			script.Commands, script.Err = nil, ErrTooLarge
+		if script.overruns(len(script.Commands) > 100) {
 			break
 		}
 		if cmd.WantsHelp() {

@@ -15,7 +15,7 @@ const MaxSize = 1 << 20
 
 // The reasons for which a command line is not analysed.
 var (
-	ErrTooLarge = errors.New("the command is too large to analyse (over 1 MB, or over 20,000 steps once expanded)")
+	ErrTooLarge = errors.New("the command is too large to analyse (over 1 MB, or over 20,000 steps or arguments once expanded)")
 	ErrTooDeep  = errors.New("the command is nested too deeply to analyse")
 )
 
@@ -28,6 +28,7 @@ type Script struct {
 	Err error
 
 	parsed  time.Time
+	lookups int // patterns and lists that were looked up on disk
 	refused bool
 }
 
@@ -47,6 +48,7 @@ type Command struct {
 	Astray    bool          // Dir comes from a variable that is not set, so it may be where the line started
 	Wrappers  []*Command    // those that gave way to it, such as sudo
 
+	script    *Script
 	container *container
 	output    string // what it would print, if that goes anywhere but to the agent
 }
@@ -117,7 +119,11 @@ func Parse(line string, context Context) *Script {
 	if w.err != nil {
 		return &Script{Err: w.err}
 	}
-	return &Script{Commands: w.commands, parsed: time.Now()}
+	script := &Script{Commands: w.commands, parsed: time.Now()}
+	for _, cmd := range script.Commands {
+		cmd.script = script
+	}
+	return script
 }
 
 // Is reports whether the program is one of the space-separated names.
