@@ -72,7 +72,7 @@ func (p *places) named(cmd *shell.Command, operand shell.Word) target {
 		hit.contents = true
 		return hit
 	}
-	if operand.Glob && shell.Among(filepath.Base(path), ".* .[!.]* .[^.]* .??*") && repo.Real(filepath.Dir(path)) == p.home {
+	if operand.Glob && matchesDotfiles(filepath.Base(path)) && repo.Real(filepath.Dir(path)) == p.home {
 		return target{kind: home, path: p.home, contents: true}
 	}
 	for _, file := range cmd.Files(operand) {
@@ -81,6 +81,10 @@ func (p *places) named(cmd *shell.Command, operand shell.Word) target {
 		}
 	}
 	return target{}
+}
+
+func matchesDotfiles(pattern string) bool {
+	return shell.MatchName(pattern, ".ssh") && shell.MatchName(pattern, ".config")
 }
 
 // isFiltered reports whether a word holds the names that grep picked from those that ls printed.
@@ -120,7 +124,7 @@ func (p *places) found(find shell.Find) target {
 			return hit
 		}
 		gitDir := filepath.Join(root, ".git")
-		if hit.kind == project && slices.ContainsFunc(find.Names, func(name string) bool { return shell.Among(name, ".git .git* .*") }) && find.Selects(root, gitDir) && find.Type != "f" && find.MinDepth < 2 {
+		if hit.kind == project && slices.ContainsFunc(slices.Concat(find.Names, find.Paths), func(name string) bool { return shell.Among(filepath.Base(name), ".git .git* .*") }) && find.Selects(root, gitDir) && find.Type != "f" && find.MinDepth < 2 {
 			return target{kind: history, path: gitDir, contents: true}
 		}
 	}

@@ -66,7 +66,7 @@ func (g *guard) push(cmd *shell.Command, args []shell.Word) *hooks.Verdict {
 // namesDefaultBranch reports whether a word holds the answer to "which is the default branch?", or a variable named for it.
 func namesDefaultBranch(word shell.Word) bool {
 	if lister := shell.Origin(word.From); lister != nil {
-		return lister.HasArgs("*origin/HEAD") || lister.HasArgs("*default*ranch*")
+		return lister.HasArgs("*origin/HEAD") || lister.HasArgs("*default*ranch*") || lister.HasArgs("remote", "show")
 	}
 	return len(word.Vars) == 1 && (shell.Match("*DEFAULT_BRANCH", word.Vars[0]) || shell.Match("*MAIN_BRANCH", word.Vars[0]))
 }

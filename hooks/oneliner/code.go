@@ -160,9 +160,10 @@ func blanked(body, marker string) string {
 func patternLength(rest string) int {
 	const longest = 300
 	for i := 1; i < min(len(rest), longest) && rest[i] != '\n'; i++ {
-		if rest[i] == '\\' {
+		switch rest[i] {
+		case '\\':
 			i++
-		} else if rest[i] == '/' {
+		case '/':
 			return i + 1
 		}
 	}

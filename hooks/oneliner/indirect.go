@@ -22,6 +22,8 @@ func (c Code) spawningFunctions() map[string]bool {
 	names, name, defined := map[string]bool{}, "", 0
 	for i := range c {
 		switch {
+		case c.Is(i, "run", "system", "exec", "execSync", "spawnSync") && c.Is(i+1, ":", "as"): // imported under another name
+			names[c.At(i+2).Text] = true
 		case c.Is(i, "def", "function", "sub"), c.Is(i, "const") && (c.Is(i+3, "(") || c.Is(i+5, ">")):
 			name, defined = c.At(i+1).Text, i
 		case name != "" && i < defined+reach && c.Is(i, "run", "call", "check_call", "check_output", "system", "execSync", "execFileSync", "spawnSync"):

@@ -61,7 +61,7 @@ func (s *script) isReduced(first, last int) bool {
 	if iterated && (s.Is(last, "environ") || s.Is(first, "dotenv_values") && !s.Is(last-2, "items", "values")) { // iterating gives the names
 		return true
 	}
-	return s.Is(last+1, ".", "?", "is", "!", "&") || s.Is(last+1, "=") && s.Is(last+2, "=") || s.Is(last+1, "[") && s.isGlimpse(last+2) ||
+	return s.Is(last+1, ".", "?", "is", "and", "!", "&") || s.Is(last+1, "=") && s.Is(last+2, "=") || s.Is(last+1, "[") && s.isGlimpse(last+2) ||
 		s.Is(first-1, "!", "not", "if", "typeof", "keys", "defined", "exists") || s.Is(first-1, "in") && !isLoop
 }
 

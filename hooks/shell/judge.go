@@ -58,11 +58,11 @@ func Ask(rule, format string, args ...any) *hooks.Verdict {
 
 // WantsHelp reports whether the command only asks for its manual.
 func (c *Command) WantsHelp() bool {
-	for _, arg := range c.Args {
+	for i, arg := range c.Args {
 		if arg.Text == "--" {
 			break
 		}
-		if arg.Text == "--help" || arg.Text == "--version" && len(c.Args) == 1 || arg.Text == "-h" && c.Is("gh glab playbook") {
+		if arg.Text == "--help" || arg.Text == "--version" && len(c.Args) == 1 || arg.Text == "-h" && i == len(c.Args)-1 && c.Is("gh glab playbook") {
 			return !c.Is("echo printf")
 		}
 	}

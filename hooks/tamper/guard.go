@@ -39,7 +39,7 @@ func checkPlaybook(cmd *shell.Command, noHooks bool) *hooks.Verdict {
 		return slices.ContainsFunc(named, func(part string) bool { return shell.Among(strings.TrimSpace(part), parts+" "+shell.Unknown) })
 	}
 	switch verb := flags.Operand(0); {
-	case flags.Has("--dry-run"):
+	case flags.Has("-n --dry-run"):
 	case verb == "guard" && flags.Operand(1) == "off":
 		return ask("guard-off", "Switching a guard off")
 	case verb == "uninstall":
