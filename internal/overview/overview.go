@@ -98,7 +98,9 @@ func Build(title, first string, load func(profile string) (*compose.Playbook, er
 			return nil, err
 		}
 		page.addProfile(p, base, append(slices.Clone(items), settings(p)...))
-		disabled = append(disabled, slices.DeleteFunc(items, func(item catalog.Item) bool { return item.Active }))
+		disabled = append(disabled, slices.DeleteFunc(items, func(item catalog.Item) bool {
+			return item.Active || item.Kind == catalog.Skill && base.Ignored(compose.Skill{Name: item.Name}.Dir())
+		}))
 	}
 	page.addDisabled(disabled)
 	slices.Sort(page.LeftOut)

@@ -85,7 +85,7 @@ function grid() {
 }
 
 function overview() {
-  const tile = (section, count, label) => el("a", { class: "card", href: link(section) }, el("b", {}, count), label);
+  const tile = (section, count, label) => el("a", { class: "card", href: link(section) }, label, el("b", {}, count));
   const words = profile.rules.match(/\S+/g)?.length ?? 0;
   return [
     ...grid(),
@@ -136,6 +136,7 @@ function draw() {
   const tab = (name, title, count) =>
     el("a", { href: link(name), ...(name === current && !query && { "aria-current": "page" }) }, title, count && el("span", {}, count));
   nav.replaceChildren(tab("", "Overview"), tab("rules", "Rules"), ...sections().map(({ kind, title }) => tab(kind, title, countOn(ofKind(kind)))));
+  nav.scrollLeft = (nav.querySelector("[aria-current]")?.offsetLeft ?? 0) - nav.clientWidth / 3;
   if (query) main.replaceChildren(...results(query));
   else if (listed) main.replaceChildren(...section(listed, place.get("name")));
   else main.replaceChildren(...(current === "rules" ? rules() : overview()));
