@@ -100,6 +100,9 @@ func rootNames() []string {
 	return []string{"AGENTS.md", "playbook.toml", "profiles", "skills", "agents", "instincts", "hooks", "automations", "templates"}
 }
 
+// IsRootName reports whether a name at the top of a rules repo means something to playbook.
+func IsRootName(name string) bool { return slices.Contains(rootNames(), name) }
+
 // LooksLikeRepo reports whether dir has more of a rules repo than the AGENTS.md that any project may have.
 func LooksLikeRepo(dir string) bool {
 	has := func(name string) bool { return disk.Exists(filepath.Join(dir, name)) }

@@ -1,0 +1,165 @@
+package claude
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+	"unicode/utf8"
+
+	"playbook/internal/claim"
+	"playbook/internal/disk"
+	"playbook/internal/edit"
+	"playbook/internal/fault"
+	"playbook/internal/harness"
+)
+
+const (
+	// maxRulesPart leaves room for a heading within the 10,000 characters past which a hook's output is cut to a preview.
+	maxRulesPart  = 9800
+	maxRulesParts = 20
+
+	pluginRoot = "${CLAUDE_PLUGIN_ROOT}"
+)
+
+// Plugin implements harness.PluginMaker.
+func (Adapter) Plugin(about harness.Plugin) harness.Adapter { return plugin{about: about} }
+
+// plugin is Claude Code as it is reached through a plugin that is also its own marketplace.
+type plugin struct {
+	Adapter
+	about harness.Plugin
+}
+
+func (plugin) Places(harness.Location) []claim.Place { return nil }
+
+func (p plugin) Offer() harness.Offer {
+	return harness.Offer{Finish: p.installManifests, Parts: map[claim.Part]harness.Installer{
+		claim.Rules:  installPluginRules,
+		claim.Skills: func(s *harness.Setup) error { return s.SkillsIn(filepath.Join(s.Project, "skills")) },
+		claim.Agents: func(s *harness.Setup) error {
+			folder := agentFolder(s.Location)
+			folder.Dir = filepath.Join(s.Project, "agents")
+			return folder.Install(s)
+		},
+		claim.Hooks:  func(s *harness.Setup) error { return pluginHooks(s).InstallHooks(s) },
+		claim.Guards: p.installGuards,
+		claim.MCP: func(s *harness.Setup) error {
+			for _, name := range s.ServerNames() {
+				s.Skip("MCP server "+name, "only `playbook install` sets up servers")
+			}
+			return nil
+		},
+	}}
+}
+
+func pluginHooks(s *harness.Setup) harness.HookFile {
+	file := hookFile(s.Location)
+	file.Path, file.ProjectTop = filepath.Join(s.Project, "hooks", "hooks.json"), pluginRoot
+	return file
+}
+
+// installPluginRules prints the rules at the start of a session, since a plugin's rules files are not loaded.
+func installPluginRules(s *harness.Setup) error {
+	parts := splitRules(s.Playbook.SharedRules)
+	if len(parts) > maxRulesParts {
+		return fault.New("the rules are too long for a plugin: the limit is about %d KB", maxRulesParts*maxRulesPart/1000).
+			Try("Move what is not needed in every session into skills.")
+	}
+	for i, part := range parts {
+		// The heading also keeps rules that start with a brace from being read as a hook's JSON.
+		heading := "Rules to follow in this session"
+		if len(parts) > 1 {
+			heading += fmt.Sprintf(" (part %d of %d)", i+1, len(parts))
+		}
+		name := fmt.Sprintf("rules/%d.md", i+1)
+		s.Add(claim.ForEntry(claim.Rules, filepath.Join(s.Project, name), disk.NewFile([]byte(heading+":\n\n"+part), 0o666)))
+		entry := harness.GuardEntry{Event: "SessionStart", Timeout: 10 * time.Second}
+		pluginHooks(s).InstallCommand(s, claim.Rules, name, entry, `cat "`+pluginRoot+"/"+name+`"`)
+	}
+	return nil
+}
+
+// splitRules cuts text into parts that fit, at the widest gap in the later half of each.
+func splitRules(text string) (parts []string) {
+	for len(text) > maxRulesPart {
+		end := maxRulesPart
+		for !utf8.RuneStart(text[end]) {
+			end--
+		}
+		for _, gap := range []string{"\n\n", "\n", " "} {
+			if at := strings.LastIndex(text[:end], gap); at > end/2 {
+				end = at + len(gap)
+				break
+			}
+		}
+		parts, text = append(parts, text[:end]), text[end:]
+	}
+	if text != "" {
+		parts = append(parts, text)
+	}
+	return parts
+}
+
+// installGuards uses a project's guard command, which stands down for the user's own install.
+// A plugin's copy of a command runs beside the project's, so it stands down for that too.
+func (p plugin) installGuards(s *harness.Setup) error {
+	const standDown = `[ -d "$CLAUDE_PROJECT_DIR/` + harness.ProjectFolder + `" ] && ` +
+		`grep -qs 'hook claude --project' "$CLAUDE_PROJECT_DIR/.claude/settings.json" && exit 0; `
+	file := pluginHooks(s)
+	for _, entry := range p.GuardEntries() {
+		file.InstallCommand(s, claim.Guards, "guards on "+entry.Event, entry, standDown+file.Guard())
+	}
+	if s.Playbook.Sets("guards") || s.Playbook.Policy().Disabled != nil {
+		s.Skip("the guards' settings", "a plugin's guards run with their defaults, or with the settings of an install")
+	}
+	return nil
+}
+
+// installManifests claims single keys, so that the user can add a licence, an address or further plugins.
+func (p plugin) installManifests(s *harness.Setup) error {
+	manifest := claim.Document{Path: filepath.Join(s.Project, ".claude-plugin", "plugin.json"), Format: edit.JSON}
+	market := claim.Document{Path: filepath.Join(s.Project, ".claude-plugin", "marketplace.json"), Format: edit.JSON}
+	name := cmp.Or(p.about.Name, nameIn(manifest), p.about.DefaultName)
+	marketName := cmp.Or(nameIn(market), name)
+	version, owner := pluginVersion(s.Claims), map[string]string{"name": name}
+	suggest := func(document claim.Document, value any, key ...string) {
+		c := document.Value("", key, value)
+		c.Quiet = true
+		s.Add(c)
+	}
+	s.Add(manifest.Value("", edit.Key{"name"}, name))
+	suggest(manifest, version, "version")
+	suggest(manifest, p.about.Description, "description")
+	suggest(manifest, owner, "author")
+	suggest(market, marketName, "name")
+	suggest(market, p.about.Description, "metadata", "description")
+	suggest(market, owner, "owner")
+	shape := claim.Shape{Identity: "name", Compare: []string{"name", "source"}}
+	s.Add(market.Element("", "plugin "+name, edit.Key{"plugins"}, shape, map[string]string{"name": name, "source": "./"}))
+	s.Note(harness.Note{Kind: harness.Next, Text: "claude plugin marketplace add " + s.Machine.Shell(s.Project)})
+	s.Note(harness.Note{Kind: harness.Next, Text: "claude plugin install " + name + "@" + marketName})
+	return nil
+}
+
+// nameIn is the name in a manifest, or "". The planner reports a file that cannot be read.
+func nameIn(file claim.Document) (name string) {
+	if document, err := file.Read(); err == nil {
+		value, _ := document.Get(edit.Key{"name"})
+		_ = json.Unmarshal(value, &name)
+	}
+	return name
+}
+
+// pluginVersion changes with the content, since Claude Code updates a plugin only when its version differs.
+func pluginVersion(claims []claim.Claim) string {
+	var content []string
+	for _, c := range claims {
+		content = append(content, filepath.Base(c.Path)+c.Fingerprint())
+	}
+	slices.Sort(content)
+	return "0.0.0-h" + disk.Hash([]byte(strings.Join(content, "\n")))[:12]
+}
