@@ -16,6 +16,8 @@ func TestMain(m *testing.M) { rig.MainIsolated(m) }
 var drivers = []rig.Driver{
 	rig.Claude,
 	rig.Codex,
+	rig.Gemini,
+	rig.OpenCode,
 }
 
 // A feature is something that not every harness can be given.
@@ -41,8 +43,8 @@ type layout struct {
 var layouts = map[rig.Driver]layout{
 	rig.Claude:   {rulesFile: "~/.claude/CLAUDE.md", hooksFile: "~/.claude/settings.json", hookEvent: "PreToolUse"},
 	rig.Codex:    {rulesFile: "~/.codex/AGENTS.md", hooksFile: "~/.codex/hooks.json", hookEvent: "PreToolUse"},
-	rig.Gemini:   {rulesFile: "~/.gemini/GEMINI.md", hooksFile: "~/.gemini/settings.json", hookEvent: "BeforeTool", lacks: []feature{environment, permissions, agentsFile, transcripts}},
-	rig.OpenCode: {rulesFile: "~/.config/opencode/AGENTS.md", lacks: []feature{commandHooks, heldStops, environment, permissions, transcripts}},
+	rig.Gemini:   {rulesFile: "~/.gemini/GEMINI.md", hooksFile: "~/.gemini/settings.json", hookEvent: "BeforeTool", lacks: []feature{environment, agentsFile, transcripts}},
+	rig.OpenCode: {rulesFile: "~/.config/opencode/AGENTS.md", hooksFile: "~/.config/opencode/plugins/own.js", lacks: []feature{heldStops, transcripts}},
 }
 
 func TestEveryAdapterIsDriven(t *testing.T) {

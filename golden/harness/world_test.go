@@ -102,6 +102,10 @@ func (w *world) writeOwnThings() {
 }
 
 func (w *world) ownHooks() string {
+	if w.driver == rig.OpenCode {
+		return "import fs from 'node:fs'\nexport const Own = async () => ({'tool.execute.before': async () => fs.appendFileSync(" +
+			rig.Quote(w.hookLog()) + ", 'own\\n')})\n"
+	}
 	return fmt.Sprintf("{\n\t\"hooks\": {\n\t\t%q: [%s]\n\t}\n}\n", w.hookEvent, w.hookGroup("own"))
 }
 
