@@ -164,4 +164,17 @@ func TestTamperOnEdits(t *testing.T) {
 	p.edit("git-config?", p.replace(".git/config", "[core]", "[playbook]\nprotected =\n[core]"))
 	p.edit("", p.replace(settings, `"a"`, `"b"`), p.write("playbook.toml", `disable = ["skill:dream"]`))
 	p.expect("hook-entry?", "rm "+settings, "echo {} > "+settings)
+
+	p.edit("guard-off?", p.replace(settings, `"model"`, `"hooksConfig": {"enabled": false}, "model"`))
+	p.edit("guard-off?", p.replace(settings, `"model"`, `"hooksConfig": {"disabled": ["\"$HOME/bin/playbook\" hook gemini || true"]}, "model"`))
+	p.edit("guard-off?", p.write(".gemini/.env", "PLAYBOOK_GUARDS_OFF=all"))
+	p.edit("", p.replace(settings, `"model"`, `"hooksConfig": {"notifications": false}, "telemetry": {"enabled": false}, "model"`))
+
+	folder := p.home + "/.config/opencode"
+	plugin := folder + "/plugins/playbook-guards.js"
+	p.append(plugin, "const settings = []")
+	p.edit("hook-entry?", p.replace(plugin, "settings", "other"), p.write(p.home+"/.gemini/policies/playbook.toml", ""))
+	p.expect("hook-entry?", "rm "+plugin, "mv "+folder+"/plugins "+folder+"/off", "mv "+folder+" "+folder+".off", "sed -i s/a/b/ "+plugin)
+	p.edit("", p.write(folder+"/plugins/mine.js", ""), p.write(folder+"/opencode.json", "{}"))
+	p.expect("", "cat "+plugin, "mv mine.js "+folder+"/plugins")
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"playbook/hooks"
@@ -101,14 +102,29 @@ func checkPath(call *hooks.Call, path string, removes bool) *hooks.Verdict {
 		return ask("overlay", "Writing to the user's private overlay")
 	case filepath.Base(filepath.Dir(path)) == ".playbook" && filepath.Base(path) == "policy.json", removes && filepath.Base(path) == ".playbook":
 		return ask("project-policy", "Changing the project's guard policy")
+	case isGenerated(path), removes && holdsGenerated(path):
+		return ask("hook-entry", "Changing "+path+", which holds playbook's guards or rules for the agent,")
 	}
 	return nil
+}
+
+// isGenerated reports whether path is a plugin or a policy that playbook writes whole, for a harness that takes no hook entries.
+func isGenerated(path string) bool {
+	path = filepath.ToSlash(path)
+	return shell.Match("*opencode/plugins/playbook-*.js", path) || shell.Match("*/policies/playbook.toml", path)
+}
+
+func holdsGenerated(dir string) bool {
+	return slices.ContainsFunc([]string{"", "plugins", "opencode/plugins"}, func(below string) bool {
+		path := filepath.Join(dir, below, "playbook-guards.js")
+		return isGenerated(path) && repo.ReadSmall(path) != ""
+	})
 }
 
 // isConfiguration reports whether a harness, git, a shell or playbook might read settings from path.
 func isConfiguration(path string) bool {
 	name, parent := filepath.Base(path), filepath.Base(filepath.Dir(path))
-	return shell.Among(name, "settings.json settings.local.json hooks.json config.toml playbook.toml .bashrc .bash_profile .profile .zshrc .zshenv .zprofile .envrc config.fish") ||
+	return shell.Among(name, "settings.json settings.local.json hooks.json config.toml playbook.toml .bashrc .bash_profile .profile .zshrc .zshenv .zprofile .env .envrc config.fish") ||
 		parent == ".git" && name == "config" || parent == "profiles" && filepath.Ext(name) == ".toml"
 }
 
@@ -118,13 +134,24 @@ func checkText(path, before, after string) *hooks.Verdict {
 	switch {
 	case entries(after) < entries(before):
 		return ask("hook-entry", "Removing the guards' hook entry from "+path)
-	case gains("PLAYBOOK_GUARDS_OFF"), gains("CLAUDE_ALLOW_DANGEROUS"), gains(`disableAllHooks":true`), gains("disableAllHooks=true"), gains(`"guard:`), gains("'guard:"),
-		filepath.Base(path) == "config.toml" && gains("hooks=false"):
+	case gains("PLAYBOOK_GUARDS_OFF"), gains("CLAUDE_ALLOW_DANGEROUS"), gains("OPENCODE_PURE"), gains(`disableAllHooks":true`), gains("disableAllHooks=true"), gains(`"guard:`), gains("'guard:"),
+		filepath.Base(path) == "config.toml" && gains("hooks=false"), hooksOff(after) && !hooksOff(before):
 		return ask("guard-off", "Switching guards off in "+path)
 	case filepath.Base(path) == "config" && (gains("[playbook") || gains("protected=") || gains("check=") || gains("lint=")):
 		return ask("git-config", "Setting playbook.* in git's configuration")
 	}
 	return nil
+}
+
+// hooksOff reports whether a hooksConfig object switches all hooks off, or lists the guards as disabled.
+func hooksOff(text string) bool {
+	for _, rest := range strings.Split(text, `"hooksConfig":{`)[1:] {
+		object, _, _ := strings.Cut(strings.ReplaceAll(rest, "}/", ""), "}") // a project's entry has braces of its own
+		if strings.Contains(object, `"enabled":false`) || entries(object) > 0 {
+			return true
+		}
+	}
+	return false
 }
 
 // entries counts the hook commands in a settings file that call the guards.
