@@ -57,3 +57,8 @@ func deliversRules(s *harness.Setup, name string) bool {
 	}
 	return slices.ContainsFunc(s.Loaded(path), func(file string) bool { return s.Inlined(file) || s.Imported(file) })
 }
+
+// OwnRules implements harness.OwnRulesReader.
+func (Adapter) OwnRules() []harness.OwnRules {
+	return []harness.OwnRules{{Path: rulesName, Import: "@AGENTS.md", Unless: ".gemini/settings.json"}}
+}

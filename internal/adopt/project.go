@@ -21,7 +21,7 @@ const maxFileSize = 4 << 20
 
 // Project is a folder to audit.
 type Project struct {
-	dir        string
+	dir, home  string
 	git        repo.Repo // zero outside a work tree
 	unreadable error     // the first file that could not be read, which fails the audit
 }
@@ -32,7 +32,7 @@ func Open(m machine.Machine, dir string) (*Project, error) {
 	if info, statErr := os.Stat(resolved); err != nil || statErr != nil || !info.IsDir() {
 		return nil, fault.New("not a folder").In(m.Abs(dir)).Try("Name a project's folder, or run `playbook adopt` inside one.")
 	}
-	p := &Project{dir: resolved}
+	p := &Project{dir: resolved, home: m.Home}
 	p.git, _ = repo.Find(resolved)
 	// A dotfiles repo holds every folder of the home without being their project.
 	if sameFile(p.git.Root, m.Home) {

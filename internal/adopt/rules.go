@@ -2,9 +2,12 @@ package adopt
 
 import (
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 
+	"playbook/hooks/repo"
+	"playbook/internal/edit"
 	"playbook/internal/harness"
 )
 
@@ -58,11 +61,23 @@ func (p *Project) hidingRules(adapter harness.Adapter) []harness.OwnRules {
 		if p.find(own.Path) != own.Path {
 			continue
 		}
-		words := strings.Fields(strings.ReplaceAll(p.read(own.Path), "@./", "@"))
+		if own.Unless != "" && p.namesRules(own.Unless) {
+			continue
+		}
+		text, _ := edit.Block{}.Remove([]byte(p.read(own.Path))) // Broken markers are install's to report.
+		words := strings.Fields(strings.ReplaceAll(string(text), "@./", "@"))
+		// A file that only holds playbook's block has no rules of the project's.
+		own.Private = own.Private || len(words) == 0
 		if slices.Contains(words, own.Import) || sameFile(p.path(own.Path), p.path(rulesFile)) {
 			return nil
 		}
 		hiding = append(hiding, own)
 	}
 	return hiding
+}
+
+func (p *Project) namesRules(settings string) bool {
+	return slices.ContainsFunc([]string{p.dir, p.home}, func(dir string) bool {
+		return strings.Contains(repo.ReadSmall(filepath.Join(dir, settings)), `"`+rulesFile+`"`)
+	})
 }
