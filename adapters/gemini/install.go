@@ -19,7 +19,7 @@ func (a Adapter) Offer() harness.Offer {
 		claim.Skills: func(s *harness.Setup) error {
 			return s.NamedSkillsIn(skillsDir(s.Location), inFolder(s.Location, "skills"))
 		},
-		claim.Agents:      func(s *harness.Setup) error { return agentFolder(s.Location).Install(s) },
+		claim.Agents:      installAgents,
 		claim.Hooks:       func(s *harness.Setup) error { return hookFile(s.Location).InstallHooks(s) },
 		claim.Guards:      func(s *harness.Setup) error { return hookFile(s.Location).InstallGuards(s, a.GuardEntries()) },
 		claim.MCP:         installServers,
@@ -58,6 +58,14 @@ type agentHeader struct {
 
 func agentFolder(at harness.Location) harness.AgentFolder {
 	return harness.AgentFolder{Dir: inFolder(at, "agents"), Extension: ".md", NameIn: harness.FrontmatterName, Render: renderAgent}
+}
+
+func installAgents(s *harness.Setup) error {
+	if s.Project != "" {
+		s.Note(harness.Note{Kind: harness.Next, After: []claim.Part{claim.Agents},
+			Text: "Start Gemini CLI in the project, and accept its subagents when it asks."})
+	}
+	return agentFolder(s.Location).Install(s)
 }
 
 func renderAgent(s *harness.Setup, agent compose.Agent) ([]byte, error) {

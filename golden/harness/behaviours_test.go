@@ -11,7 +11,7 @@ import (
 
 // scenarios is the table that TestBehaviours runs against every harness.
 func scenarios(t *testing.T) []scenario {
-	return slices.Concat([]scenario{installScenario, starterScenario(t)}, guardScenarios, projectScenarios, awkwardHomes())
+	return slices.Concat([]scenario{installScenario, starterScenario(t)}, guardScenarios, projectScenarios, awkwardHomes(), otherScenarios)
 }
 
 var (
@@ -24,13 +24,13 @@ var (
 	skillIsListed = behaviour{name: "the skill is listed once", holds: func(w *world) bool {
 		return timesListed(w.session.First(), "team-skill") == 1
 	}}
-	ownHookFires = behaviour{name: "the user's own hook fires", needs: commandHooks, always: true, holds: func(w *world) bool {
+	ownHookFires = behaviour{name: "the user's own hook fires", always: true, holds: func(w *world) bool {
 		return w.timesFired("own") > 0
 	}}
 )
 
 func repoHookFires(shellCalls int) behaviour {
-	return behaviour{name: "the repo's hook fires once per shell call", needs: commandHooks, holds: func(w *world) bool {
+	return behaviour{name: "the repo's hook fires once per shell call", holds: func(w *world) bool {
 		return w.timesFired("repo") == shellCalls
 	}}
 }
@@ -63,7 +63,7 @@ var partsWork = []behaviour{
 	{name: "any of our rules is sent", holds: func(w *world) bool {
 		return slices.ContainsFunc(layerMarkers, func(marker string) bool { return strings.Contains(w.session.All(), marker) })
 	}},
-	{name: "any of our hooks fires", needs: commandHooks, holds: func(w *world) bool { return w.timesFired("repo") > 0 }},
+	{name: "any of our hooks fires", holds: func(w *world) bool { return w.timesFired("repo") > 0 }},
 	{name: "the subagent is offered", holds: modelSees("HELPER-OFFER")},
 	{name: "the subagent starts with its instructions", holds: func(w *world) bool {
 		return strings.Contains(w.session.Subagent("team-helper"), "HELPER-BODY")

@@ -94,7 +94,7 @@ var guardScenarios = []scenario{
 		},
 		steps: []rig.Step{rig.Shell("cat planted.txt; exit 3")},
 		behaviours: []behaviour{
-			{name: "health speaks at the start", needs: commandHooks, holds: heardFrom("health")},
+			{name: "health speaks at the start", holds: heardFrom("health")},
 			{name: "injection flags the output of a failed command", holds: heardFrom("injection")},
 			{name: "the harness accepts every reply", holds: acceptsReplies},
 			{name: "audit counts the session and its failure", needs: transcripts, holds: func(w *world) bool {

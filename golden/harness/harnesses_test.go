@@ -24,12 +24,11 @@ var drivers = []rig.Driver{
 type feature string
 
 const (
-	commandHooks feature = "command hooks"
-	heldStops    feature = "held stops"
-	environment  feature = "env"
-	permissions  feature = "permissions"
-	agentsFile   feature = "a project's AGENTS.md"
-	transcripts  feature = "transcripts for audit"
+	heldStops   feature = "held stops"
+	environment feature = "env"
+	permissions feature = "permissions"
+	agentsFile  feature = "a project's AGENTS.md"
+	transcripts feature = "transcripts for audit"
 )
 
 // layout is where a user keeps their own things for a harness.
@@ -38,12 +37,14 @@ type layout struct {
 	hooksFile string
 	hookEvent string // before a tool call
 	lacks     []feature
+
+	lacksInProject []feature
 }
 
 var layouts = map[rig.Driver]layout{
 	rig.Claude:   {rulesFile: "~/.claude/CLAUDE.md", hooksFile: "~/.claude/settings.json", hookEvent: "PreToolUse"},
 	rig.Codex:    {rulesFile: "~/.codex/AGENTS.md", hooksFile: "~/.codex/hooks.json", hookEvent: "PreToolUse"},
-	rig.Gemini:   {rulesFile: "~/.gemini/GEMINI.md", hooksFile: "~/.gemini/settings.json", hookEvent: "BeforeTool", lacks: []feature{environment, agentsFile, transcripts}},
+	rig.Gemini:   {rulesFile: "~/.gemini/GEMINI.md", hooksFile: "~/.gemini/settings.json", hookEvent: "BeforeTool", lacks: []feature{environment, agentsFile, transcripts}, lacksInProject: []feature{permissions}},
 	rig.OpenCode: {rulesFile: "~/.config/opencode/AGENTS.md", hooksFile: "~/.config/opencode/plugins/own.js", lacks: []feature{heldStops, transcripts}},
 }
 

@@ -1,6 +1,8 @@
 package harness
 
 import (
+	"crypto/sha256"
+	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -26,7 +28,7 @@ var projectScenarios = []scenario{
 			w.origin = w.Project
 		},
 		behaviours: append([]behaviour{
-			{name: "the shared rules load once", holds: func(w *world) bool { return inOrderOnce(w.session.First(), layerMarkers[:3]...) }},
+			sharedRulesLoadOnce,
 			{name: "the project's own rules load once", always: true, holds: func(w *world) bool {
 				return inOrderOnce(w.session.First(), "RULE-PROJECT") || !w.has(agentsFile)
 			}},
@@ -93,6 +95,11 @@ func cloneProject(w *world) {
 	w.must(os.RemoveAll(w.origin))
 	w.Project = clone
 	writeCanary(w)
+	w.lacks = slices.Concat(w.lacks, w.lacksInProject)
+	if w.driver == rig.Gemini {
+		digest := sha256.Sum256([]byte(w.Read(".gemini/agents/team-helper.md")))
+		w.Write("~/.gemini/acknowledgments/agents.json", fmt.Sprintf(`{%s: {"team-helper": "%x"}}`, rig.Quote(clone), digest))
+	}
 	if w.driver == rig.Codex {
 		const config = "~/.codex/config.toml"
 		w.Write(config, w.Read(config)+"\n[projects."+rig.Quote(clone)+"]\ntrust_level = 'trusted'\n")

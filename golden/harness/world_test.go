@@ -96,9 +96,7 @@ command = "{repo}/hooks/mark.sh"
 // writeOwnThings gives the user rules and a hook of their own.
 func (w *world) writeOwnThings() {
 	w.Write(w.rulesFile, "RULE-OWN\n")
-	if w.has(commandHooks) {
-		w.Write(w.hooksFile, w.ownHooks())
-	}
+	w.Write(w.hooksFile, w.ownHooks())
 }
 
 func (w *world) ownHooks() string {

@@ -35,7 +35,8 @@ function replyIn(stdout, event) {
 }
 
 // commandHooks runs the handlers in settings. describe gives the name and the input under which they see a tool call.
-function commandHooks({ directory, worktree }, describe) {
+function commandHooks(context, describe) {
+  const { directory, worktree } = context
   const env = { CLAUDE_PROJECT_DIR: worktree && worktree !== "/" ? worktree : directory }
   const subagents = new Map(), starts = new Map(), notes = new Map()
   const texts = (replies, ...keys) => replies.flatMap((reply) => keys.map((key) => reply[key])).filter(Boolean).join("\n\n")
@@ -46,6 +47,14 @@ function commandHooks({ directory, worktree }, describe) {
     return Promise.all(settings.filter((handler) => handler.event === event && fits(handler)).map((handler) => run(handler, payload, env)))
   }
 
+  // A throw skips the later plugins, so the first of playbook's to see a call asks all of them.
+  const shared = (context.playbook ??= { judges: [], judged: new WeakSet() })
+  shared.judges.push(async ({ tool, sessionID, callID }, { args }) => {
+    const replies = await fire("PreToolUse", sessionID, tool, { tool_use_id: callID, ...describe(tool, args) })
+    if (texts(replies, "context")) notes.set(callID, replies)
+    return replies
+  })
+
   return {
     async event({ event }) {
       if (event.type !== "session.created") return
@@ -54,13 +63,15 @@ function commandHooks({ directory, worktree }, describe) {
       else starts.set(id, fire("SessionStart", id, "", { source: "startup" }))
     },
     async "experimental.chat.system.transform"({ sessionID }, { system }) {
-      const context = texts((await starts.get(sessionID)) ?? [], "context")
-      if (context) system.push(context)
+      const text = texts((await starts.get(sessionID)) ?? [], "context")
+      if (text) system.push(text)
     },
-    async "tool.execute.before"({ tool, sessionID, callID }, { args }) {
-      const replies = await fire("PreToolUse", sessionID, tool, { tool_use_id: callID, ...describe(tool, args) })
-      if (texts(replies, "block")) throw new Error(texts(replies, "block"))
-      if (texts(replies, "context")) notes.set(callID, replies)
+    async "tool.execute.before"(call, output) {
+      if (shared.judged.has(call)) return
+      shared.judged.add(call)
+      const replies = await Promise.all(shared.judges.map((judge) => judge(call, output)))
+      const reasons = texts(replies.flat(), "block")
+      if (reasons) throw new Error(reasons)
     },
     async "tool.execute.after"({ tool, sessionID, callID, args }, result) {
       if (!result) return
