@@ -88,7 +88,8 @@ var otherScenarios = []scenario{
 			rig.Spawn("team-helper", rig.WriteFile("by-helper.md", "text\n"), rig.Shell("touch by-helper")),
 		},
 		behaviours: []behaviour{
-			{name: "a missing program and a hung one block nothing", holds: fileExists("ran", true)},
+			{name: "a missing program blocks nothing", holds: fileExists("ran", true)},
+			{name: "a hook that times out blocks nothing", holds: modelSees("pong hello")},
 			{name: "exit status 2 blocks", holds: fileExists("blocked.txt", false)},
 			{name: "the model is told why", holds: modelSees("NO-WRITING")},
 			{name: "a variable stays the shell's", holds: func(w *world) bool { return w.timesFired("inner") == 1 }},
