@@ -64,19 +64,23 @@ func settleTrust(s *harness.Setup, ours []claim.Claim) error {
 
 // trustKeys names the positions at which an event's groups hold the hook just as it was claimed.
 func trustKeys(s *harness.Setup, hook claim.Claim, groups []json.RawMessage) (keys []string) {
-	dir := s.Dir
-	if s.Explicit {
-		dir = disk.Real(dir)
-	}
 	wanted := hook.Fingerprint()
 	for group, element := range groups {
 		for handler, item := range hook.Shape.Items(element) {
 			if claim.ValueFingerprint(hook.Shape.Meaning(item.View)) == wanted {
-				keys = append(keys, fmt.Sprintf("%s:%s:%d:%d", filepath.Join(dir, "hooks.json"), snakeCase(hook.Key[1]), group, handler))
+				keys = append(keys, trustKey(s.Location, hook.Key[1], group, handler))
 			}
 		}
 	}
 	return keys
+}
+
+func trustKey(at harness.Location, event string, group, handler int) string {
+	dir := at.Dir
+	if at.Explicit {
+		dir = disk.Real(dir)
+	}
+	return fmt.Sprintf("%s:%s:%d:%d", filepath.Join(dir, "hooks.json"), snakeCase(event), group, handler)
 }
 
 // trustHash is Codex's digest of a group with one handler: compact JSON with sorted keys and the defaults filled in.

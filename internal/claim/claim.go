@@ -192,7 +192,9 @@ func (p Place) Elements(document edit.Document) []Slot {
 type Eviction struct {
 	Slot
 	Origin
-	Text string // for Block: the exact text to lift out of the file
+	// For Block: the exact text to lift out of the file, and where it starts.
+	Text   string
+	Offset int
 }
 
 // Address tells apart the slots of one path.

@@ -67,7 +67,7 @@ func (p *Playbook) checkUnused(Input) error {
 func (p *Playbook) checkSettings(in Input) error {
 	var problems []error
 	for _, name := range Names(p.Env) {
-		if failure := checkVariable(name); failure != nil {
+		if failure := CheckVariable(name); failure != nil {
 			problems = append(problems, p.Blame(failure, "env", name))
 		}
 	}
@@ -107,7 +107,8 @@ func IsSwitch(name string) bool {
 	return slices.Contains(append(switches, "AGENT_FOREGROUND_GUARD_DISABLED", "AGENT_SKILLS_BUDGET_DISABLED"), strings.ToUpper(name))
 }
 
-func checkVariable(name string) *fault.Error {
+// CheckVariable says why [env] may not set a variable, or returns nil.
+func CheckVariable(name string) *fault.Error {
 	if !isName(name, "") {
 		return fault.New("%q is not a variable's name", name).Try("Use letters, digits and underscores.")
 	}

@@ -148,7 +148,7 @@ func (p *Playbook) loadAgents(in Input) error {
 		if name == "README.md" || p.disables("agent", stem(name)) {
 			continue
 		}
-		agent, err := readAgent(p.Dir, filepath.Join("agents", name))
+		agent, err := ReadAgent(p.Dir, filepath.Join("agents", name))
 		if twin := slices.IndexFunc(p.Agents, func(a Agent) bool { return a.Name == agent.Name }); err == nil && twin >= 0 {
 			err = fault.New("has the same name as %s: %s", p.Agents[twin].File, agent.Name).In(filepath.Join(p.Dir, agent.File)).Try("Give each subagent its own name.")
 		}
@@ -162,7 +162,8 @@ func (p *Playbook) loadAgents(in Input) error {
 	return nil
 }
 
-func readAgent(dir, file string) (Agent, error) {
+// ReadAgent reads the subagent at a path relative to dir.
+func ReadAgent(dir, file string) (Agent, error) {
 	agent, path := Agent{File: file}, filepath.Join(dir, file)
 	text, err := ReadText(path)
 	if err != nil {

@@ -11,7 +11,11 @@ import (
 func (s *Setup) Exposed(path string) bool {
 	exposed, known := s.exposed[path]
 	if !known {
-		exposed = Exposed(s.Machine.Home, path)
+		if s.Evicts(path) { // A file takes the link's place.
+			exposed = exposedAt(s.Machine.Home, filepath.Join(disk.Real(filepath.Dir(path)), filepath.Base(path)))
+		} else {
+			exposed = Exposed(s.Machine.Home, path)
+		}
 		if s.exposed == nil {
 			s.exposed = map[string]bool{}
 		}
@@ -21,8 +25,9 @@ func (s *Setup) Exposed(path string) bool {
 }
 
 // Exposed is Setup.Exposed for callers that have no setup. Where git cannot answer, the answer is yes.
-func Exposed(home, path string) bool {
-	path = disk.Real(path)
+func Exposed(home, path string) bool { return exposedAt(home, disk.Real(path)) }
+
+func exposedAt(home, path string) bool {
 	if found, inside := repo.Find(filepath.Dir(path)); inside {
 		if _, err := repo.Git(found.Root, "check-ignore", "-q", "--", path); err != nil {
 			return true

@@ -72,13 +72,19 @@ func (s *Setup) Inlined(path string) bool { return s.blocks[disk.Real(path)] == 
 // Imported is Inlined for a block that imports the rules.
 func (s *Setup) Imported(path string) bool { return s.blocks[disk.Real(path)] == rankImport }
 
-// OwnText is a rules file's text without playbook's block. A file that cannot be read has none.
+// OwnText is a rules file's text without playbook's block and what the run sets aside. A file that cannot be read has none.
 func (s *Setup) OwnText(path string) string {
 	text, _ := compose.ReadText(path)
 	if without, err := s.Block.Remove(text); err == nil {
 		text = without
 	}
-	return strings.TrimSpace(string(text))
+	own := string(text)
+	for _, eviction := range s.Evictions {
+		if eviction.Kind == claim.Block && disk.Real(eviction.Path) == disk.Real(path) {
+			own = strings.Replace(own, strings.TrimSpace(strings.ReplaceAll(eviction.Text, "\r\n", "\n")), "", 1)
+		}
+	}
+	return strings.TrimSpace(own)
 }
 
 // Loaded lists the resolved paths that a harness with @path imports loads for one rules file: itself and its imports.

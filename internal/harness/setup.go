@@ -21,6 +21,8 @@ type Shared struct {
 	Options  map[string]bool  // by flag
 	// Interrupted means that the last run was cut short, so Records may list what it never wrote.
 	Interrupted bool
+	// Evictions is what this run sets aside, which is then in nobody's way.
+	Evictions []claim.Eviction
 	// Exported lists the variables that the user's own shell is known to set. Installers add to it.
 	Exported []string
 	// Preview is what the file at path would hold after a run with these claims.
@@ -54,6 +56,8 @@ type Note struct {
 	Kind  NoteKind `json:"kind"`
 	Owner string   `json:"owner,omitempty"`
 	Text  string   `json:"text"`
+	// Standing repeats the note even when the run changes nothing.
+	Standing bool `json:"-"`
 	// After holds the note back unless the run adds or updates one of these parts for its owner.
 	After []claim.Part `json:"-"`
 }

@@ -89,7 +89,7 @@ func (s *Setup) soundSkillsIn(dir string, rivals []string, flawOf func(compose.S
 		switch flaw := flawOf(skill); {
 		case flaw != "":
 			s.Skip("skill "+skill.Name, "%s", flaw)
-		case theirs != "" && disk.Exists(filepath.Join(theirs, "SKILL.md")) && !s.leadsTo(theirs, path, skill):
+		case theirs != "" && !s.Evicts(theirs) && disk.Exists(filepath.Join(theirs, "SKILL.md")) && !s.leadsTo(theirs, path, skill):
 			s.Skip("skill "+skill.Name, "you have your own, %s", s.Show(theirs))
 		case skill.Encoded || skill.Linked:
 			err = s.copySkill(path, skill)

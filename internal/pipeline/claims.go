@@ -47,18 +47,16 @@ func (r *run) planInstall() (err error) {
 			return plan.Content(part, path)
 		},
 	}
-	r.Setups, r.Notes = nil, nil
-	for _, warning := range r.Playbook.Warnings {
-		r.note(harness.Skipped, strings.ReplaceAll(warning, r.Playbook.Dir+string(filepath.Separator), ""))
+	takeover, err := r.survey(shared.Parts)
+	if err != nil {
+		return err
 	}
 	var claims [][]claim.Claim
-	for _, adapter := range r.Adapters {
-		if _, chosen := r.Choices.Folders[adapter.Identity().Name]; chosen {
-			setup, err := harness.Gather(adapter, r.Locate(adapter, r.Choices), shared)
-			if err != nil {
-				return err
-			}
-			r.Setups, r.Notes, claims = append(r.Setups, setup), append(r.Notes, setup.Notes...), append(claims, setup.Claims)
+	for again := true; again; again = r.spare(takeover) {
+		in.Evictions = r.evictions(takeover)
+		shared.Evictions = in.Evictions
+		if claims, err = r.gather(shared); err != nil {
+			return err
 		}
 	}
 	own, err := r.ownClaims(shared.Parts)
@@ -66,12 +64,30 @@ func (r *run) planInstall() (err error) {
 		return err
 	}
 	r.noteChoices(shared.Parts)
+	r.noteTakeover(takeover, shared.Parts)
 	r.Choices.Exported, r.Choices.Told = shared.Exported, digestOfSkipped(r.Notes)
 	in.Choices, in.Claims, in.Places = r.Choices, slices.Concat(append([][]claim.Claim{own}, claims...)...), r.places(r.Choices, false)
 	if r.Plan, err = plan.Build(in); err == nil && r.Project != "" {
 		r.noteIgnored()
 	}
 	return err
+}
+
+func (r *run) gather(shared *harness.Shared) (claims [][]claim.Claim, err error) {
+	r.Setups, r.Notes = nil, nil
+	for _, warning := range r.Playbook.Warnings {
+		r.note(harness.Skipped, strings.ReplaceAll(warning, r.Playbook.Dir+string(filepath.Separator), ""))
+	}
+	for _, adapter := range r.Adapters {
+		if _, chosen := r.Choices.Folders[adapter.Identity().Name]; chosen {
+			setup, err := harness.Gather(adapter, r.Locate(adapter, r.Choices), shared)
+			if err != nil {
+				return nil, err
+			}
+			r.Setups, r.Notes, claims = append(r.Setups, setup), append(r.Notes, setup.Notes...), append(claims, setup.Claims)
+		}
+	}
+	return claims, nil
 }
 
 func (r *run) planUninstall() (err error) {

@@ -91,6 +91,8 @@ func (o *Outcome) News() []harness.Note {
 	changed := len(o.Plan.Changes) > 0
 	return slices.DeleteFunc(slices.Clone(o.Notes), func(note harness.Note) bool {
 		switch {
+		case note.Standing:
+			return false
 		case note.After != nil:
 			return !slices.ContainsFunc(o.Plan.Changes, func(change plan.Change) bool {
 				return change.Owner == note.Owner && change.Verb != plan.Remove && slices.Contains(note.After, change.Part)

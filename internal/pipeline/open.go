@@ -60,6 +60,7 @@ func (r *run) openSource() (err error) {
 		inStore, _ := filepath.Rel(r.store.Dir, r.Tree.Dir)
 		r.stableDir = filepath.Join(r.Scope.Own.Sources(), inStore)
 	}
+	r.carryProfile()
 	if r.Playbook, err = r.Compose(r.Tree.Dir, r.Choices.Profile, spec.Kind == source.Directory); err != nil {
 		return r.inSource(err)
 	}

@@ -39,6 +39,8 @@ type Request struct {
 	Force     bool
 	Purge     bool
 	DryRun    bool
+	// TakeOver sets aside what a predecessor left, and the originals of a repo made from this home. It holds for one run.
+	TakeOver bool
 	// OrInstall lets a Sync with nothing installed stand for a first install.
 	OrInstall bool
 }

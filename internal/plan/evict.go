@@ -2,41 +2,41 @@ package plan
 
 import (
 	"bytes"
-	"encoding/json"
+	"cmp"
+	"maps"
 	"path/filepath"
 	"slices"
 
 	"playbook/internal/claim"
 	"playbook/internal/disk"
 	"playbook/internal/edit"
-	"playbook/internal/fault"
 	"playbook/internal/receipt"
 )
 
 // evict lifts out what --take-over replaces, before any claim is looked at.
 func (p *planner) evict() error {
 	p.evicted = slices.Clone(p.Receipt.Evicted)
-	p.resolver.Unlinked = map[string]bool{}
-	var paths []string
 	byPath := map[string][]claim.Eviction{}
 	for _, eviction := range p.Evictions {
 		path, err := p.resolveSlot(eviction.Slot)
 		if err != nil {
 			return err
 		}
-		if p.Fence(path) != "" {
-			continue
+		// Two harnesses may reach one thing through a link.
+		if p.Fence(path) == "" && !slices.ContainsFunc(byPath[path], func(e claim.Eviction) bool {
+			return e.Address() == eviction.Address() && e.Offset == eviction.Offset
+		}) {
+			byPath[path] = append(byPath[path], eviction)
 		}
-		if byPath[path] == nil {
-			paths = append(paths, path)
-		}
-		byPath[path] = append(byPath[path], eviction)
 	}
-	for _, path := range paths {
+	unlinked := map[string]bool{}
+	for _, path := range slices.Sorted(maps.Keys(byPath)) {
+		unlinked[path] = byPath[path][0].Kind == claim.Entry
 		if err := p.evictFrom(path, byPath[path]); err != nil {
 			return (&file{shown: byPath[path][0].Path}).blame(err)
 		}
 	}
+	p.resolver.Unlinked = unlinked
 	p.resolver.ForgetFolders()
 	return nil
 }
@@ -54,64 +54,112 @@ func (p *planner) evictFrom(path string, evictions []claim.Eviction) error {
 		return err
 	}
 	first := evictions[0]
-	evicted := receipt.Evicted{Slot: claim.Slot{Kind: first.Kind, Path: first.Path, Format: first.Format}, Origin: first.Origin}
-	var left []byte
-	switch first.Kind {
-	case claim.Entry:
-		p.resolver.Unlinked[path] = true
+	evicted := receipt.Evicted{Slot: claim.Slot{Kind: first.Kind, Path: first.Path, Format: first.Format}, Origin: claim.Origin{Owner: first.Owner}}
+	if first.Kind == claim.Entry {
 		p.draft.put(path, disk.Node{}, first.Origin)
-	case claim.Block:
-		left, evicted.Pieces = liftText(original.Content, evictions)
-	default:
-		left, evicted.Pieces, err = liftElements(original.Content, evictions)
-	}
-	if err != nil || first.Kind != claim.Entry && evicted.Pieces == nil {
+	} else if original, err = p.evictPieces(path, original, evictions, &evicted); err != nil || evicted.Pieces == nil {
 		return err
-	}
-	if first.Kind != claim.Entry {
-		evicted.Left = disk.Hash(left)
-		p.putShared(path, original, left)
 	}
 	if evicted.Original, err = p.putKept(evicted.Slot, original.Fingerprint(), original); err != nil {
 		return err
 	}
 	for _, eviction := range evictions {
-		p.plan.Changes = append(p.plan.Changes, Change{
-			Origin: eviction.Origin, Verb: SetAside, Path: eviction.Path, Link: original.Type == disk.Link,
-			Saved: filepath.Join(p.KeptDir, evicted.Original),
-		})
+		change := Change{Origin: eviction.Origin, Verb: SetAside, Path: eviction.Path, Link: original.Type == disk.Link}
+		if first.Kind == claim.Entry && !change.Link {
+			change.Saved = filepath.Join(p.KeptDir, evicted.Original)
+		}
+		if !slices.Contains(p.plan.Changes, change) {
+			p.plan.Changes = append(p.plan.Changes, change)
+		}
 	}
-	if !slices.ContainsFunc(p.evicted, func(e receipt.Evicted) bool { return e.Original == evicted.Original }) {
-		p.evicted = append(p.evicted, evicted)
-	}
+	p.evicted = append(slices.DeleteFunc(p.evicted, func(e receipt.Evicted) bool { return e.Original == evicted.Original }), evicted)
 	return nil
 }
 
+// evictPieces edits a shared file, and returns it as an uninstall would have left it until now.
+func (p *planner) evictPieces(path string, node disk.Node, evictions []claim.Eviction, evicted *receipt.Evicted) (original disk.Node, err error) {
+	var left []byte
+	if evicted.Kind == claim.Block {
+		left, evicted.Pieces = liftText(node.Content, evictions)
+	} else {
+		left, evicted.Pieces, err = liftSettings(node.Content, evictions)
+	}
+	if err != nil || evicted.Pieces == nil {
+		return node, err
+	}
+	p.putShared(path, node, left)
+	if left, err = p.withoutOurs(path, left); err != nil {
+		return node, err
+	}
+	evicted.Left = disk.Hash(left)
+	node.Content, err = p.withoutOurs(path, node.Content)
+	return node, err
+}
+
+// withoutOurs is what an uninstall would leave of this content at a resolved path.
+func (p *planner) withoutOurs(path string, content []byte) ([]byte, error) {
+	in := p.Input
+	in.Claims, in.Evictions, in.Places, in.Choices, in.Receipt.Evicted = nil, nil, nil, receipt.Choices{}, nil
+	elsewhere := func(other string) bool {
+		resolved, _ := p.resolver.File(other)
+		return resolved != path
+	}
+	in.Receipt.Records = slices.DeleteFunc(slices.Clone(in.Receipt.Records), func(r receipt.Record) bool {
+		return r.Kind == claim.Entry || elsewhere(r.Path)
+	})
+	in.Receipt.Containers = slices.DeleteFunc(slices.Clone(in.Receipt.Containers), func(c receipt.Container) bool { return elsewhere(c.Path) })
+	uninstall, node := newPlanner(in), disk.NewFile(content, 0o600)
+	uninstall.resolver = p.resolver
+	uninstall.draft.entries[path] = &entry{path: path, before: node, after: node, loaded: true}
+	if err := uninstall.settle(); err != nil {
+		return nil, err
+	}
+	return uninstall.draft.entries[path].after.Content, nil
+}
+
 func liftText(text []byte, evictions []claim.Eviction) (left []byte, pieces []receipt.Piece) {
+	slices.SortFunc(evictions, func(a, b claim.Eviction) int { return cmp.Compare(a.Offset, b.Offset) })
+	from := 0
 	for _, eviction := range evictions {
-		if at := bytes.LastIndex(text, []byte(eviction.Text)); at >= 0 && eviction.Text != "" {
-			text = slices.Concat(text[:at], text[at+len(eviction.Text):])
+		if at := eviction.Offset; at >= from && at < len(text) && bytes.HasPrefix(text[at:], []byte(eviction.Text)) {
+			left, from = append(left, text[from:at]...), at+len(eviction.Text)
 			pieces = append(pieces, receipt.Piece{Text: eviction.Text})
 		}
 	}
-	return text, pieces
+	return append(left, text[from:]...), pieces
 }
 
-func liftElements(text []byte, evictions []claim.Eviction) (left []byte, pieces []receipt.Piece, err error) {
+func liftSettings(text []byte, evictions []claim.Eviction) (left []byte, pieces []receipt.Piece, err error) {
 	parsed, err := edit.Parse(evictions[0].Format, text)
 	if err != nil {
 		return nil, nil, err
 	}
+	arrays := map[string]*array{}
 	for _, eviction := range evictions {
-		a := &array{document: &document{Document: parsed, file: &file{}}, key: eviction.Key, shape: *eviction.Shape, slots: []*slot{{}}}
-		if err := a.read(); err != nil {
-			return nil, nil, err
+		if eviction.Kind == claim.Value {
+			value, err := parsed.Get(eviction.Key)
+			if err == nil && value != nil {
+				pieces, err = append(pieces, receipt.Piece{Key: eviction.Key, Text: string(value)}), parsed.Delete(eviction.Key)
+			}
+			if err != nil {
+				return nil, nil, err
+			}
+			continue
 		}
-		for _, at := range a.byID[eviction.ID] {
+		name := claim.Dotted(eviction.Key)
+		if arrays[name] == nil {
+			if arrays[name], err = readArray(parsed, eviction.Key, *eviction.Shape); err != nil {
+				return nil, nil, err
+			}
+		}
+		if a := arrays[name]; eviction.Nth < len(a.byID[eviction.ID]) {
+			at := a.byID[eviction.ID][eviction.Nth]
 			a.removed = append(a.removed, at)
-			pieces = append(pieces, receipt.Piece{Key: eviction.Key, Text: string(at.view)})
+			pieces = append(pieces, receipt.Piece{Key: eviction.Key, Text: string(at.view), Shape: eviction.Shape, Element: at.element, Item: at.item})
 		}
-		if err := a.flush(); err != nil {
+	}
+	for _, name := range slices.Sorted(maps.Keys(arrays)) {
+		if err := arrays[name].flush(); err != nil {
 			return nil, nil, err
 		}
 	}
@@ -119,82 +167,8 @@ func liftElements(text []byte, evictions []claim.Eviction) (left []byte, pieces 
 	return left, pieces, err
 }
 
-// readmit puts evicted things back once playbook has left their harness.
-func (p *planner) readmit() error {
-	for _, evicted := range slices.Backward(p.evicted) {
-		if _, stays := p.Choices.Folders[evicted.Owner]; stays {
-			p.plan.Receipt.Evicted = slices.Insert(p.plan.Receipt.Evicted, 0, evicted)
-		} else if err := p.readmitOne(evicted); err != nil {
-			return (&file{shown: evicted.Path}).blame(err)
-		}
-	}
-	return nil
-}
-
-func (p *planner) readmitOne(evicted receipt.Evicted) error {
-	path, err := p.resolveSlot(evicted.Slot)
-	if err != nil || p.Fence(path) != "" {
-		return err
-	}
-	now, err := p.draft.load(path)
-	if err != nil {
-		return err
-	}
-	original, err := p.draft.load(filepath.Join(p.KeptDir, evicted.Original))
-	if err != nil || original.Type == disk.Absent {
-		return err
-	}
-	switch {
-	case now.Equal(original):
-		_, err = p.takeKept(evicted.Original)
-		return err
-	case now.Type == disk.Absent || evicted.Left == disk.Hash(now.Content):
-		p.draft.put(path, original, evicted.Origin)
-	case evicted.Kind == claim.Entry:
-		p.plan.Kept = append(p.plan.Kept, Kept{Origin: evicted.Origin, Path: evicted.Path, Reason: "yours is in the way of what was set aside"})
-		return nil
-	default:
-		content, err := appendPieces(now.Content, evicted)
-		if err != nil {
-			return err
-		}
-		p.putShared(path, now, content)
-	}
-	p.plan.Changes = append(p.plan.Changes, Change{Origin: evicted.Origin, Verb: Restore, Path: evicted.Path, Link: original.Type == disk.Link})
-	_, err = p.takeKept(evicted.Original)
-	return err
-}
-
-// appendPieces returns evicted text or elements to a file that the user has edited since.
-func appendPieces(text []byte, evicted receipt.Evicted) ([]byte, error) {
-	if evicted.Kind == claim.Block {
-		for _, piece := range evicted.Pieces {
-			if bytes.Contains(text, []byte(piece.Text)) {
-				continue
-			}
-			if len(text) > 0 && !bytes.HasSuffix(text, []byte("\n")) {
-				text = slices.Concat(text, []byte("\n"))
-			}
-			text = slices.Concat(text, []byte(piece.Text))
-		}
-		return text, nil
-	}
-	parsed, err := edit.Parse(evicted.Format, text)
-	if err != nil {
-		return nil, err
-	}
-	for _, piece := range evicted.Pieces {
-		value := json.RawMessage(piece.Text)
-		if !json.Valid(value) {
-			return nil, fault.New("the receipt's record of what was set aside is damaged")
-		}
-		present, err := parsed.Elements(piece.Key)
-		if err == nil && !slices.ContainsFunc(present, func(e json.RawMessage) bool { return claim.ValueFingerprint(e) == claim.ValueFingerprint(value) }) {
-			_, err = parsed.Append(piece.Key, value)
-		}
-		if err != nil {
-			return nil, err
-		}
-	}
-	return parsed.Bytes()
+// readArray opens an array that no claim or record has a say in.
+func readArray(parsed edit.Document, key edit.Key, shape claim.Shape) (*array, error) {
+	a := &array{document: &document{Document: parsed, file: &file{}}, key: key, shape: shape, slots: []*slot{{}}}
+	return a, a.read()
 }

@@ -110,6 +110,7 @@ func Content(in Input, path string) ([]byte, error) {
 	in.Claims = slices.DeleteFunc(slices.Clone(in.Claims), func(c claim.Claim) bool { return c.Path != path })
 	in.Receipt.Records = slices.DeleteFunc(slices.Clone(in.Receipt.Records), func(r receipt.Record) bool { return r.Path != path })
 	in.Receipt.Containers = slices.DeleteFunc(slices.Clone(in.Receipt.Containers), func(c receipt.Container) bool { return c.Path != path })
+	in.Evictions = slices.DeleteFunc(slices.Clone(in.Evictions), func(e claim.Eviction) bool { return e.Path != path })
 	p, err := settle(in)
 	if err != nil {
 		return nil, err
@@ -122,6 +123,11 @@ func Content(in Input, path string) ([]byte, error) {
 }
 
 func settle(in Input) (*planner, error) {
+	p := newPlanner(in)
+	return p, p.settle()
+}
+
+func newPlanner(in Input) *planner {
 	size := max(len(in.Claims), len(in.Receipt.Records))
 	p := &planner{Input: in, byPath: make(map[fileID]*file, size), created: map[string]bool{}}
 	p.draft.entries = make(map[string]*entry, size)
@@ -136,12 +142,16 @@ func settle(in Input) (*planner, error) {
 	for _, path := range in.Receipt.Created {
 		p.created[path] = true
 	}
+	return p
+}
+
+func (p *planner) settle() error {
 	for _, step := range []func() error{p.evict, p.gather, p.settleFiles, p.readmit} {
 		if err := step(); err != nil {
-			return nil, err
+			return err
 		}
 	}
-	return p, nil
+	return nil
 }
 
 func (p *planner) uninstalling() bool { return !p.Choices.Installed() }

@@ -87,10 +87,13 @@ type Evicted struct {
 	Pieces   []Piece `json:"pieces,omitempty"`
 }
 
-// Piece is evicted text, or an evicted element of the array at Key.
+// Piece is evicted text, the value at Key or, with a Shape, an item of the array at Key.
 type Piece struct {
-	Key  edit.Key `json:"key,omitempty"`
-	Text string   `json:"text"`
+	Key     edit.Key     `json:"key,omitempty"`
+	Text    string       `json:"text"`
+	Shape   *claim.Shape `json:"shape,omitempty"`
+	Element int          `json:"element,omitempty"`
+	Item    int          `json:"item,omitempty"`
 }
 
 // Knows reports whether playbook ever wrote the value with this fingerprint here.

@@ -1,0 +1,155 @@
+package plan
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/json"
+	"path/filepath"
+	"slices"
+
+	"playbook/internal/claim"
+	"playbook/internal/disk"
+	"playbook/internal/edit"
+	"playbook/internal/fault"
+	"playbook/internal/receipt"
+)
+
+// readmit puts evicted things back, the latest first, once playbook has left their harness.
+func (p *planner) readmit() error {
+	for _, evicted := range slices.Backward(p.evicted) {
+		path, err := p.resolveSlot(evicted.Slot)
+		if err != nil {
+			return err
+		}
+		if _, stays := p.Choices.Folders[evicted.Owner]; stays || p.claimed(fileID{path, evicted.Kind == claim.Entry}) {
+			p.plan.Receipt.Evicted = slices.Insert(p.plan.Receipt.Evicted, 0, evicted)
+		} else if err := p.readmitAt(path, evicted); err != nil {
+			return (&file{shown: evicted.Path}).blame(err)
+		}
+	}
+	return nil
+}
+
+// claimed reports whether another harness still uses a file.
+func (p *planner) claimed(id fileID) bool {
+	f := p.byPath[id]
+	return f != nil && slices.ContainsFunc(f.slots, func(s *slot) bool { return s.want != nil })
+}
+
+func (p *planner) readmitAt(path string, evicted receipt.Evicted) error {
+	original, err := p.draft.load(filepath.Join(p.KeptDir, evicted.Original))
+	if err != nil || original.Type == disk.Absent || p.Fence(path) != "" {
+		return err
+	}
+	now, err := p.draft.load(path)
+	if err != nil {
+		return err
+	}
+	back := original
+	switch untouched := evicted.Left == disk.Hash(now.Content); {
+	case now.Equal(original), now.Type == disk.Absent && (evicted.Kind == claim.Entry || untouched):
+	case evicted.Kind == claim.Entry || now.Type != disk.File && now.Type != disk.Absent:
+		p.plan.Kept = append(p.plan.Kept, Kept{Origin: evicted.Origin, Path: evicted.Path, Reason: "it is in the way of what was set aside"})
+		return nil
+	default:
+		if back = disk.NewFile(original.Content, cmp.Or(now.Mode, original.Mode)); !untouched {
+			if back.Content, err = withPieces(now.Content, evicted); err != nil {
+				return err
+			}
+		}
+	}
+	if !now.Equal(back) {
+		p.draft.put(path, back, evicted.Origin)
+		p.plan.Changes = append(p.plan.Changes, Change{Origin: evicted.Origin, Verb: Restore, Path: evicted.Path, Link: original.Type == disk.Link})
+	}
+	delete(p.created, path)
+	_, err = p.takeKept(evicted.Original)
+	return err
+}
+
+// withPieces returns what was evicted to a file that the user has edited since. Their later version of a piece wins.
+func withPieces(text []byte, evicted receipt.Evicted) ([]byte, error) {
+	if evicted.Kind == claim.Block {
+		return withText(text, evicted.Pieces), nil
+	}
+	parsed, err := edit.Parse(evicted.Format, text)
+	if err != nil {
+		return nil, err
+	}
+	pieces := slices.SortedStableFunc(slices.Values(evicted.Pieces), func(a, b receipt.Piece) int {
+		return cmp.Or(cmp.Compare(a.Element, b.Element), cmp.Compare(a.Item, b.Item))
+	})
+	for _, piece := range pieces {
+		value := json.RawMessage(piece.Text)
+		switch {
+		case !json.Valid(value) || piece.Key == nil || piece.Shape != nil && len(piece.Shape.Items(value)) != 1:
+			err = fault.New("the receipt's record of what was set aside is damaged")
+		case piece.Shape != nil:
+			err = returnElement(parsed, piece, value)
+		default:
+			var present json.RawMessage
+			if present, err = parsed.Get(piece.Key); err == nil && present == nil {
+				_, err = parsed.Set(piece.Key, value)
+			}
+		}
+		if err != nil {
+			return nil, err
+		}
+	}
+	return parsed.Bytes()
+}
+
+func withText(text []byte, pieces []receipt.Piece) []byte {
+	lines := func(text []byte) []byte {
+		return slices.Concat([]byte("\n"), bytes.TrimSpace(bytes.ReplaceAll(text, []byte("\r"), nil)), []byte("\n"))
+	}
+	present := lines(text)
+	for _, piece := range pieces {
+		if bytes.Contains(present, lines([]byte(piece.Text))) {
+			continue
+		}
+		if len(text) > 0 && !bytes.HasSuffix(text, []byte("\n")) {
+			text = slices.Concat(text, []byte("\n"))
+		}
+		text = slices.Concat(text, []byte(piece.Text))
+	}
+	return text
+}
+
+// returnElement appends an element, unless its position means something and is still free.
+func returnElement(parsed edit.Document, piece receipt.Piece, view json.RawMessage) error {
+	a, err := readArray(parsed, piece.Key, *piece.Shape)
+	if err != nil || slices.ContainsFunc(a.byID[a.shape.Items(view)[0].ID], func(at position) bool {
+		return claim.ValueFingerprint(at.view) == claim.ValueFingerprint(view)
+	}) {
+		return err
+	}
+	if a.shape.Positional && piece.Element < len(a.elements) {
+		head, items := a.split(a.elements[piece.Element])
+		ownHead, own := a.split(view)
+		switch {
+		case a.isHole(a.elements[piece.Element]):
+			_, err = a.Set(a.keyOf(piece.Element), view)
+			return err
+		case head != ownHead:
+		case piece.Item < len(items) && claim.ValueFingerprint(items[piece.Item]) == claim.ValueFingerprint([]byte(inertItem)):
+			_, err = a.Set(a.keyOf(piece.Element, piece.Item), own[0])
+			return err
+		case piece.Item == len(items):
+			_, err = a.Append(append(a.keyOf(piece.Element), a.shape.Within), own[0])
+			return err
+		}
+	}
+	_, err = a.Append(a.key, view)
+	return err
+}
+
+// split parts an element into a fingerprint of its own fields, and its nested items.
+func (a *array) split(element json.RawMessage) (head string, items []json.RawMessage) {
+	var fields map[string]json.RawMessage
+	// An element of another form has no items.
+	_ = json.Unmarshal(element, &fields)
+	_ = json.Unmarshal(fields[a.shape.Within], &items)
+	delete(fields, a.shape.Within)
+	return claim.ValueFingerprint(edit.Encode(fields)), items
+}
