@@ -25,6 +25,7 @@ type Run struct {
 	Store   receipt.Store
 	Own     machine.Folder
 	Command string // for the backup's manifest
+	SaveAll bool   // the backup alone must be able to undo the run
 }
 
 // Apply makes all of the plan's writes, or none. It returns the backup's folder, if one was needed.

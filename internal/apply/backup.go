@@ -26,13 +26,17 @@ type Manifest struct {
 	Version int         `json:"version"`
 	Time    time.Time   `json:"time"`
 	Command string      `json:"command"`
+	Project bool        `json:"project,omitempty"`
 	Files   []SavedFile `json:"files"`
+	Created []string    `json:"created,omitempty"` // what was not there before the run, spelled like SavedFile.Path
+	Folders []string    `json:"folders,omitempty"` // the same for the folders that it made on the way
 }
 
 // SavedFile is a file, link or folder as it was before a run.
 type SavedFile struct {
-	Path string `json:"path"` // relative to the home folder or the project, if it is inside
-	Copy string `json:"copy"` // relative to the backup
+	Path        string `json:"path"` // relative to the home folder or the project, if it is inside
+	Copy        string `json:"copy"` // relative to the backup
+	Fingerprint string `json:"is"`
 }
 
 // BackupNames lists the backups, oldest first.
@@ -49,22 +53,24 @@ func BackupNames(own machine.Folder) []string {
 
 // backUp copies what the run is about to change or remove. Links that only go have no content to save.
 func backUp(run Run) (string, error) {
-	manifest := Manifest{Version: BackupVersion, Time: nextStamp(run.Own), Command: run.Command}
+	manifest := Manifest{Version: BackupVersion, Time: nextStamp(run.Own), Command: run.Command, Project: run.Store.Committed}
 	folder := disk.Node{Type: disk.Folder, Mode: 0o700}
 	base := disk.Real(run.Store.Base)
 	for _, write := range run.Plan.Writes {
 		ourLink := write.Before.Type == disk.Link && strings.HasPrefix(write.Before.Target, run.Own.Current())
-		if write.Own || write.Bookkeeping || write.Before.Type == disk.Absent || ourLink {
-			continue
+		switch path := listed(base, write.Path); {
+		case write.Own:
+		case write.Bare() && write.Before.Type == disk.Absent:
+			manifest.Folders = append(manifest.Folders, path)
+		case write.Bookkeeping || ourLink && !run.SaveAll:
+		case write.Before.Type == disk.Absent:
+			manifest.Created = append(manifest.Created, path)
+		default:
+			manifest.Files = append(manifest.Files, SavedFile{path, copyName(path), write.Before.Fingerprint()})
+			folder.Insert(strings.Split(copyName(path), "/"), write.Before, 0o700)
 		}
-		saved := SavedFile{Path: write.Path, Copy: "outside/" + strings.ReplaceAll(strings.TrimPrefix(filepath.ToSlash(write.Path), "/"), ":", "")}
-		if rest, inside := machine.Within(base, write.Path); inside {
-			saved = SavedFile{Path: filepath.ToSlash(rest), Copy: filepath.ToSlash(rest)}
-		}
-		manifest.Files = append(manifest.Files, saved)
-		folder.Insert(strings.Split(saved.Copy, "/"), write.Before, 0o700)
 	}
-	if manifest.Files == nil {
+	if manifest.Files == nil && !run.SaveAll {
 		return "", nil
 	}
 	listing, err := json.MarshalIndent(manifest, "", "  ")

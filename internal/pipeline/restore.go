@@ -1,0 +1,55 @@
+package pipeline
+
+import (
+	"path/filepath"
+
+	"playbook/internal/apply"
+	"playbook/internal/plan"
+)
+
+// RestoreRequest names what to put back. Either name may be empty.
+type RestoreRequest struct {
+	Timestamp, File string
+	DryRun          bool
+}
+
+// Restoration is what a restore did, or would do.
+type Restoration struct {
+	From      apply.Backup
+	Plan      *plan.Plan
+	Installed bool
+	Backup    string // of the state that it replaced
+}
+
+// Restore puts files back from a backup, once consent has returned no error.
+func (p *Pipeline) Restore(request RestoreRequest, consent func(*Restoration) error) (*Restoration, error) {
+	scope := p.Scope()
+	r := &run{Pipeline: p, Outcome: &Outcome{Scope: scope}, Scope: scope, request: Request{DryRun: request.DryRun}}
+	unlock, err := apply.Lock(scope.Store.Base, p.Waiting)
+	if err != nil {
+		return nil, err
+	}
+	defer unlock()
+	if err := r.loadReceipt(); err != nil {
+		return nil, err
+	}
+	result := &Restoration{Installed: r.Old.Installed()}
+	if result.From, err = r.findBackup(request.Timestamp, request.File); err != nil {
+		return nil, err
+	}
+	earlier, err := r.earlier(result.From, request.File)
+	if err != nil {
+		return nil, err
+	}
+	if result.Plan, err = plan.Rewind(r.planInput(), earlier); err != nil || result.Plan.Changes == nil {
+		return result, err
+	}
+	if err := consent(result); err != nil || request.DryRun {
+		return result, err
+	}
+	// A file that changes from here on stops the run, since the yes was to another diff.
+	result.Backup, err = apply.Apply(apply.Run{
+		Plan: result.Plan, Old: r.Old, Store: scope.Store, Own: scope.Own, Command: "restore " + filepath.Base(result.From.Dir), SaveAll: true,
+	})
+	return result, err
+}
