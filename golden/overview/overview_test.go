@@ -2,6 +2,7 @@
 package overview
 
 import (
+	"flag"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -14,7 +15,7 @@ func TestMain(m *testing.M) { rig.MainIsolated(m) }
 
 const markup = `</script><img src=x onerror=window.ran=1><script>window.ran=1</script>{{script}}`
 
-// TestPageInChromium leaves its screenshots where `go test -artifacts` keeps them.
+// TestPageInChromium also takes screenshots, light and dark, under `go test -artifacts`.
 func TestPageInChromium(t *testing.T) {
 	rig.RequireIsolation(t)
 	s := rig.NewSandbox(t)
@@ -34,5 +35,9 @@ func TestPageInChromium(t *testing.T) {
 		t.Fatal(err)
 	}
 	s.Env = append(s.Env, "NODE_PATH="+rig.NodeModules(t))
-	s.Exec(rig.Tool(t, "node"), script, rig.Tool(t, "chromium"), t.ArtifactDir(), markup)
+	shots := ""
+	if flag.Lookup("test.artifacts").Value.String() == "true" {
+		shots = t.ArtifactDir()
+	}
+	s.Exec(rig.Tool(t, "node"), script, rig.Tool(t, "chromium"), shots, markup)
 }

@@ -41,8 +41,7 @@ func Plugin(m machine.Machine, layout harness.Adapter, p *compose.Playbook, dir 
 		return result, err
 	}
 	defer unlock()
-	own := machine.Folder(filepath.Join(result.Dir, harness.ProjectFolder))
-	store := receipt.Store{File: own.Receipt(), Journal: filepath.Join(result.Dir, ".playbook-journal.json"), Base: result.Dir}
+	store := receipt.Store{File: filepath.Join(result.Dir, ".playbook-export.json"), Journal: filepath.Join(result.Dir, ".playbook-journal.json"), Base: result.Dir}
 	old, err := load(store)
 	if err != nil {
 		return result, err
@@ -75,6 +74,9 @@ func check(m machine.Machine, p *compose.Playbook, dir string) error {
 	if _, inOwn := machine.Within(disk.Real(string(m.Own)), dir); inOwn || inside && (top == "" || compose.IsRootName(top)) {
 		return fault.New("is part of the rules repo or of playbook's own folder").In(dir).Try("Give the plugin a folder of its own.")
 	}
+	if disk.Exists(machine.Folder(filepath.Join(dir, harness.ProjectFolder)).Receipt()) {
+		return fault.New("holds a project install").In(dir).Try("Give the plugin a folder of its own, such as plugin/.")
+	}
 	return nil
 }
 
@@ -83,9 +85,6 @@ func load(store receipt.Store) (receipt.Receipt, error) {
 	journal, _, err := store.Load()
 	if err != nil {
 		return receipt.Receipt{}, err
-	}
-	if journal.Installed() && journal.Source.Kind != sourceKind {
-		return receipt.Receipt{}, fault.New("holds a project install").In(store.Base).Try("Give the plugin a folder of its own, such as plugin/.")
 	}
 	outside := func(path string) bool {
 		return fence(store.Base, filepath.Join(disk.Real(filepath.Dir(path)), filepath.Base(path))) != ""

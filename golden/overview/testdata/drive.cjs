@@ -24,7 +24,7 @@ async function open(browser, file, options, test) {
 async function looks(page, label) {
   const shoot = async (view) => {
     assert.ok(await page.evaluate(() => document.documentElement.scrollWidth <= innerWidth), `${label} ${view} scrolls sideways`);
-    await page.screenshot({ path: path.join(shots, `${label}-${view}.png`) });
+    if (shots) await page.screenshot({ path: path.join(shots, `${label}-${view}.png`) });
   };
   assert.deepEqual(await page.locator(".grid .name").allTextContents(), ["factory", "fanout", "oneshot", "Drop or reshape"]);
   await shoot("overview");
@@ -73,7 +73,7 @@ async function large(page) {
   const browser = await chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-quic"] });
   try {
     for (const [device, viewport] of Object.entries({ desktop: { width: 1280, height: 800 }, phone: { width: 375, height: 800 } })) {
-      for (const colorScheme of ["light", "dark"]) {
+      for (const colorScheme of shots ? ["light", "dark"] : ["light"]) {
         await open(browser, "starter.html", { viewport, colorScheme }, (page) => looks(page, `${device}-${colorScheme}`));
       }
     }
