@@ -1,7 +1,6 @@
 package main
 
 import (
-	"cmp"
 	"fmt"
 	"io"
 	"path/filepath"
@@ -78,15 +77,6 @@ func (r runReport) show(path string) string {
 	return oneLine(harness.Location{Machine: r.pipeline.Machine, Project: r.pipeline.Project}.Show(path))
 }
 
-func (r runReport) title(owner string) string {
-	for _, adapter := range r.pipeline.Adapters {
-		if identity := adapter.Identity(); identity.Name == owner {
-			return identity.Title
-		}
-	}
-	return cmp.Or(oneLine(owner), "playbook")
-}
-
 // describeInstall words an install as "profile work from the starter".
 func describeInstall(m machine.Machine, profile string, from source.Spec, commit string) string {
 	text := "the rules"
@@ -158,7 +148,7 @@ func (a *app) reportRun(p *pipeline.Pipeline, request pipeline.Request, outcome 
 			}
 		}
 		for _, owner := range append(owners, "") {
-			a.printSection(w, r.title(owner), a.changeLines(r, owner))
+			a.printSection(w, titleOf(owner), a.changeLines(r, owner))
 		}
 		if len(r.Changes) == 0 && r.Action != pipeline.Uninstall {
 			r.Kept = nil // The headline has them.
@@ -230,7 +220,7 @@ func (a *app) printRemarks(w io.Writer, r runReport) {
 	notes := map[harness.NoteKind][]string{}
 	for _, note := range r.outcome.News() {
 		if note.Owner != "" && note.Kind != harness.Next {
-			note.Text = r.title(note.Owner) + ": " + note.Text
+			note.Text = titleOf(note.Owner) + ": " + note.Text
 		}
 		notes[note.Kind] = append(notes[note.Kind], oneLine(note.Text))
 	}

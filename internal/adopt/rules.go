@@ -2,12 +2,7 @@ package adopt
 
 import (
 	"fmt"
-	"path/filepath"
-	"slices"
-	"strings"
 
-	"playbook/hooks/repo"
-	"playbook/internal/edit"
 	"playbook/internal/harness"
 )
 
@@ -30,15 +25,12 @@ func (p *Project) auditRules(adapters []harness.Adapter) (item Item, notes []str
 		}
 	}
 	for _, adapter := range adapters {
-		hiding := p.hidingRules(adapter)
+		hiding := harness.HidingRules(adapter, p.dir, p.home)
 		if len(hiding) == 0 {
 			continue
 		}
 		own, title := hiding[0], adapter.Identity().Title
-		remedy := "add the line " + own.Import + " to it"
-		if own.Import == "" {
-			remedy = "merge the two, or rename it"
-		}
+		remedy := own.Remedy()
 		// A template beside the project's real rules would give each harness different ones.
 		if item.State == Offered && !own.Private {
 			item.State = Manual
@@ -48,36 +40,4 @@ func (p *Project) auditRules(adapters []harness.Adapter) (item Item, notes []str
 		notes = append(notes, fmt.Sprintf("%s reads %s instead of %s: %s.", title, own.Path, rulesFile, remedy))
 	}
 	return item, notes
-}
-
-// hidingRules lists the project's files that keep a harness from AGENTS.md. There are none once one of them loads it.
-func (p *Project) hidingRules(adapter harness.Adapter) []harness.OwnRules {
-	reader, ok := adapter.(harness.OwnRulesReader)
-	if !ok {
-		return nil
-	}
-	var hiding []harness.OwnRules
-	for _, own := range reader.OwnRules() {
-		if p.find(own.Path) != own.Path {
-			continue
-		}
-		if own.Unless != "" && p.namesRules(own.Unless) {
-			continue
-		}
-		text, _ := edit.Block{}.Remove([]byte(p.read(own.Path))) // Broken markers are install's to report.
-		words := strings.Fields(strings.ReplaceAll(string(text), "@./", "@"))
-		// A file that only holds playbook's block has no rules of the project's.
-		own.Private = own.Private || len(words) == 0
-		if slices.Contains(words, own.Import) || sameFile(p.path(own.Path), p.path(rulesFile)) {
-			return nil
-		}
-		hiding = append(hiding, own)
-	}
-	return hiding
-}
-
-func (p *Project) namesRules(settings string) bool {
-	return slices.ContainsFunc([]string{p.dir, p.home}, func(dir string) bool {
-		return strings.Contains(repo.ReadSmall(filepath.Join(dir, settings)), `"`+rulesFile+`"`)
-	})
 }

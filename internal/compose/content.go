@@ -58,7 +58,7 @@ func (p *Playbook) loadSkills(in Input) error {
 	for worker := range workers {
 		group.Go(func() {
 			for i := worker; i < len(names); i += workers {
-				skills[i], problems[i] = readSkill(filepath.Join(p.Dir, "skills", names[i]))
+				skills[i], problems[i] = ReadSkill(filepath.Join(p.Dir, "skills", names[i]))
 			}
 		})
 	}
@@ -77,7 +77,8 @@ func (p *Playbook) loadSkills(in Input) error {
 	return nil
 }
 
-func readSkill(dir string) (*Skill, error) {
+// ReadSkill reads the skill in a folder, or returns nil when it has no SKILL.md.
+func ReadSkill(dir string) (*Skill, error) {
 	path := filepath.Join(dir, "SKILL.md")
 	raw, err := readRaw(path)
 	if err != nil {

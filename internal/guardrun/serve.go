@@ -16,8 +16,9 @@ const maxPayloadBytes = 16 << 20
 // Serve answers one hook payload. It fails open: after any trouble of its own it logs it and prints nothing.
 func (r *Runtime) Serve(dialect harness.Dialect, in io.Reader, out io.Writer) {
 	r.claimStateDir()
+	err := r.serve(dialect, in, out)
 	r.logFailure(r.PolicyError)
-	r.logFailure(r.serve(dialect, in, out))
+	r.logFailure(err)
 }
 
 func (r *Runtime) serve(dialect harness.Dialect, in io.Reader, out io.Writer) (err error) {

@@ -1,11 +1,13 @@
 package harness
 
 import (
-	"path/filepath"
+	"cmp"
 	"slices"
+	"strings"
 
 	"playbook/internal/claim"
 	"playbook/internal/compose"
+	"playbook/internal/disk"
 	"playbook/internal/edit"
 	"playbook/internal/fault"
 	"playbook/internal/receipt"
@@ -46,10 +48,13 @@ const (
 	Warning Level = "warning"
 )
 
+// Ignored is the check under which an adapter reports a file that is not read. It stands in for doctor's own word on that file.
+const Ignored = "file-ignored"
+
 // Finding is one problem and its fix.
 type Finding struct {
 	Level Level  `json:"level"`
-	Check string `json:"check"`           // a stable name such as "settings-ignored"
+	Check string `json:"check"`           // a stable name such as "guards-off"
 	Owner string `json:"owner,omitempty"` // a harness's name; empty for playbook's own
 	File  string `json:"file,omitempty"`
 	Line  int    `json:"line,omitempty"`
@@ -60,6 +65,11 @@ type Finding struct {
 // Finding words a failure, whose hint is the fix.
 func (l Level) Finding(check string, failure *fault.Error) Finding {
 	return Finding{Level: l, Check: check, File: failure.File, Line: failure.Line, Text: failure.Err.Error(), Fix: failure.Hint}
+}
+
+// SortFindings puts what is broken first, and otherwise keeps the order.
+func SortFindings(findings []Finding) {
+	slices.SortStableFunc(findings, func(a, b Finding) int { return strings.Compare(string(a.Level), string(b.Level)) })
 }
 
 // Report adds a finding about this harness.
@@ -80,11 +90,11 @@ func (in *Inspection) Installed(parts ...claim.Part) (records []receipt.Record) 
 	return records
 }
 
-// Scopes lists the locations whose settings apply where doctor runs: the user's, then the project's if there is one.
+// Scopes lists the locations whose settings apply where doctor runs: the user's, then the project's or the folder's.
 func (in *Inspection) Scopes() []Location {
 	user, project := in.Location, in.Location
-	user.Project, project.Project = "", in.Around
-	if in.Around == "" || filepath.Dir(user.Dir) == in.Around {
+	user.Project, project.Project = "", cmp.Or(in.Around, in.WorkDir)
+	if project.Project == "" || project.Project == disk.Real(in.Machine.Home) && in.Project == "" {
 		return []Location{user}
 	}
 	return []Location{user, project}

@@ -41,3 +41,11 @@ func (f HookFile) CallGuards(in *Inspection, entries []GuardEntry, runner GuardR
 		}
 	}
 }
+
+// HookLevel is the level of a fault that stops every hook: it breaks nothing where playbook installed none.
+func (in *Inspection) HookLevel() Level {
+	if in.Records != nil && in.Installed(claim.Hooks, claim.Guards) == nil {
+		return Warning
+	}
+	return Broken
+}

@@ -1,5 +1,15 @@
 package harness
 
+import (
+	"bytes"
+	"path/filepath"
+	"slices"
+
+	"playbook/internal/compose"
+	"playbook/internal/disk"
+	"playbook/internal/edit"
+)
+
 // OwnRulesReader is an Adapter whose harness can read a project's rules from a file other than AGENTS.md.
 type OwnRulesReader interface {
 	// OwnRules lists the files that the harness reads instead of the AGENTS.md in the same folder.
@@ -13,4 +23,46 @@ type OwnRules struct {
 	// Unless is a settings file that, if it names AGENTS.md, has the harness read both. It is looked for in the project and the home.
 	Unless  string
 	Private bool // one person's file, not the project's
+}
+
+// HidingRules lists the files in dir that keep a harness from the AGENTS.md there. There are none once one of them loads it.
+func HidingRules(adapter Adapter, dir, home string) (hiding []OwnRules) {
+	reader, ok := adapter.(OwnRulesReader)
+	if !ok {
+		return nil
+	}
+	for _, own := range reader.OwnRules() {
+		path, shared := filepath.Join(dir, own.Path), filepath.Join(dir, "AGENTS.md")
+		if !disk.Exists(path) || own.Unless != "" && namesShared(own.Unless, dir, home) {
+			continue
+		}
+		text, _ := compose.ReadText(path) // A file that cannot be read imports nothing.
+		if rest, err := (edit.Block{}).Remove(text); err == nil {
+			text = rest
+		}
+		// A file that only holds playbook's block has no rules of the project's.
+		if own.Private = own.Private || len(bytes.TrimSpace(text)) == 0; own.Import == "" {
+			text = nil
+		}
+		if slices.Contains(loaded(path, text, home), disk.Real(shared)) {
+			return nil
+		}
+		hiding = append(hiding, own)
+	}
+	return hiding
+}
+
+func namesShared(settings string, dirs ...string) bool {
+	return slices.ContainsFunc(dirs, func(dir string) bool {
+		text, _ := compose.ReadText(filepath.Join(dir, settings))
+		return bytes.Contains(text, []byte(`"AGENTS.md"`))
+	})
+}
+
+// Remedy says how to make the harness read AGENTS.md as well.
+func (o OwnRules) Remedy() string {
+	if o.Import == "" {
+		return "merge the two, or rename it"
+	}
+	return "add the line " + o.Import + " to it"
 }

@@ -1,7 +1,6 @@
 package harness
 
 import (
-	"path/filepath"
 	"strings"
 	"unicode"
 
@@ -89,13 +88,7 @@ func (s *Setup) OwnText(path string) string {
 
 // Loaded lists the resolved paths that a harness with @path imports loads for one rules file: itself and its imports.
 func (s *Setup) Loaded(path string) []string {
-	files := []string{disk.Real(path)}
-	for word := range strings.FieldsSeq(s.OwnText(path)) {
-		if name, isImport := strings.CutPrefix(word, "@"); isImport {
-			files = append(files, disk.Real(filepath.Join(filepath.Dir(files[0]), name)))
-		}
-	}
-	return files
+	return loaded(path, []byte(s.OwnText(path)), s.Machine.Home)
 }
 
 // ImportOf spells an @path import, and reports whether it survives being read as Markdown.

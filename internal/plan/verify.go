@@ -2,6 +2,9 @@ package plan
 
 import "playbook/internal/receipt"
 
+// Missing is the reason that Verify gives for a slot that is empty.
+const Missing = "missing"
+
 // Verify lists the records whose slots no longer hold what the receipt says. It needs no claims.
 func Verify(in Input) ([]Kept, error) {
 	in.verifying, in.Claims, in.Evictions, in.Places = true, nil, nil, nil
@@ -22,7 +25,7 @@ func (p *planner) verify(s *slot, found string, past receipt.Record) {
 		p.keep(s, "removed, but back again", true)
 	case !s.live():
 	case found == "":
-		p.keep(s, "missing", true)
+		p.keep(s, Missing, true)
 	case found != past.Fingerprint:
 		p.keep(s, "changed", true)
 	}

@@ -3,6 +3,7 @@ package source
 import (
 	"iter"
 	"maps"
+	"os"
 	"path"
 	"path/filepath"
 	"strings"
@@ -75,4 +76,13 @@ func disguisedFiles(files map[string]entry) func(file string) bool {
 		}
 		return exposed[file]
 	}
+}
+
+// StaysInside reports whether a snapshot would take the link at a path in the folder dir.
+func StaysInside(dir, link string) bool {
+	_, err := followLink(link, func(path string) string {
+		target, _ := os.Readlink(filepath.Join(dir, path))
+		return filepath.ToSlash(target)
+	})
+	return err == nil
 }

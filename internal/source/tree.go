@@ -124,14 +124,14 @@ func checkSubmodules(entries []entry) error {
 	}
 	links, needed := linkTargets(slices.Values(entries)), map[string]bool{}
 	for link := range links {
-		if target, err := followLink(link, func(path string) string { return links[path] }); err == nil && isRead(link) {
+		if target, err := followLink(link, func(path string) string { return links[path] }); err == nil && IsRead(link) {
 			for ; target != "."; target = path.Dir(target) {
 				needed[target] = true
 			}
 		}
 	}
 	for _, e := range entries {
-		if isSubmodule(e) && (isRead(e.path) || needed[e.path]) {
+		if isSubmodule(e) && (IsRead(e.path) || needed[e.path]) {
 			return fault.New("%q is a submodule, whose files playbook does not fetch", e.path).
 				Try("Commit its files to the rules repo, or clone with --recurse-submodules and name the checkout with --from.")
 		}
@@ -139,8 +139,8 @@ func checkSubmodules(entries []entry) error {
 	return nil
 }
 
-// isRead reports whether playbook reads a path.
-func isRead(file string) bool {
+// IsRead reports whether playbook reads a path.
+func IsRead(file string) bool {
 	switch topFolder(file) {
 	case "skills", "agents", "hooks", "profiles", "instincts", "automations", "templates", "agents.md", "playbook.toml":
 		return true

@@ -1,0 +1,172 @@
+// Package doctor looks at an install and says whether it works. It writes nothing of the user's, and uses no network.
+package doctor
+
+import (
+	"playbook/internal/claim"
+	"playbook/internal/fault"
+	"playbook/internal/harness"
+	"playbook/internal/pipeline"
+	"playbook/internal/plan"
+	"playbook/internal/receipt"
+	"playbook/internal/source"
+)
+
+// Status is an install, and how far the disk has moved from it.
+type Status struct {
+	Installed bool        `json:"installed"`
+	Source    source.Spec `json:"source,omitzero"`
+	Commit    string      `json:"commit,omitempty"`
+	Profile   string      `json:"profile,omitempty"`
+	Harnesses []string    `json:"harnesses"`
+	Drift     []Drift     `json:"drift"`
+	// Trouble is what keeps the drift from being known in full.
+	Trouble []harness.Finding `json:"trouble"`
+
+	receipt receipt.Receipt
+	damaged bool
+	sourced *pipeline.Outcome // of a dry run, unless that failed
+}
+
+// Drift is one difference between the disk and what the rules repo asks for.
+type Drift struct {
+	claim.Origin
+	State  State  `json:"state"`
+	Path   string `json:"path"`
+	Detail string `json:"detail,omitempty"`
+}
+
+// State is the kind of a difference.
+type State string
+
+// The states.
+const (
+	Missing State = "missing" // installed, and gone since
+	Edited  State = "edited"  // installed, and changed since
+	Pending State = "pending" // the next sync changes it
+	Kept    State = "kept"    // never installed, since something of the user's is there
+)
+
+// Look reads the receipt, and compares it with the disk and with the rules at the installed commit.
+func Look(p *pipeline.Pipeline) *Status {
+	s := &Status{Harnesses: []string{}, Drift: []Drift{}, Trouble: []harness.Finding{}}
+	at := harness.Location{Machine: p.Machine, Project: p.Project}
+	var outcome *pipeline.Outcome
+	request := pipeline.Request{Action: pipeline.Sync, DryRun: true, Offline: true, Pinned: true, OrReceipt: p.Project != ""}
+	planErr := asInstalled(p).Run(request, func(o *pipeline.Outcome) error {
+		if o.Unpinned == "" {
+			outcome = o
+		}
+		return nil
+	})
+	var interrupted bool
+	var err error
+	if outcome != nil {
+		s.receipt, interrupted, s.sourced = outcome.Old, outcome.Interrupted, outcome
+	} else if s.receipt, interrupted, err = p.Receipt(); err != nil {
+		s.receipt, s.damaged = receipt.Receipt{}, true
+		s.note(harness.Broken, "receipt", fault.From(err))
+	}
+	if s.Installed = s.receipt.Installed(); !s.Installed {
+		return s
+	}
+	s.Source, s.Commit, s.Profile = s.receipt.Source, s.receipt.Commit, s.receipt.Profile
+	for _, adapter := range p.Adapters {
+		if _, chosen := s.receipt.Folders[adapter.Identity().Name]; chosen {
+			s.Harnesses = append(s.Harnesses, adapter.Identity().Name)
+		}
+	}
+	if interrupted {
+		s.note(harness.Broken, "interrupted", fault.New("the last run was cut short").In(p.Scope().Store.Journal).
+			Try("Run that command again, or %s.", at.Command("sync")))
+	}
+	if outcome != nil {
+		s.compare(outcome.Plan, p.Scope())
+		return s
+	}
+	s.compareRecords(p)
+	// A project holds all that it needs, whatever has become of its source.
+	level := harness.Broken
+	if p.Project != "" {
+		level = harness.Warning
+	}
+	if planErr != nil {
+		s.note(level, "sync-fails", fault.From(planErr))
+	}
+	return s
+}
+
+// asInstalled keeps a variable that holds for one run from showing as drift.
+func asInstalled(p *pipeline.Pipeline) *pipeline.Pipeline {
+	plain := *p
+	plain.Machine.Getenv = func(name string) string {
+		if name == "PLAYBOOK_NO_HOOKS" {
+			return ""
+		}
+		return p.Machine.Getenv(name)
+	}
+	return &plain
+}
+
+// note keeps one trouble for each file.
+func (s *Status) note(level harness.Level, check string, failure *fault.Error) {
+	if !names(s.Trouble, failure.File) {
+		s.Trouble = append(s.Trouble, level.Finding(check, failure))
+	}
+}
+
+func names(findings []harness.Finding, file string) bool {
+	for _, finding := range findings {
+		if finding.File == file && file != "" {
+			return true
+		}
+	}
+	return false
+}
+
+// compare reads the drift off a plan.
+func (s *Status) compare(next *plan.Plan, scope pipeline.Scope) {
+	type item struct{ path, label string }
+	recorded := map[item]bool{}
+	for _, record := range s.receipt.Records {
+		recorded[item{record.Path, record.Label}] = recorded[item{record.Path, record.Label}] || !record.Retired
+	}
+	// A hook whose command changed in the repo is removed and added under one label.
+	for _, change := range next.Changes {
+		if change.Verb == plan.Remove {
+			delete(recorded, item{change.Path, change.Label})
+		}
+	}
+	for _, change := range next.Changes {
+		drift := Drift{Origin: change.Origin, State: Pending, Path: change.Path, Detail: string(change.Verb)}
+		if change.Verb == plan.Add && recorded[item{change.Path, change.Label}] {
+			drift.State, drift.Detail = Missing, ""
+		} else if change.Path == scope.Generated.Binary() {
+			drift.Detail = staleBinary
+		}
+		s.Drift = append(s.Drift, drift)
+	}
+	for _, kept := range next.Kept {
+		drift := Drift{Origin: kept.Origin, State: Kept, Path: kept.Path, Detail: kept.Reason}
+		if kept.Edited {
+			drift.State, drift.Detail = Edited, ""
+		}
+		s.Drift = append(s.Drift, drift)
+	}
+}
+
+const staleBinary = "replace another version"
+
+// InPlace counts what was installed for a harness and is still there.
+func (s *Status) InPlace(owner string) (count int) {
+	for _, record := range s.receipt.Records {
+		if record.Owner == owner && !record.Retired {
+			count++
+		}
+	}
+	for _, drift := range s.Drift {
+		if drift.Owner == owner && (drift.State == Missing || drift.State == Edited) {
+			count--
+		}
+	}
+	return count
+}

@@ -1,0 +1,96 @@
+package harness
+
+import (
+	"path/filepath"
+	"regexp"
+	"strings"
+	"sync"
+
+	"playbook/internal/compose"
+	"playbook/internal/disk"
+	"playbook/internal/frontmatter"
+)
+
+// Import is an @path in a rules file.
+type Import struct {
+	Name  string // as written, less its escapes
+	Line  int
+	Alone bool   // nothing else is on its line
+	Inert string // why Markdown keeps it from loading, or ""
+}
+
+var (
+	importWord = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile("`[^`]*`|(?:^|\\s)@((?:\\\\ |\\S)+)") })
+	htmlLine   = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^ {0,3}</?[A-Za-z][\w-]*(\s[^<>]*)?/?>\s*$`) })
+)
+
+// Imports lists the imports of a rules file with LF endings, apart from those in frontmatter and code spans.
+func Imports(text []byte) (imports []Import) {
+	_, body, _ := frontmatter.Split(text)
+	number := strings.Count(string(text[:len(text)-len(body)]), "\n")
+	var state markdown
+	for line := range strings.Lines(string(body)) {
+		number++
+		inert := state.next(line)
+		if !strings.Contains(line, "@") {
+			continue
+		}
+		for _, match := range importWord().FindAllStringSubmatch(line, -1) {
+			if match[1] != "" {
+				imports = append(imports, Import{strings.ReplaceAll(match[1], `\ `, " "), number, strings.TrimSpace(line) == "@"+match[1], inert})
+			}
+		}
+	}
+	return imports
+}
+
+// markdown is what is open at a line.
+type markdown struct {
+	fence                    string
+	comment, html, paragraph bool
+}
+
+// next takes a line, and says what keeps it from being read as text.
+func (m *markdown) next(line string) (inert string) {
+	trimmed, fenced, continues := strings.TrimSpace(line), m.fence != "", m.paragraph
+	m.paragraph = false
+	switch {
+	case trimmed == "":
+		m.html = false
+		return ""
+	case m.html:
+		return "it follows an HTML tag with no blank line between"
+	case m.comment, !fenced && strings.HasPrefix(trimmed, "<!--"):
+		m.comment = !strings.Contains(line, "-->")
+		return "it is inside a comment"
+	case !fenced && !continues && (strings.HasPrefix(line, "    ") || line[0] == '\t'):
+		return "it is indented as code"
+	}
+	if m.fence = compose.FenceAfter(m.fence, line); fenced || m.fence != "" {
+		return "it is inside a code fence"
+	}
+	m.html = !continues && trimmed[0] == '<' && htmlLine().MatchString(line)
+	m.paragraph = !m.html && trimmed[0] != '#'
+	return ""
+}
+
+// Path is the file that the import names, when it stands in the file from.
+func (i Import) Path(from, home string) string {
+	if rest, inHome := strings.CutPrefix(i.Name, "~/"); inHome {
+		return filepath.Join(home, rest)
+	} else if filepath.IsAbs(i.Name) {
+		return i.Name
+	}
+	return filepath.Join(filepath.Dir(disk.Real(from)), i.Name)
+}
+
+// loaded lists the resolved paths of a rules file that holds text, and of its imports.
+func loaded(path string, text []byte, home string) []string {
+	files := []string{disk.Real(path)}
+	for _, found := range Imports(text) {
+		if found.Inert == "" {
+			files = append(files, disk.Real(found.Path(path, home)))
+		}
+	}
+	return files
+}

@@ -1,0 +1,103 @@
+package validate
+
+import (
+	"bytes"
+	"cmp"
+	"os"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"playbook/hooks/credential"
+	"playbook/internal/compose"
+	"playbook/internal/disk"
+	"playbook/internal/fault"
+	"playbook/internal/harness"
+)
+
+const maxDescription = 1024
+
+func (v *validation) checkSkills(p *compose.Playbook) {
+	taken := map[string]string{}
+	for _, skill := range p.Skills {
+		path, name := filepath.Join(p.Dir, skill.Dir(), "SKILL.md"), cmp.Or(skill.Declared, skill.Name)
+		report := func(level harness.Level, failure *fault.Error) { v.add(level.Finding("skill", failure.In(path))) }
+		switch {
+		case skill.Flaw != nil:
+			report(harness.Broken, fault.From(skill.Flaw))
+		case skill.StrictFlaw() != "":
+			report(harness.Broken, fault.New("not every harness loads this skill: %s", skill.StrictFlaw()).
+				Try("Give its frontmatter a description, and a name of at most 64 characters."))
+		case taken[name] != "":
+			report(harness.Broken, fault.New("has the same name as %s: %s", filepath.ToSlash(taken[name]), name).Try("Give each skill the name of its folder."))
+		case name != skill.Name:
+			report(harness.Warning, fault.New("some harnesses call this skill %s, and others %s", name, skill.Name).Try("Give it the name of its folder."))
+		}
+		if length := utf8.RuneCountInString(skill.Description); length > maxDescription {
+			report(harness.Broken, fault.New("its description has %d characters, and harnesses cut or refuse one past %d", length, maxDescription).
+				Try("Move the detail into the body."))
+		}
+		taken[name] = cmp.Or(taken[name], skill.Dir())
+	}
+}
+
+func (v *validation) checkVariables(p *compose.Playbook) {
+	for _, name := range compose.Names(p.Env) {
+		// The scan of the files names a value that it knows by its look.
+		if value := p.Env[name]; credential.SecretName(name) && value != "" && !strings.HasPrefix(value, "$") && credential.Find(name+`="`+value+`"`) == nil {
+			failure := fault.New("[env] gives %s a value, and its name is that of a secret", name).Try("Move it to a private overlay.")
+			v.add(harness.Warning.Finding("credential", p.Blame(failure, "env", name)))
+		}
+	}
+}
+
+// program is the file in the repo that a hook's shell starts directly, or "".
+func program(hook compose.Hook) string {
+	if files := hook.Files(); files != nil && strings.HasPrefix(strings.TrimLeft(hook.Command, "\"' \t\n"), compose.RepoMark) {
+		return files[0]
+	}
+	return ""
+}
+
+// Scripts finds the hooks whose script, in dir, cannot be started. Harnesses then go ahead as if the hook had passed.
+func Scripts(p *compose.Playbook, dir string) (findings []harness.Finding) {
+	for _, name := range compose.Names(p.Hooks) {
+		script := program(p.Hooks[name])
+		path := filepath.Join(dir, script)
+		info, err := os.Stat(path)
+		if script == "" || err != nil {
+			continue // Composing names a script that is not there.
+		}
+		report := func(failure *fault.Error) {
+			findings = append(findings, harness.Broken.Finding("hook", failure.In(path)))
+		}
+		if info.IsDir() || info.Mode()&0o100 == 0 && runtime.GOOS != "windows" {
+			report(fault.New("hook %s runs this file, which is not executable", name).Try("Run `chmod +x %s` in the rules repo, and commit that.", script))
+		}
+		text, _ := disk.ReadFile(path)
+		if first, _, _ := bytes.Cut(text, []byte("\n")); bytes.HasPrefix(first, []byte("\ufeff#!")) || bytes.HasPrefix(first, []byte("#!")) && bytes.HasSuffix(first, []byte("\r")) {
+			report(fault.New("hook %s runs this file, whose #! line has a CRLF ending or a byte order mark", name).At(1, 0).Try("Save it with LF endings and no mark."))
+		}
+	}
+	return findings
+}
+
+// checkCommitted finds the hooks' scripts that work in this checkout and would not in a clone.
+func (v *validation) checkCommitted(p *compose.Playbook) {
+	for _, name := range compose.Names(p.Hooks) {
+		script := program(p.Hooks[name])
+		path := filepath.Join(v.dir, script)
+		info, err := os.Stat(path)
+		if script == "" || err != nil {
+			continue
+		}
+		if p.Ignored(script) {
+			v.add(harness.Broken.Finding("hook", fault.New("hook %s runs this file, which git ignores", name).In(path).Try("Commit it, or move the hook to an overlay.")))
+		} else if info.Mode()&0o100 != 0 && slices.Contains(v.files, file{filepath.ToSlash(script), plainFile}) {
+			v.add(harness.Broken.Finding("hook", fault.New("hook %s runs this file, which git does not hold as executable", name).In(path).
+				Try("Run `git update-index --chmod=+x %s`, and commit that.", script)))
+		}
+	}
+}

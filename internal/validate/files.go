@@ -1,0 +1,96 @@
+package validate
+
+import (
+	"bytes"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"strings"
+
+	"playbook/hooks/credential"
+	"playbook/hooks/repo"
+	"playbook/internal/compose"
+	"playbook/internal/disk"
+	"playbook/internal/fault"
+	"playbook/internal/harness"
+	"playbook/internal/source"
+)
+
+// file is one that others would get from the repo.
+type file struct {
+	name string // from the top, with slashes
+	mode string // in git's index; empty if it is not there
+}
+
+const (
+	plainFile = "100644"
+	submodule = "160000"
+)
+
+// listFiles lists what git tracks or would pick up. Outside git, it is every file but the overlays.
+func listFiles(dir string) (files []file, err error) {
+	_, inGit := repo.Find(dir)
+	if inGit {
+		_, err := repo.Git(dir, "check-ignore", "-q", ".")
+		inGit = err != nil // A repo above that ignores the folder says nothing about it.
+	}
+	if !inGit {
+		err := fs.WalkDir(os.DirFS(dir), ".", func(name string, entry fs.DirEntry, err error) error {
+			if err == nil && !entry.IsDir() && !compose.IsOverlay(name) {
+				files = append(files, file{name: name})
+			}
+			return err
+		})
+		return files, err
+	}
+	listed, err := repo.Git(dir, "ls-files", "-z", "-t", "--stage", "--cached", "--others", "--exclude-standard")
+	if err != nil {
+		return nil, fault.New("git cannot list the tracked files: %w", err).In(dir).Try("See that `git ls-files` works there.")
+	}
+	for entry := range strings.SplitSeq(listed, "\x00") {
+		if name, untracked := strings.CutPrefix(entry, "? "); untracked {
+			files = append(files, file{name: name})
+		} else if about, name, tracked := strings.Cut(entry, "\t"); tracked {
+			files = append(files, file{name, strings.Fields(about)[1]})
+		}
+	}
+	return files, nil
+}
+
+func (v *validation) checkFiles() {
+	const untrack = "Run `git rm --cached` on it if it is tracked, and add it to .gitignore."
+	for _, f := range v.files {
+		at := filepath.Join(v.dir, f.name)
+		report := func(check string, failure *fault.Error) { v.add(harness.Broken.Finding(check, failure.In(at))) }
+		node, _ := disk.Stat(at)
+		switch base := path.Base(f.name); {
+		case compose.IsOverlay(base):
+			report("overlay", fault.New("is a private overlay, and git tracks it or would pick it up").Try(untrack))
+		case credential.SecretPath(f.name):
+			report("credential", fault.New("is a file for secrets, and git tracks it or would pick it up").Try(untrack+" Replace any secret that was pushed."))
+		case f.mode == submodule && source.IsRead(f.name):
+			report("link", fault.New("is a submodule, whose files playbook does not fetch").Try("Commit its files to the rules repo."))
+		case node.Type == disk.Link && !source.StaysInside(v.dir, f.name):
+			report("link", fault.New("is a link that is absolute, leaves the repo or leads in a circle").Try("Put the file itself in the repo, or make the link relative."))
+		case node.Type == disk.Link && source.IsRead(f.name) && !disk.Exists(at):
+			report("link", fault.New("is a link that leads nowhere").Try("Correct it, or remove it."))
+		case node.Type == disk.File:
+			v.scan(at)
+		}
+	}
+}
+
+func (v *validation) scan(path string) {
+	text, err := compose.ReadText(path)
+	if err != nil {
+		v.add(harness.Warning.Finding("credential", fault.New("was not searched for credentials: %w", fault.From(err).Err).In(path).Try("Look through it yourself.")))
+	}
+	if bytes.IndexByte(text, 0) >= 0 {
+		return
+	}
+	for _, match := range credential.Find(string(text)) {
+		v.add(harness.Broken.Finding("credential", fault.New("holds a credential: %s", match.Kind).In(path).At(match.Line, 0).
+			Try("Take it out, and replace it if it was pushed. Mark a harmless example with secret-ok on its line.")))
+	}
+}
