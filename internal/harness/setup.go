@@ -23,6 +23,8 @@ type Shared struct {
 	Interrupted bool
 	// Evictions is what this run sets aside, which is then in nobody's way.
 	Evictions []claim.Eviction
+	// Swapped lists the skills that this run takes from the user or gives back, and whether one of theirs is then there.
+	Swapped map[string]bool
 	// Exported lists the variables that the user's own shell is known to set. Installers add to it.
 	Exported []string
 	// Preview is what the file at path would hold after a run with these claims.

@@ -78,7 +78,7 @@ func (s *Setup) soundSkillsIn(dir string, rivals []string, flawOf func(compose.S
 		}
 	}
 	for _, record := range s.Records {
-		if name := filepath.Base(record.Path); !record.Retired && taken[name] == record.Path {
+		if name := filepath.Base(record.Path); !record.Retired && taken[name] == record.Path && !s.Swapped[record.Path] {
 			delete(taken, name) // It is playbook's, for another harness.
 		}
 	}
@@ -89,7 +89,7 @@ func (s *Setup) soundSkillsIn(dir string, rivals []string, flawOf func(compose.S
 		switch flaw := flawOf(skill); {
 		case flaw != "":
 			s.Skip("skill "+skill.Name, "%s", flaw)
-		case theirs != "" && !s.Evicts(theirs) && disk.Exists(filepath.Join(theirs, "SKILL.md")) && !s.leadsTo(theirs, path, skill):
+		case theirs != "" && !s.Evicts(theirs) && s.isRival(theirs, path, skill):
 			s.Skip("skill "+skill.Name, "you have your own, %s", s.Show(theirs))
 		case skill.Encoded || skill.Linked:
 			err = s.copySkill(path, skill)
@@ -101,6 +101,25 @@ func (s *Setup) soundSkillsIn(dir string, rivals []string, flawOf func(compose.S
 		}
 	}
 	return nil
+}
+
+// isRival reports whether a folder will hold a skill of the user's after this run.
+func (s *Setup) isRival(folder, ours string, skill compose.Skill) bool {
+	if theirs, swapped := s.Swapped[folder]; swapped {
+		return theirs
+	}
+	return disk.Exists(filepath.Join(folder, "SKILL.md")) && !s.leadsTo(folder, ours, skill)
+}
+
+// IsSkill reports whether a folder or link would be a skill if it were at path.
+func IsSkill(path string, node disk.Node) bool {
+	if node.Type != disk.Link {
+		return slices.ContainsFunc(node.Children, func(child disk.Child) bool { return child.Name == "SKILL.md" })
+	}
+	if filepath.IsAbs(node.Target) {
+		return disk.Exists(filepath.Join(node.Target, "SKILL.md"))
+	}
+	return disk.Exists(filepath.Join(filepath.Dir(path), node.Target, "SKILL.md"))
 }
 
 // leadsTo reports whether a folder is only another way to our skill.

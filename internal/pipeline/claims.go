@@ -36,11 +36,41 @@ func (r *run) planInput() plan.Input {
 }
 
 // planInstall asks every chosen harness for its claims, and plans them.
-func (r *run) planInstall() (err error) {
+func (r *run) planInstall() error {
+	if err := r.planClaims(nil); err != nil {
+		return err
+	}
+	// One harness may read another's skills, so it has to be asked again when those change hands.
+	if swapped := swappedSkills(r.Plan); len(swapped) > 0 {
+		return r.planClaims(swapped)
+	}
+	return nil
+}
+
+// swappedSkills is harness.Shared.Swapped for a plan.
+func swappedSkills(p *plan.Plan) map[string]bool {
+	swapped, restored := map[string]bool{}, map[string]string{}
+	for _, change := range p.Changes {
+		if change.Part == claim.Skills && (change.Verb == plan.Replace || change.Verb == plan.Restore) {
+			swapped[change.Path] = false
+			if change.Verb == plan.Restore {
+				restored[filepath.Join(disk.Real(filepath.Dir(change.Path)), filepath.Base(change.Path))] = change.Path
+			}
+		}
+	}
+	for _, write := range p.Writes {
+		if path, back := restored[write.Path]; back {
+			swapped[path] = harness.IsSkill(write.Path, write.After)
+		}
+	}
+	return swapped
+}
+
+func (r *run) planClaims(swapped map[string]bool) (err error) {
 	in := r.planInput()
 	shared := &harness.Shared{
 		Playbook: r.Playbook, Records: r.Old.Records, Block: r.Scope.Block, Parts: r.Parts(r.Choices),
-		Options: r.request.Options, Exported: slices.Clone(r.Old.Exported), Interrupted: r.Interrupted,
+		Options: r.request.Options, Exported: slices.Clone(r.Old.Exported), Interrupted: r.Interrupted, Swapped: swapped,
 		Preview: func(claims []claim.Claim, path string) ([]byte, error) {
 			part := in
 			part.Claims = claims
