@@ -42,6 +42,7 @@ func (w *world) install() {
 	if w.oneIn(12, "starter") {
 		args = []string{"install", "work", "--from", "starter"}
 	}
+	w.source = args[3]
 	harnesses := (&pipeline.Pipeline{Adapters: adapters.All()}).HarnessNames()
 	if named := w.some("harness", harnesses...); w.oneIn(3, "names harnesses") && named != nil {
 		args = append(args, "--harness", strings.Join(named, ","))
@@ -61,8 +62,7 @@ func (w *world) install() {
 }
 
 func (w *world) sync() {
-	// In a project, diff without --from compares with the pin, and so does not preview a sync.
-	if !w.installed || w.project && w.from != w.repo {
+	if !w.installed {
 		w.install()
 		return
 	}

@@ -30,8 +30,9 @@ var (
 )
 
 const (
-	codexHooks  = ".codex/hooks.json"
-	codexConfig = ".codex/config.toml"
+	codexHooks    = ".codex/hooks.json"
+	sinapsisIndex = ".claude/skills/_instincts-index.json"
+	codexConfig   = ".codex/config.toml"
 )
 
 // moveIn fills the world with what a user had before playbook. Some of the names are also the rules repo's.
@@ -58,6 +59,10 @@ func (w *world) moveIn() {
 	w.place(".claude/agents/reviewer.md", "---\nname: reviewer\ndescription: theirs\n---\nTheirs.\n")
 	w.place(".codex/agents/reviewer.toml", "name = \"reviewer\"\ndescription = \"theirs\"\n")
 	w.ownSkills()
+	if !w.project && w.oneIn(3, "Sinapsis") {
+		index := w.jsonText(false, `"version":"4.1"`, `"instincts":`+w.array(`{"id":"`+w.mark()+`","level":"draft"}`, `{"id":"small-steps","inject":"theirs"}`))
+		w.both(func(top string) { tree.Write(w.in(top, sinapsisIndex), index, 0o644) })
+	}
 }
 
 // place may make a file: plain, behind one or two links, or with a second name.

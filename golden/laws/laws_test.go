@@ -47,7 +47,11 @@ func live(project bool) func(*rapid.T) {
 func (w *world) change(args ...string) {
 	w.forced = w.forced || strings.Contains(strings.Join(args, " "), "--force")
 	before := w.read()
-	preview := w.mustRun(append([]string{"diff"}, args[1:]...)...)
+	diff := append([]string{"diff"}, args[1:]...)
+	if w.project {
+		diff = append(diff, "--from", w.source) // Without it, a project is compared with its pin.
+	}
+	preview := w.mustRun(diff...)
 	w.require("a preview writes nothing", tree.Touched(before, w.read()))
 
 	args = append(args, "--yes")

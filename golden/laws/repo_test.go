@@ -33,6 +33,9 @@ func (w *world) publish() {
 	for _, name := range w.some("agent", "reviewer", "scout") {
 		write("agents/"+name+".md", fmt.Sprintf("---\nname: %s\ndescription: Helps.\n---\nLook %s times.\n", name, version()))
 	}
+	for _, id := range w.some("instinct", "small-steps", "read-logs") {
+		write("instincts/"+id+".yaml", fmt.Sprintf("id: %s\ntrigger: git commit\naction: Think %s times.\nconfidence: 0.95\ndomain: workflow-general\n", id, version()))
+	}
 	tree.Write(w.repo+"/hooks/audit.sh", "#!/bin/sh\necho "+version()+"\n", 0o755)
 	settings := strings.Join(w.some("setting",
 		"[env]\nTEAM = \"team"+version()+"\"\nLEVEL"+version()+" = \"a \\\"b\\\" $c\"",

@@ -20,6 +20,7 @@ type world struct {
 	project         bool
 	top, real, twin string
 	repo, from      string
+	source          string // of the last install
 	own             string // playbook's folder, from real
 
 	installed, forced bool
