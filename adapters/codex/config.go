@@ -10,6 +10,7 @@ import (
 	"playbook/internal/compose"
 	"playbook/internal/edit"
 	"playbook/internal/harness"
+	"playbook/internal/receipt"
 )
 
 const serversKey = "mcp_servers"
@@ -56,7 +57,11 @@ type table map[string]json.RawMessage
 // installTimeouts gives a timeout to each of the user's MCP servers and custom providers that has none.
 func installTimeouts(s *harness.Setup) error {
 	config, timeouts := configFile(s.Location), s.Playbook.Timeouts
-	document, err := config.Read()
+	var ours []string
+	if s.Wants(claim.MCP) {
+		ours = s.ServerNames()
+	}
+	document, err := usersConfig(s, ours)
 	if err != nil {
 		return err
 	}
@@ -69,9 +74,7 @@ func installTimeouts(s *harness.Setup) error {
 	}
 	servers := tablesAt(document, serversKey)
 	for _, name := range compose.Names(servers) {
-		_, ours := s.Record(config.Value(claim.MCP, edit.Key{serversKey, name}, nil).Slot)
-		ours = ours || s.Wants(claim.MCP) && slices.Contains(s.ServerNames(), name)
-		if keys := servers[name]; !ours && (keys["command"] != nil || keys["url"] != nil) && keys["startup_timeout_ms"] == nil {
+		if keys := servers[name]; !slices.Contains(ours, name) && (keys["command"] != nil || keys["url"] != nil) && keys["startup_timeout_ms"] == nil {
 			add("mcp_startup", wholeSeconds(timeouts.MCPStartup), serversKey, name, "startup_timeout_sec")
 		}
 	}
@@ -85,6 +88,21 @@ func installTimeouts(s *harness.Setup) error {
 		s.Skip("timeouts.shell", "Codex has no such setting")
 	}
 	return nil
+}
+
+// usersConfig is config.toml without the servers that this run takes out, and with those that it gives back.
+func usersConfig(s *harness.Setup, staying []string) (edit.Document, error) {
+	config := configFile(s.Location)
+	if !slices.ContainsFunc(s.Records, func(r receipt.Record) bool {
+		return r.Path == config.Path && r.Part == claim.MCP && len(r.Key) == 2 && !slices.Contains(staying, r.Key[1])
+	}) {
+		return config.Read()
+	}
+	text, err := s.Preview(nil, config.Path)
+	if err != nil {
+		return nil, err
+	}
+	return edit.Parse(config.Format, text)
 }
 
 // tablesAt passes over values of another type, which are no server or provider.

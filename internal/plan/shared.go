@@ -119,9 +119,18 @@ func (p *planner) settleDocument(f *file, text []byte) ([]byte, error) {
 		}
 		return nil, err
 	}
+	// One value may lie inside another, so what goes is settled before what comes.
+	var going, others []*slot
+	for _, s := range f.slots {
+		if s.want == nil && s.Kind == claim.Value {
+			going = append(going, s)
+		} else {
+			others = append(others, s)
+		}
+	}
 	arrays := map[string]*array{}
 	var inOrder []*array
-	for _, s := range f.slots {
+	for _, s := range append(going, others...) {
 		if s.Kind != claim.Element {
 			if err := p.settleSlot(s, &value{d, s}); err != nil {
 				return nil, err
