@@ -52,7 +52,7 @@ func splitBOM(text []byte) (mark string, body []byte, err error) {
 // screen finds what the parsers accept and the format or the limits do not.
 func (f Format) screen(body []byte) error {
 	text := string(body)
-	depth, values, comma := 0, 0, -1
+	depth, dots, values, comma := 0, 0, 0, -1
 	for at, token := range f.tokens(text) {
 		switch {
 		case f.isComment(token) && f == JSON:
@@ -60,17 +60,18 @@ func (f Format) screen(body []byte) error {
 		case f.isComment(token):
 			continue
 		case token == "{" || token == "[":
-			depth++
-			values++
+			depth, dots, values = depth+1, 0, values+1
 		case token == "}" || token == "]":
-			depth--
+			depth, dots = depth-1, 0
 			if comma >= 0 && (f == JSON || f == JSONC) {
 				return fault.New("trailing comma").AtOffset(body, comma).Try("Remove it: this file may not have one.")
 			}
 		case token == "," || token == "=":
-			values++
+			dots, values = 0, values+1
+		case token == ".": // Each step of a dotted key is a level.
+			dots++
 		}
-		if depth > MaxDepth {
+		if max(depth, dots) > MaxDepth {
 			return tooDeep().AtOffset(body, at)
 		}
 		if values > MaxValues {
