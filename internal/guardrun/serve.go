@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"strings"
 
 	"playbook/hooks"
 	"playbook/internal/harness"
@@ -33,6 +34,10 @@ func (r *Runtime) serve(dialect harness.Dialect, in io.Reader, out io.Writer) (e
 		_, _ = io.Copy(io.Discard, in) // a harness may count a broken pipe as a failed hook
 	}
 	event, reply, err := dialect.Decode(payload, r.Machine)
+	if err != nil && strings.Contains(err.Error(), "exceeded max depth") {
+		tooLarge = true
+		event, reply, err = dialect.Decode(leadingFields(payload), r.Machine)
+	}
 	if err != nil || reply == nil {
 		return err
 	}
@@ -67,7 +72,7 @@ func (r *Runtime) serve(dialect harness.Dialect, in io.Reader, out io.Writer) (e
 
 // leadingFields keeps the fields that come whole at the start of a cut payload: enough to tell its event and tool.
 func leadingFields(payload []byte) []byte {
-	head := payload[:64<<10]
+	head := payload[:min(len(payload), 64<<10)]
 	head = head[max(bytes.IndexByte(head, '{'), 0):]
 	decoder := json.NewDecoder(bytes.NewReader(head))
 	_, err := decoder.Token()
@@ -88,6 +93,6 @@ func refuseUnread(event hooks.Event) []hooks.Verdict {
 	}
 	return []hooks.Verdict{{
 		Decision: hooks.Deny, Guard: "runtime", Rule: "too-large",
-		Message: fmt.Sprintf("Stopped a call of over %d MB, which is too large to check. Split it into smaller calls.", maxPayloadBytes>>20),
+		Message: fmt.Sprintf("Stopped a call of over %d MB or 10,000 levels, which is too large to check. Split it into smaller calls.", maxPayloadBytes>>20),
 	}}
 }
