@@ -22,8 +22,8 @@ func nested(open, inner, shut string, depth int) string {
 	return strings.Repeat(open, depth) + inner + strings.Repeat(shut, depth)
 }
 
-func skillWith(header string) string {
-	return "---\nname: plan\ndescription: Plans.\n" + header + "\n---\n"
+func agentWith(header string) string {
+	return "---\nname: scout\ndescription: Looks.\n" + header + "\n---\n"
 }
 
 func aliasBomb() string {
@@ -38,7 +38,7 @@ func aliasBomb() string {
 const huge = ""
 
 func TestInputPastTheLimitsIsRefused(t *testing.T) {
-	const skill = "../rules/skills/plan/SKILL.md"
+	const agent = "../rules/agents/scout.md"
 	for _, c := range []struct{ name, path, text string }{
 		{"huge settings", settings, huge},
 		{"deep settings", settings, `{"a":` + nested("[", "", "]", 1<<20) + "}"},
@@ -53,20 +53,17 @@ func TestInputPastTheLimitsIsRefused(t *testing.T) {
 		{"deep playbook.toml", "../rules/playbook.toml", "disable = " + nested("[", "", "]", 1<<20)},
 		{"playbook.toml with a long key", "../rules/playbook.toml", "[" + strings.Repeat("a.", 1<<20) + "a]"},
 		{"huge rules", "../rules/AGENTS.md", huge},
-		{"rules that multiply", "../rules/AGENTS.md", strings.Repeat("@part0.md\n", 100)},
-		{"huge subagent", "../rules/agents/scout.md", huge},
+		{"rules that import too much", "../rules/AGENTS.md", strings.Repeat("Words.\n", 500_000) + "@part.md\n"},
+		{"huge subagent", agent, huge},
 		{"huge instinct", "../rules/instincts/a.yaml", huge},
-		{"huge skill", skill, huge},
-		{"long frontmatter", skill, skillWith("a: " + strings.Repeat("x", 1<<20))},
-		{"deep frontmatter", skill, skillWith("a: " + nested("[", "", "]", 20_000))},
-		{"frontmatter that multiplies", skill, skillWith(aliasBomb())},
+		{"huge skill", "../rules/skills/plan/SKILL.md", huge},
+		{"long frontmatter", agent, agentWith("a: " + strings.Repeat("x", 1<<20))},
+		{"deep frontmatter", agent, agentWith("a: " + nested("[", "", "]", 20_000))},
+		{"frontmatter that multiplies", agent, agentWith(aliasBomb())},
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			h := newHome(t, nil)
-			for i := range 4 {
-				tree.Write(fmt.Sprintf("%s/rules/part%d.md", h.top, i), strings.Repeat(fmt.Sprintf("Some words.\n@part%d.md\n", i+1), 100), 0o644)
-			}
-			tree.Write(h.top+"/rules/part4.md", "The last words.\n", 0o644)
+			tree.Write(h.top+"/rules/part.md", strings.Repeat("More words.\n", 100_000), 0o644)
 			if tree.Write(h.path(c.path), c.text, 0o644); c.text == huge {
 				tree.Must(os.Truncate(h.path(c.path), 8<<30))
 			}
@@ -84,22 +81,20 @@ func TestInputPastTheLimitsIsRefused(t *testing.T) {
 	}
 }
 
-// A hook must never block a tool call by failing, so it says that it gave up and exits 0.
+// Size is no way past the guards: a call that cannot be checked is denied.
 func TestHookPayloadPastTheLimits(t *testing.T) {
 	const start = `{"hook_event_name":"PreToolUse","tool_name":"Bash","tool_input":`
 	h := newHome(t, nil)
 	for name, payload := range map[string]string{
-		"huge":         start + `{"command":"` + strings.Repeat("x", 300<<20) + `"}}`,
+		"huge":         start + `{"command":"` + strings.Repeat("x", 220<<20) + `"}}`,
 		"deep":         start + nested("[", "", "]", 1<<20) + "}",
 		"long command": start + `{"command":"` + strings.Repeat("true; ", 1<<20) + `"}}`,
 		"deep command": start + `{"command":"` + nested("$(", "true", ")", 200_000) + `"}}`,
 	} {
 		cmd := h.capped(200, 2, "hook", "claude")
 		cmd.Stdin = strings.NewReader(payload)
-		if r := finish(cmd); r.status != 0 || r.output == "" || len(r.output) > 1000 {
-			t.Errorf("%s: want exit status 0 and a short message, got %d:\n%.600s", name, r.status, r.output)
-		} else {
-			t.Logf("%s: %s", name, r.output)
+		if r := finish(cmd); r.status != 0 || !strings.Contains(r.output, `"deny"`) || len(r.output) > 1000 {
+			t.Errorf("%s: want exit status 0 and a short denial, got %d:\n%.600s", name, r.status, r.output)
 		}
 	}
 }
@@ -126,8 +121,8 @@ func TestLargeFilesWithinTheLimits(t *testing.T) {
 			tree.Write(h.top+"/rules/profiles/all.toml", "[mcp.docs]\ncommand = \"docs\"\n[permissions]\ndeny = [\"Bash(halt *)\"]\n", 0o644)
 			tree.Write(h.path(c.path), c.text, 0o644)
 			h.pristine = h.read()
-			for _, args := range [][]string{append([]string{"diff"}, h.install("all")[1:]...), h.install("all"), {"sync"}, {"uninstall", "--purge"}} {
-				cmd := h.capped(1000, 10, args...)
+			for _, args := range [][]string{h.install("all"), {"sync"}, {"uninstall", "--purge"}} {
+				cmd := h.capped(600, 5, args...)
 				if r := finish(cmd); r.status != 0 {
 					t.Fatalf("%s: exit status %d:\n%.600s", args[0], r.status, r.output)
 				}

@@ -21,6 +21,7 @@ func create(path string, node disk.Node, like fs.FileInfo) error {
 		return err
 	}
 	// Something that was read from disk goes back as it was, whatever the umask.
+	giveTo(path, node.UID, node.GID)
 	if err := os.Chmod(path, node.Mode); err != nil {
 		return err
 	}
@@ -53,13 +54,18 @@ func writeNew(path string, content io.Reader, mode fs.FileMode, like fs.FileInfo
 		return err
 	}
 	if _, err = io.Copy(file, content); err == nil && like != nil {
-		if uid, gid, _ := disk.Inode(like); uid != os.Getuid() || gid != os.Getgid() {
-			_ = file.Chown(uid, gid) // Only root may give a file away, and only root would otherwise take it.
-		}
+		uid, gid, _ := disk.Inode(like)
+		giveTo(path, uid, gid)
 		// It is about to replace a file of the user's, which a power cut must not leave empty.
 		err = errors.Join(file.Chmod(mode), file.Sync())
 	}
 	return errors.Join(err, file.Close())
+}
+
+func giveTo(path string, uid, gid int) {
+	if uid != os.Getuid() || gid != os.Getgid() {
+		_ = os.Lchown(path, uid, gid) // Only root may give a file away, and only root would otherwise take it.
+	}
 }
 
 func linkOrCopy(from, to string) error {

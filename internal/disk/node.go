@@ -45,6 +45,7 @@ type Node struct {
 	Target   string
 	Children []Child   // sorted by name; only Load fills them
 	Modified time.Time // zero for something new, whose Mode is subject to the umask
+	UID, GID int       // of something that was read
 }
 
 // Child is an entry of a folder.
@@ -94,6 +95,7 @@ func stat(path string) (Node, int64, error) {
 		return Node{}, 0, Failure(path, "read", err)
 	}
 	node := Node{Type: Special, Mode: info.Mode() &^ fs.ModeType, Modified: info.ModTime()}
+	node.UID, node.GID, _ = Inode(info)
 	if info.IsDir() {
 		node.Type = Folder
 	} else if info.Mode().IsRegular() {
