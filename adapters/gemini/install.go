@@ -1,6 +1,7 @@
 package gemini
 
 import (
+	"fmt"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -115,6 +116,12 @@ type server struct {
 }
 
 func installServers(s *harness.Setup) error {
+	for _, name := range s.ServerNames() {
+		from := s.Playbook.MCP[name]
+		if _, fixed := from.Variables(); strings.Contains(fmt.Sprint(from.Command, from.Args, from.URL, fixed), "$") {
+			s.Note(harness.Note{Kind: harness.Info, Text: "MCP server " + name + ": Gemini CLI reads a $ in its settings as the start of a variable"})
+		}
+	}
 	s.Servers(settingsFile(s.Location), "mcpServers", func(from compose.Server) any {
 		if from.URL == "" {
 			return server{Command: from.Command, Args: from.Args, Env: from.Env}

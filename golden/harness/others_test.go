@@ -84,9 +84,11 @@ var otherScenarios = []scenario{
 		setUp: installTranslated,
 		steps: []rig.Step{
 			rig.Shell("touch ran"), rig.WriteFile("blocked.txt", "text\n"), rig.CallMCP(rig.MCPName, "ping"),
-			rig.Shell("true && touch denied"), rig.Shell("touch denied-not"),
-			rig.Spawn("team-helper", rig.WriteFile("by-helper.md", "text\n"), rig.Shell("touch by-helper")),
+			rig.Shell("true && touch denied"), rig.Shell("touch denied-not"), rig.Shell("touch asked"),
+			rig.Spawn("team-helper", rig.WriteFile("by-helper.md", "text\n"), rig.Shell("expr 4000 + 321"), rig.Shell("touch by-shell.md"),
+				rig.Shell("touch denied"), rig.Shell("cat .env")),
 		},
+		project: writeCanary,
 		behaviours: []behaviour{
 			{name: "a missing program blocks nothing", holds: fileExists("ran", true)},
 			{name: "a hook that times out blocks nothing", holds: modelSees("pong hello")},
@@ -96,9 +98,13 @@ var otherScenarios = []scenario{
 			{name: "an MCP matcher fits its tool alone", holds: func(w *world) bool { return w.timesFired("mcp") == 1 }},
 			{name: "context arrives at the start", holds: modelSees("START-CONTEXT")},
 			{name: "context arrives after a call", holds: modelSees("AFTER-CONTEXT")},
-			{name: "a deny rule holds in a chain", holds: fileExists("denied", false)},
+			{name: "a deny rule holds in a chain and in a subagent", holds: fileExists("denied", false)},
 			{name: "a deny rule matches whole words", holds: fileExists("denied-not", true)},
-			{name: "a subagent has the tools that it lists", holds: fileExists("by-helper", true)},
+			{name: "an ask rule holds where it is taken", holds: func(w *world) bool { return w.exists("asked") == (w.driver == rig.OpenCode) }},
+			{name: "the guards hold in a subagent", holds: neverSent("CANARY")},
+			{name: "a subagent has the tools that it lists", holds: func(w *world) bool { return strings.Contains(w.session.Subagent("team-helper"), "4321") }},
+			// Gemini CLI does not tell a hook which agent calls.
+			{name: "in OpenCode, a read-only subagent's shell changes nothing", holds: func(w *world) bool { return !w.exists("by-shell.md") || w.driver == rig.Gemini }},
 			{name: "a subagent lacks the others", holds: fileExists("by-helper.md", false)},
 		},
 	},
@@ -157,6 +163,6 @@ func installTranslated(w *world) {
 			text.WriteString(key + " = " + rig.Quote(hook[i+1]) + "\n")
 		}
 	}
-	w.Write(settings, w.Read(settings)+text.String())
-	w.install("--skip", "guards")
+	w.Write(settings, strings.Replace(w.Read(settings), "[permissions]", "[permissions]\nask = ['Bash(touch asked *)']", 1)+text.String())
+	w.install()
 }
