@@ -13,6 +13,9 @@ import (
 	"playbook/internal/receipt"
 )
 
+// maxSearched bounds the folders that are searched below one root, where a link may lead into a whole disk.
+const maxSearched = 2000
+
 // FoundSkill is a skill in one of a harness's folders.
 type FoundSkill struct {
 	compose.Skill
@@ -23,7 +26,16 @@ type FoundSkill struct {
 func (s FoundSkill) ListedAs() string { return cmp.Or(s.Declared, s.Name) }
 
 // FindSkills lists the skills down to a depth below root. It follows links, and passes over hidden folders.
-func (in *Inspection) FindSkills(root string, depth int) (skills []FoundSkill) {
+func (in *Inspection) FindSkills(root string, depth int) []FoundSkill {
+	return in.findSkills(root, depth, map[string]bool{})
+}
+
+func (in *Inspection) findSkills(root string, depth int, searched map[string]bool) (skills []FoundSkill) {
+	resolved := disk.Real(root)
+	if searched[resolved] || len(searched) >= maxSearched {
+		return nil
+	}
+	searched[resolved] = true
 	entries, _ := os.ReadDir(root) // No folder, no skills.
 	for _, entry := range entries {
 		path := filepath.Join(root, entry.Name())
@@ -36,7 +48,7 @@ func (in *Inspection) FindSkills(root string, depth int) (skills []FoundSkill) {
 		case skill != nil:
 			skills = append(skills, FoundSkill{*skill, path})
 		case depth > 1:
-			skills = append(skills, in.FindSkills(path, depth-1)...)
+			skills = append(skills, in.findSkills(path, depth-1, searched)...)
 		}
 	}
 	return skills
