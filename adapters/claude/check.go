@@ -51,7 +51,7 @@ func checkImports(in *harness.Inspection, path string) {
 			failure = fault.New("the import of %s does not load: there is no such file", found.Name).
 				Try("Correct the path. It takes no quotes or variables, and `\\ ` for a space.")
 			if ours {
-				failure.Try("Run %s.", in.Command("sync"))
+				failure = failure.Try("Run %s.", in.Command("sync"))
 			}
 		case strings.Contains(found.Name, "#") || slices.ContainsFunc(strings.Split(found.Name, "/"), emphasised):
 			failure = fault.New("the import of %s does not load: Markdown reads # and _ as marks", found.Name).Try("Import it through a link with a plain name.")

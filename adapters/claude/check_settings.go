@@ -26,7 +26,7 @@ type settings struct {
 // blame places a failure where a key first stands.
 func (s settings) blame(failure *fault.Error, key string) *fault.Error {
 	if at := strings.Index(string(s.text), string(edit.Encode(key))); at >= 0 {
-		failure.AtOffset(s.text, at)
+		failure = failure.AtOffset(s.text, at)
 	}
 	return failure.In(s.path)
 }

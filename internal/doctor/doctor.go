@@ -74,22 +74,24 @@ func (e *examination) report(level harness.Level, check, owner string, failure *
 func (e *examination) chosen() []harness.Adapter {
 	return slices.DeleteFunc(slices.Clone(e.Adapters), func(adapter harness.Adapter) bool {
 		identity := adapter.Identity()
-		return !slices.Contains(e.Harnesses, identity.Name) && !(e.damaged && identity.Host == "" && disk.Exists(adapter.Dir(e.Machine)))
+		return !slices.Contains(e.Harnesses, identity.Name) && (!e.damaged || identity.Host != "" || !disk.Exists(adapter.Dir(e.Machine)))
 	})
 }
 
 func (e *examination) inspectHarnesses() {
 	adapters := e.chosen()
 	inspections := make([]*harness.Inspection, len(adapters))
+	calls := make([][]Call, len(adapters))
 	var group sync.WaitGroup
 	for i, adapter := range adapters {
-		group.Go(func() { inspections[i] = e.inspect(adapter) })
+		group.Go(func() {
+			inspections[i] = e.inspect(adapter)
+			calls[i] = callGuards(inspections[i])
+		})
 	}
 	group.Wait()
-	// One at a time, so that each call's time is its own.
-	for _, in := range inspections {
-		e.callGuards(in)
-		e.Findings = append(e.Findings, in.Findings...)
+	for i, in := range inspections {
+		e.Findings, e.Calls = append(e.Findings, in.Findings...), append(e.Calls, calls[i]...)
 	}
 }
 

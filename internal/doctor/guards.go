@@ -32,21 +32,22 @@ type Call struct {
 	Milliseconds float64 `json:"milliseconds"`
 }
 
-func (e *examination) callGuards(in *harness.Inspection) {
+func callGuards(in *harness.Inspection) (calls []Call) {
 	for _, call := range in.Calls {
 		start := time.Now()
 		err := run(call, in.WorkDir)
-		e.Calls = append(e.Calls, Call{in.Identity.Name, call.Event, err == nil, float64(time.Since(start).Microseconds()) / 1000})
+		calls = append(calls, Call{in.Identity.Name, call.Event, err == nil, float64(time.Since(start).Microseconds()) / 1000})
 		if err == nil {
 			continue
 		}
 		fix := "Run `playbook sync`, which renews the binary that hooks call."
-		if e.Project != "" {
+		if in.Project != "" {
 			fix = "Put playbook on the PATH, or run `playbook install` for yourself."
 		}
 		in.Report(harness.Broken, "guards-silent", fault.New("the guards do not answer, so nothing is stopped: %w", err).In(call.File).Try("%s", fix))
-		return // The other entries have the same command.
+		break // The other entries have the same command.
 	}
+	return calls
 }
 
 func run(call harness.GuardCall, dir string) error {
