@@ -22,7 +22,7 @@ func MainIsolated(m *testing.M) {
 		os.Exit(m.Run())
 	}
 	buildRunAndExit(func() int {
-		if isolated("true").Run() != nil {
+		if Isolated("true").Run() != nil {
 			return m.Run() // RequireIsolation stops each test that needs the namespace
 		}
 		return runIsolatedCopy()
@@ -30,7 +30,7 @@ func MainIsolated(m *testing.M) {
 }
 
 func runIsolatedCopy() int {
-	tests := isolated(os.Args...)
+	tests := Isolated(os.Args...)
 	tests.Env = append(os.Environ(), builtVariable+"="+binDir)
 	tests.Stdout, tests.Stderr = os.Stdout, os.Stderr
 	err := tests.Run()
@@ -43,7 +43,8 @@ func runIsolatedCopy() int {
 	return 1
 }
 
-func isolated(command ...string) *exec.Cmd {
+// Isolated prepares a command to run in a new network namespace that holds only loopback.
+func Isolated(command ...string) *exec.Cmd {
 	args := []string{"--net", "sh", "-c", `PATH=$PATH:/usr/sbin:/sbin ip link set lo up && exec "$@"`, "sh"}
 	if os.Geteuid() != 0 {
 		args = append([]string{"--map-root-user"}, args...)
@@ -57,13 +58,18 @@ func RequireIsolation(t testing.TB) {
 	if os.Getenv(builtVariable) == "" {
 		Unavailable(t, "harnesses run only in the network namespace of rig.MainIsolated, which needs Linux, unshare and ip")
 	}
-	interfaces, err := net.Interfaces()
-	if err != nil {
+	if err := CheckIsolation(); err != nil {
 		t.Fatal(err)
 	}
+}
+
+// CheckIsolation fails where this process can reach more than loopback.
+func CheckIsolation() error {
+	interfaces, err := net.Interfaces()
 	for _, network := range interfaces {
 		if network.Flags&net.FlagUp != 0 && network.Flags&net.FlagLoopback == 0 {
-			t.Fatalf("the namespace should hold only loopback, but has %s", network.Name)
+			return fmt.Errorf("the namespace should hold only loopback, but has %s", network.Name)
 		}
 	}
+	return err
 }

@@ -32,7 +32,7 @@ func NewSandbox(t testing.TB) *Sandbox {
 		t.Fatal(err)
 	}
 	s := &Sandbox{Root: root, Home: filepath.Join(root, "home"), t: t}
-	t.Cleanup(func() { s.check(removeReadOnly(root)) })
+	t.Cleanup(func() { s.check(RemoveReadOnly(root)) })
 	for _, folder := range []string{s.Home, filepath.Join(root, "tmp")} {
 		s.check(os.Mkdir(folder, 0o755))
 	}
@@ -49,8 +49,8 @@ func (s *Sandbox) NewProject() {
 	s.Exec("git", "init", "--quiet", "--initial-branch=topic")
 }
 
-// removeReadOnly removes a tree that may hold playbook's read-only snapshots.
-func removeReadOnly(root string) error {
+// RemoveReadOnly removes a tree that may hold playbook's read-only snapshots.
+func RemoveReadOnly(root string) error {
 	return errors.Join(exec.Command("chmod", "-R", "u+w", root).Run(), os.RemoveAll(root))
 }
 

@@ -2,6 +2,7 @@ package rig
 
 import (
 	"cmp"
+	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -23,9 +24,18 @@ func Unavailable(t testing.TB, format string, args ...any) {
 	t.Skipf(format, args...)
 }
 
-// Tool is the path of a program that .ci/tools installed, or else of one on the PATH. Without it the test is Unavailable.
+// Tool is FindTool for a test, which is Unavailable without the program.
 func Tool(t testing.TB, name string) string {
 	t.Helper()
+	path, err := FindTool(name)
+	if err != nil {
+		Unavailable(t, "%v", err)
+	}
+	return path
+}
+
+// FindTool is the path of a program that .ci/tools installed, or else of one on the PATH.
+func FindTool(name string) (string, error) {
 	candidates := []string{
 		toolsDir("conda", "bin", name),
 		toolsDir("nodejs", "bin", name),
@@ -34,11 +44,10 @@ func Tool(t testing.TB, name string) string {
 	}
 	for _, candidate := range candidates {
 		if path, err := exec.LookPath(candidate); err == nil {
-			return path
+			return path, nil
 		}
 	}
-	Unavailable(t, "%s is not installed: run .ci/tools", name)
-	return ""
+	return "", fmt.Errorf("%s is not installed: run .ci/tools", name)
 }
 
 // NodeModules is the node_modules folder that .ci/tools installed. Without it the test is Unavailable.

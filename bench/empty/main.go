@@ -1,0 +1,4 @@
+// Command empty shows what starting any Go program costs.
+package main
+
+func main() {}
