@@ -13,9 +13,19 @@ func takeover(h *home) []string {
 	repo := h.top + "/mine"
 	tree.Remove(repo)
 	h.mustRun("init", repo, "--from-home")
-	install := []string{"install", "personal", "--from", repo, "--harness", "claude"}
+	install := []string{"install", "personal", "--from", repo, "--harness", "claude", "--only", "rules,skills,env"}
 	h.mustRun(install...)
 	return append(install, "--take-over")
+}
+
+// The home's variable equals its replacement, so only the receipt tells whose it is.
+func TestKillAtEachWriteOfUndoingATakeover(t *testing.T) {
+	t.Parallel()
+	undo := func(h *home) []string { h.mustRun(takeover(h)...); return []string{"uninstall", "--purge"} }
+	atEachWrite(t, nil, scenario{prepare: undo}, func(t *trial) {
+		t.run(once(kill))
+		t.requireReversible()
+	})
 }
 
 func TestKillAtEachWriteOfATakeover(t *testing.T) {
@@ -36,7 +46,10 @@ func TestKillAtEachWriteOfATakeover(t *testing.T) {
 
 func TestFaultAtEachWriteOfARestore(t *testing.T) {
 	t.Parallel()
-	restore := func(h *home) []string { h.mustRun(h.install("--force")...); return []string{"restore", "first", "--yes"} }
+	restore := func(h *home) []string {
+		h.mustRun(h.install("--force", "--only", "rules,skills")...)
+		return []string{"restore", "first", "--yes"}
+	}
 	atEachWrite(t, nil, scenario{prepare: restore}, func(t *trial) {
 		if t.nth%2 == 0 {
 			t.run(once(kill))

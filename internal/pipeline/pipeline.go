@@ -89,7 +89,9 @@ func (r *run) loadReceipt() error {
 	if err != nil {
 		return err
 	}
-	r.Old, r.Interrupted = journal.Receipt, interrupted
+	if r.Old, r.Interrupted = journal.Receipt, interrupted; interrupted {
+		r.Old.Records = plan.WithoutOriginals(r.Old, r.Scope.Own.Kept())
+	}
 	if r.Project != "" {
 		err = r.vetCommitted(r.Scope, r.Old)
 	} else if !r.Old.Installed() {

@@ -41,15 +41,20 @@ func (p *Pipeline) Restore(request RestoreRequest, consent func(*Restoration) er
 	if err != nil {
 		return nil, err
 	}
-	if result.Plan, err = plan.Rewind(r.planInput(), earlier); err != nil || result.Plan.Changes == nil {
-		return result, err
+	if result.Plan, err = plan.Rewind(r.planInput(), earlier); err != nil {
+		return nil, err
 	}
-	if err := consent(result); err != nil || request.DryRun {
+	// Without changes, all that can be left to do is to clear up after an interrupted run.
+	changes := result.Plan.Changes != nil
+	if changes {
+		err = consent(result)
+	}
+	if err != nil || request.DryRun {
 		return result, err
 	}
 	// A file that changes from here on stops the run, since the yes was to another diff.
 	result.Backup, err = apply.Apply(apply.Run{
-		Plan: result.Plan, Old: r.Old, Store: scope.Store, Own: scope.Own, Command: "restore " + filepath.Base(result.From.Dir), SaveAll: true,
+		Plan: result.Plan, Old: r.Old, Store: scope.Store, Own: scope.Own, Command: "restore " + filepath.Base(result.From.Dir), SaveAll: changes,
 	})
 	return result, err
 }

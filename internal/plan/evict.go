@@ -87,6 +87,7 @@ func (p *planner) evictPieces(path string, node disk.Node, evictions []claim.Evi
 	if err != nil || evicted.Pieces == nil {
 		return node, err
 	}
+	evicted.Was = disk.Hash(node.Content)
 	p.putShared(path, node, left)
 	if left, err = p.withoutOurs(path, left); err != nil {
 		return node, err

@@ -153,3 +153,27 @@ func (a *array) split(element json.RawMessage) (head string, items []json.RawMes
 	delete(fields, a.shape.Within)
 	return claim.ValueFingerprint(edit.Encode(fields)), items
 }
+
+// WithoutOriginals lists an interrupted run's records, less those of slots where the user's original is in place.
+// An original can equal its replacement, and would otherwise pass for playbook's.
+func WithoutOriginals(journal receipt.Receipt, keptDir string) []receipt.Record {
+	records := slices.Clone(journal.Records)
+	for _, evicted := range journal.Evicted {
+		// The kept copy is written before the original goes, and removed after it is back.
+		if kept, _ := disk.Stat(filepath.Join(keptDir, evicted.Original)); kept.Type != disk.Absent {
+			if text, _ := disk.ReadFile(evicted.Path); evicted.Was != disk.Hash(text) {
+				continue
+			}
+		}
+		records = slices.DeleteFunc(records, func(r receipt.Record) bool {
+			return r.Path == evicted.Path && (r.Kind == claim.Entry || slices.ContainsFunc(evicted.Pieces, func(piece receipt.Piece) bool {
+				value := json.RawMessage(piece.Text)
+				if piece.Shape != nil {
+					value = piece.Shape.Meaning(value)
+				}
+				return piece.Key != nil && slices.Equal(piece.Key, r.Key) && r.Knows(claim.ValueFingerprint(value))
+			}))
+		})
+	}
+	return records
+}

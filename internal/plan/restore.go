@@ -26,7 +26,8 @@ func Rewind(in Input, earlier Earlier) (*Plan, error) {
 			return nil, err
 		}
 	}
-	if p.plan.Changes == nil {
+	interrupted := disk.Exists(p.Store.Journal)
+	if p.plan.Changes == nil && !interrupted {
 		return &p.plan, nil
 	}
 	for _, folder := range earlier.Folders {
@@ -43,7 +44,7 @@ func Rewind(in Input, earlier Earlier) (*Plan, error) {
 		return nil, err
 	}
 	// This run ends the journal of an interrupted one, whose records must outlive it.
-	if disk.Exists(p.Store.Journal) && in.Receipt.Installed() {
+	if interrupted && in.Receipt.Installed() {
 		if _, err := p.draft.load(receiptPath); err != nil {
 			return nil, err
 		}

@@ -83,6 +83,7 @@ type Evicted struct {
 	claim.Slot
 	claim.Origin
 	Original string  `json:"original"`       // the whole file, link or folder, in the kept folder
+	Was      string  `json:"was,omitempty"`  // a hash of the file just before the run
 	Left     string  `json:"left,omitempty"` // a hash of the file with nothing of ours or theirs in it
 	Pieces   []Piece `json:"pieces,omitempty"`
 }
