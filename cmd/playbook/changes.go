@@ -172,8 +172,9 @@ func (a *app) changeLines(r runReport, owner string) (lines []string) {
 	}
 	keyOf := func(c plan.Change) runKey { return runKey{c.Verb, filepath.Dir(c.Path), c.Link} }
 	plain := func(c plan.Change) bool { return c.Label == "" && c.Saved == "" }
-	runs := map[runKey][]string{}
+	runs, width := map[runKey][]string{}, len(plan.Replace)
 	for _, change := range r.Changes {
+		width = max(width, len(change.Verb))
 		if change.Owner == owner && plain(change) {
 			runs[keyOf(change)] = append(runs[keyOf(change)], filepath.Base(change.Path))
 		}
@@ -196,7 +197,7 @@ func (a *app) changeLines(r runReport, owner string) (lines []string) {
 		if change.Saved != "" {
 			line += " (yours is in " + r.show(change.Saved) + ")"
 		}
-		lines = append(lines, a.paint(verbColour(change.Verb), fmt.Sprintf("%-7s", change.Verb))+" "+line)
+		lines = append(lines, a.paint(verbColour(change.Verb), fmt.Sprintf("%-*s", width, change.Verb))+" "+line)
 	}
 	return lines
 }

@@ -53,7 +53,6 @@ func (o *runOptions) addSyncFlags(cmd *cobra.Command) {
 	flags.BoolVar(&o.Offline, "offline", false, "do not fetch")
 	flags.BoolVar(&o.Force, "force", false, "replace your own versions too; uninstall puts them back")
 	flags.BoolVar(&o.TakeOver, "take-over", false, "set aside what agent-playbook or agent-starter left, and what init --from-home copied; uninstall puts it back")
-	cmd.MarkFlagsMutuallyExclusive("take-over", "project")
 	o.options = map[string]*bool{}
 	for _, adapter := range adapters.All() {
 		for _, option := range adapter.Offer().Options {

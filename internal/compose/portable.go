@@ -68,7 +68,7 @@ func Secrets(name string, node disk.Node) (where string) {
 			where = name + " is a file of credentials"
 		case !bytes.Contains(leaf.Content, []byte{0}):
 			if found := credential.Find(string(leaf.Content)); found != nil {
-				where = fmt.Sprintf("%s:%d holds a credential (%s)", name, found[0].Line, found[0].Kind)
+				where = fmt.Sprintf("%s:%d holds a credential: %s", name, found[0].Line, found[0].Kind)
 			}
 		}
 	})

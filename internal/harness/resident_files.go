@@ -45,7 +45,7 @@ func (v *Inventory) Rules(path string) error {
 	for _, secret := range credential.Find(string(text)) {
 		span := edit.Span{Start: secret.Start, End: secret.End}
 		if skipped = append(skipped, span); slices.ContainsFunc(lines, overlapping(span)) {
-			v.add(claim.Rules, fmt.Sprintf("line %d", secret.Line), Belonging{Path: path, Stays: "it holds a credential (" + secret.Kind + ")"})
+			v.add(claim.Rules, fmt.Sprintf("line %d", secret.Line), Belonging{Path: path, Stays: holdsCredential + ": " + secret.Kind})
 		}
 	}
 	lines = slices.DeleteFunc(lines, func(line edit.Span) bool { return slices.ContainsFunc(skipped, overlapping(line)) })

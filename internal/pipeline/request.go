@@ -52,6 +52,9 @@ func (r Request) NamesChoices() bool {
 
 // choose lays the request over the remembered choices.
 func (p *Pipeline) choose(request Request, old receipt.Choices) (next receipt.Choices, err error) {
+	if request.TakeOver && p.Project != "" {
+		return next, fault.New("--take-over works on your home folder, not on a project").Try("Run it without --project.")
+	}
 	if next = old; !old.Installed() {
 		next.Source = source.Spec{Kind: source.Starter}
 	}

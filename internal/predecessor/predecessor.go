@@ -131,11 +131,24 @@ func (f *Found) findHooks(h Harness, place claim.Place) {
 				f.addClone(quoted[:end])
 			}
 			f.add(AgentPlaybook, h, claim.Guards, what, claim.Eviction{Slot: slot})
+		} else if f.runsCloneHook(slot.ID) {
+			f.add(AgentPlaybook, h, claim.Guards, what, claim.Eviction{Slot: slot})
 		} else if script := starterScript(h.Dir, slot.ID); stamped && script != "" {
 			f.ReadGuard = f.ReadGuard || script == "require-read-before-edit"
 			f.add(AgentStarter, h, claim.Guards, script, claim.Eviction{Slot: slot})
 		}
 	}
+}
+
+// runsCloneHook recognises one of agent-playbook's hooks that has no tag.
+func (f *Found) runsCloneHook(command string) bool {
+	return slices.ContainsFunc(f.Clones, func(clone string) bool {
+		return slices.ContainsFunc(pythonHooks(), func(name string) bool { return strings.Contains(command, clone+"/hooks/"+name) })
+	})
+}
+
+func pythonHooks() []string {
+	return []string{"guard-git.py", "guard-secrets.py", "flag-injection.py", "stop-check.py"}
 }
 
 // starterScript names the script of agent-starter's that a command runs, or returns "".
@@ -202,7 +215,7 @@ func (f *Found) Tools() (tools []string) {
 
 // PythonHooks lists the hooks of agent-playbook's that a rules repo holds, which the built-in guards stand in for.
 func PythonHooks(repo string) []string {
-	return slices.DeleteFunc([]string{"guard-git.py", "guard-secrets.py", "flag-injection.py", "stop-check.py"}, func(name string) bool {
+	return slices.DeleteFunc(pythonHooks(), func(name string) bool {
 		return !disk.Exists(filepath.Join(repo, "hooks", name))
 	})
 }
