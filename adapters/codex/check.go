@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"os"
 	"path/filepath"
-	"strings"
 
 	"github.com/pelletier/go-toml/v2"
 
@@ -25,7 +24,7 @@ func (a Adapter) Check(in *harness.Inspection) {
 	if starts {
 		checkHooks(in, config)
 	}
-	hookFile(in.Location).CallGuards(in, a.GuardEntries(), harness.GuardRunner{Shell: "bash", Env: checkDotEnv(in), Payload: hookwire.Canary})
+	hookFile(in.Location).CallGuards(in, a.GuardEntries(), harness.GuardRunner{Shell: "bash", Env: in.CheckDotEnv(filepath.Join(in.Dir, ".env")), Payload: hookwire.Canary})
 }
 
 func checkRules(in *harness.Inspection, config config) {
@@ -123,22 +122,6 @@ func flawOfAgent(path string) *fault.Error {
 		return fault.New("Codex drops this subagent").Try("Make it TOML with a name, a description and developer_instructions, and no list of tools.")
 	}
 	return nil
-}
-
-// checkDotEnv returns the variables that Codex adds to every hook's environment.
-func checkDotEnv(in *harness.Inspection) (env []string) {
-	path := filepath.Join(in.Dir, ".env")
-	text, _ := compose.ReadText(path) // Codex passes over one that it cannot read.
-	variables := map[string]string{}
-	for line := range strings.Lines(string(text)) {
-		name, value, _ := strings.Cut(strings.TrimPrefix(strings.TrimSpace(line), "export "), "=")
-		// Only the switches matter to the guards, and the rest are often keys.
-		if name, value = strings.TrimSpace(name), strings.Trim(value, `"' `); compose.IsSwitch(name) {
-			variables[name], env = value, append(env, name+"="+value)
-		}
-	}
-	in.CheckSwitches(harness.Warning, path, variables)
-	return env
 }
 
 // CheckRepo implements harness.RepoChecker.

@@ -116,3 +116,18 @@ func (in *Inspection) CheckSwitches(level Level, file string, variables map[stri
 		}
 	}
 }
+
+// CheckDotEnv is CheckSwitches for a .env file that the harness adds to every hook's environment. It returns the switches.
+func (in *Inspection) CheckDotEnv(path string) (env []string) {
+	text, _ := compose.ReadText(path) // A harness passes over one that it cannot read.
+	variables := map[string]string{}
+	for line := range strings.Lines(string(text)) {
+		name, value, _ := strings.Cut(strings.TrimPrefix(strings.TrimSpace(line), "export "), "=")
+		// Only the switches matter to the guards, and the rest are often keys.
+		if name, value = strings.TrimSpace(name), strings.Trim(value, `"' `); compose.IsSwitch(name) {
+			variables[name], env = value, append(env, name+"="+value)
+		}
+	}
+	in.CheckSwitches(Warning, path, variables)
+	return env
+}
