@@ -53,7 +53,7 @@ type bench struct {
 func main() {
 	b := &bench{scratch: os.Getenv(scratchVariable), rows: regexp.MustCompile(""), projects: map[int]string{}, timed: map[string]bool{}}
 	flag.IntVar(&b.maxRuns, "runs", 200, "the most `rounds` for a row")
-	flag.DurationVar(&b.budget, "time", 2*time.Second, "a row takes no further round after this long, once it has three")
+	flag.DurationVar(&b.budget, "time", time.Second, "how long to repeat a row; one beside a peer gets 5 times that, and a slow one up to 8 times, to reach 3 rounds")
 	flag.Func("row", "measure only the rows that match this `regexp`", func(pattern string) (err error) {
 		b.rows, err = regexp.Compile(pattern)
 		return err

@@ -12,8 +12,9 @@ import (
 )
 
 const (
-	gnuTime   = "/usr/bin/time"
-	minRounds = 3
+	gnuTime = "/usr/bin/time"
+	// A slow row may take patience times the budget to reach minRounds.
+	minRounds, patience = 3, 8
 	// A warm-up round this long is counted too, since neither cold caches nor GNU time show in it.
 	longRound = 5 * time.Second
 )
@@ -102,6 +103,7 @@ func (r result) median(field func(sample) time.Duration) float64 {
 func (b *bench) measure(probes []probe, budget time.Duration) []result {
 	results := make([]result, len(probes))
 	var warmUp time.Duration
+	deadline := time.Now().Add(patience * b.budget)
 	for i, p := range probes {
 		s, peak := p.runForPeak()
 		results[i], warmUp = result{[]sample{s}, peak}, warmUp+s.wall
@@ -112,7 +114,10 @@ func (b *bench) measure(probes []probe, budget time.Duration) []result {
 		}
 	}
 	start := time.Now()
-	for round := len(results[0].samples); round < b.maxRuns && (round < minRounds || time.Since(start) < budget); round++ {
+	wanted := func(round int) bool {
+		return round == 0 || time.Since(start) < budget && warmUp < longRound || round < minRounds && time.Now().Before(deadline)
+	}
+	for round := len(results[0].samples); round < b.maxRuns && wanted(round); round++ {
 		for turn := range probes {
 			i := (round + turn) % len(probes)
 			results[i].samples = append(results[i].samples, probes[i].run())

@@ -23,7 +23,9 @@ for Claude Code and Codex. The peers copy the skills where playbook links them, 
 			return tool(i).first.after(func() { tool(i).first.world.resetHome(nil) })
 		})
 		t.row(fmt.Sprintf("no-op sync, %s skills", count(skills)), func(i int) probe {
-			tool(i).first.step()
+			if first := tool(i).first; !exists(filepath.Join(first.world.home, ".codex")) {
+				first.step()
+			}
 			return tool(i).again
 		})
 	}
