@@ -147,13 +147,11 @@ func (b *bench) run(chosen []group) {
 }
 
 // attempt reports a failure and lets the other cases go on. The run then ends with status 1.
-func (b *bench) attempt(name string, step func()) (succeeded bool) {
-	err := try(step)
-	if err != nil {
+func (b *bench) attempt(name string, step func()) {
+	if err := try(step); err != nil {
 		b.failures = append(b.failures, name)
 		fmt.Fprintf(os.Stderr, "bench: FAILED %s: %v\n", name, err)
 	}
-	return err == nil
 }
 
 // A failure unwinds to the nearest try, as t.Fatal does in a test.
