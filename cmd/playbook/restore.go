@@ -120,7 +120,9 @@ func afterRestore(done *pipeline.Restoration, project bool) []string {
 	flag := map[bool]string{true: " --project"}[project]
 	steps := []string{fmt.Sprintf("`playbook restore%s %s` undoes this.", flag, filepath.Base(done.Backup))}
 	if done.Installed {
-		return append(steps, fmt.Sprintf("playbook is still installed: `playbook sync%s` puts its entries back, and `playbook uninstall%[1]s` takes out the rest.", flag))
+		// A plain sync would put playbook's entries beside the originals, and both would load.
+		sync := flag + map[bool]string{true: " --take-over"}[done.Originals]
+		return append(steps, fmt.Sprintf("playbook is still installed: `playbook sync%s` puts its entries back, and `playbook uninstall%s` takes out the rest.", sync, flag))
 	}
 	if command, _, _ := strings.Cut(done.From.Command, " "); command != string(pipeline.Install) {
 		steps = append(steps, fmt.Sprintf("Nothing is installed. If these files hold playbook's entries, `playbook uninstall%s` clears them.", flag))

@@ -89,7 +89,7 @@ func (r *run) loadReceipt() error {
 	if err != nil {
 		return err
 	}
-	if r.Old, r.Interrupted = journal.Receipt, interrupted; interrupted {
+	if r.Old, r.Interrupted = journal.Receipt, interrupted; interrupted || r.request.Action == Uninstall {
 		r.Old.Records = plan.WithoutOriginals(r.Old, r.Scope.Own.Kept())
 	}
 	if r.Project != "" {

@@ -2,9 +2,12 @@ package pipeline
 
 import (
 	"path/filepath"
+	"slices"
 
 	"playbook/internal/apply"
+	"playbook/internal/disk"
 	"playbook/internal/plan"
+	"playbook/internal/receipt"
 )
 
 // RestoreRequest names what to put back. Either name may be empty.
@@ -18,6 +21,7 @@ type Restoration struct {
 	From      apply.Backup
 	Plan      *plan.Plan
 	Installed bool
+	Originals bool   // what a takeover had set aside comes back
 	Backup    string // of the state that it replaced
 }
 
@@ -44,6 +48,11 @@ func (p *Pipeline) Restore(request RestoreRequest, consent func(*Restoration) er
 	if result.Plan, err = plan.Rewind(r.planInput(), earlier); err != nil {
 		return nil, err
 	}
+	result.Originals = slices.ContainsFunc(r.Old.Evicted, func(e receipt.Evicted) bool {
+		was := earlier.Nodes[e.Path]
+		kept, _ := disk.Load(filepath.Join(scope.Own.Kept(), e.Original))
+		return was.Type != disk.Absent && (was.Equal(kept) || disk.Hash(was.Content) == e.Was)
+	})
 	// Without changes, all that can be left to do is to clear up after an interrupted run.
 	changes := result.Plan.Changes != nil
 	if changes {

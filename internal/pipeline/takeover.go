@@ -139,7 +139,7 @@ func (r *run) spare(t *takeover) bool {
 }
 
 func (r *run) noteTakeover(t *takeover, parts []claim.Part) {
-	if scripts := predecessor.PythonHooks(r.Tree.Dir); scripts != nil && len(r.Playbook.Hooks) == 0 && slices.Contains(parts, claim.Guards) {
+	if scripts := predecessor.PythonHooks(r.Tree.Dir); len(scripts) > 0 && len(r.Playbook.Hooks) == 0 && slices.Contains(parts, claim.Guards) {
 		r.note(harness.Info, "The built-in guards stand in for this repo's Python hooks, which are not installed: "+strings.Join(scripts, ", ")+".")
 	}
 	if r.request.TakeOver {

@@ -74,7 +74,7 @@ func (p *planner) settleSlot(s *slot, at holder) error {
 		err = p.rescue(s, at, found, Update, at.write)
 	case forced:
 		next.Displaced, err = p.displace(s, at, found)
-	case recorded:
+	case recorded && !p.originalIsBack(s, found):
 		p.keep(s, "you changed it", true)
 		next = past
 	default:
@@ -117,7 +117,9 @@ func (p *planner) release(s *slot, at holder, found string, past receipt.Record)
 	case s.ours && (p.uninstalling() || s.stray):
 		return p.rescue(s, at, found, Remove, at.clear)
 	}
-	p.keep(s, "you changed it", true)
+	if !p.originalIsBack(s, found) {
+		p.keep(s, "you changed it", true)
+	}
 	return nil
 }
 

@@ -30,6 +30,17 @@ func (p *planner) readmit() error {
 	return nil
 }
 
+// originalIsBack reports whether an entry is again what a takeover set aside there, as after a restore.
+func (p *planner) originalIsBack(s *slot, found string) bool {
+	return s.Kind == claim.Entry && slices.ContainsFunc(p.evicted, func(e receipt.Evicted) bool {
+		if e.Path != s.Path {
+			return false
+		}
+		original, err := p.draft.load(filepath.Join(p.KeptDir, e.Original))
+		return err == nil && original.Fingerprint() == found
+	})
+}
+
 // claimed reports whether another harness still uses a file.
 func (p *planner) claimed(id fileID) bool {
 	f := p.byPath[id]
@@ -154,7 +165,7 @@ func (a *array) split(element json.RawMessage) (head string, items []json.RawMes
 	return claim.ValueFingerprint(edit.Encode(fields)), items
 }
 
-// WithoutOriginals lists an interrupted run's records, less those of slots where the user's original is in place.
+// WithoutOriginals lists the records, less those of slots where an interrupted run or a restore has left the user's original.
 // An original can equal its replacement, and would otherwise pass for playbook's.
 func WithoutOriginals(journal receipt.Receipt, keptDir string) []receipt.Record {
 	records := slices.Clone(journal.Records)
