@@ -7,11 +7,11 @@ import (
 	"slices"
 	"strings"
 
-	"playbook/hooks/credential"
 	"playbook/hooks/guards"
 	"playbook/internal/claim"
 	"playbook/internal/compose"
 	"playbook/internal/guardrun"
+	"playbook/internal/preview"
 	"playbook/internal/receipt"
 )
 
@@ -75,14 +75,14 @@ func Items(p *compose.Playbook) (items []Item, err error) {
 			"Tools", strings.Join(agent.Tools, ", "), "Model", agent.Model)
 	}
 	for name, hook := range p.Hooks {
-		add(Item{Kind: Hook, Name: name, Summary: strings.TrimSpace(hook.Event+" "+hook.Matcher) + ": " + credential.Mask(hook.Command)},
+		add(Item{Kind: Hook, Name: name, Summary: strings.TrimSpace(hook.Event+" "+hook.Matcher) + ": " + preview.Mask(hook.Command)},
 			"Harnesses", strings.Join(hook.Harnesses, ", "))
 	}
 	for _, guard := range guards.All() {
 		add(Item{Kind: Guard, Name: guard.Name, Summary: guard.Summary, Why: map[bool]string{true: "disabled"}[p.Disables("guard", guard.Name)]})
 	}
 	for name, server := range p.MCP {
-		add(Item{Kind: Server, Name: name, Summary: credential.Mask(cmp.Or(server.URL, strings.Join(append([]string{server.Command}, server.Args...), " ")))},
+		add(Item{Kind: Server, Name: name, Summary: preview.Mask(cmp.Or(server.URL, strings.Join(append([]string{server.Command}, server.Args...), " ")))},
 			"Harnesses", strings.Join(server.Harnesses, ", "))
 	}
 	for _, instinct := range p.Instincts {

@@ -12,11 +12,11 @@ import (
 	"slices"
 	"strings"
 
-	"playbook/hooks/credential"
 	"playbook/internal/catalog"
 	"playbook/internal/compose"
 	"playbook/internal/disk"
 	"playbook/internal/frontmatter"
+	"playbook/internal/preview"
 )
 
 var (
@@ -164,10 +164,14 @@ func (page *Page) body(p *compose.Playbook, item catalog.Item) *string {
 
 func settings(p *compose.Playbook) (items []catalog.Item) {
 	for _, name := range compose.Names(p.Env) {
-		items = append(items, catalog.Item{Kind: setting, Name: "env " + name, Summary: credential.Mask(name + "=" + p.Env[name]), Active: true})
+		value := p.Env[name]
+		if quoted := fmt.Sprintf("%s = %q", name, value); preview.Mask(quoted) != quoted {
+			value = "***"
+		}
+		items = append(items, catalog.Item{Kind: setting, Name: "env " + name, Summary: name + "=" + value, Active: true})
 	}
 	for _, permission := range p.PermissionRules() {
-		items = append(items, catalog.Item{Kind: setting, Name: "permission " + permission.Decision, Summary: permission.Rule, Active: true})
+		items = append(items, catalog.Item{Kind: setting, Name: "permission " + permission.Decision, Summary: preview.Mask(permission.Rule), Active: true})
 	}
 	return items
 }

@@ -20,9 +20,22 @@ var assignment = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`([\w-]+)(=)([^\s"'&\\]+)|(Bearer|Basic)( )([\w.~+/-]*[0-9=][\w.~+/=-]*)`)
 })
 
+// argument matches a header that a command sends, and an option with a value after a space. A digit tells that from prose.
+var argument = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?:-H|--header) \\?["']([\w-]+)(: ?)([^"'$\\\n]+)\\?["']|(--[\w-]+)( \\?["']?)((?:\w[\w.~+/=-]*)?[0-9][^\s"'\\;]*)`)
+})
+
+// login matches the user and password that curl is given.
+var login = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(\bcurl (?:[^\n|;]* )?(?:-u ?|--user )\\?["']?[^\s:"']+:)[^\s"'$\\][^\s"'\\]*`)
+})
+
 // Mask hides the values of secrets: those that look like one, and those whose name says so.
 func Mask(text string) string {
-	return credential.Mask(maskMatches(maskMatches(text, setting()), assignment()))
+	for _, pattern := range []*regexp.Regexp{setting(), assignment(), argument()} {
+		text = maskMatches(text, pattern)
+	}
+	return credential.Mask(login().ReplaceAllString(text, "${1}"+hidden))
 }
 
 // MaskCredentials hides only what looks like a credential, for code that is being reviewed: a name must not hide a command.
