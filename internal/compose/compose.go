@@ -67,6 +67,8 @@ type Playbook struct {
 	Disabled []string
 	// Warnings are about things in the repo that no harness will get.
 	Warnings []string
+	// Withheld says what Copy has left out so far, though git would carry it.
+	Withheld []string
 
 	layers []layer
 	merged merged

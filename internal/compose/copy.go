@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"playbook/hooks/credential"
 	"playbook/hooks/repo"
 	"playbook/internal/disk"
 	"playbook/internal/fault"
@@ -15,7 +16,7 @@ import (
 const maxCopyDepth = 64
 
 // Copy reads a file or folder of the repo as others may be given it: with links followed, SKILL.md as plain UTF-8,
-// and without overlays or what git ignores. It is Absent if all of it is private.
+// and without overlays, files for secrets or what git ignores. It is Absent if all of it is private.
 func (p *Playbook) Copy(inRepo string) (disk.Node, error) {
 	return p.copy(disk.Real(p.Dir), filepath.Join(p.Dir, inRepo), 0)
 }
@@ -37,6 +38,11 @@ func (p *Playbook) copy(root, path string, depth int) (disk.Node, error) {
 		return disk.Node{}, err
 	case node.Type == disk.Folder:
 		return p.copyFolder(root, path, depth)
+	case credential.SecretPath(spelled) || credential.SecretPath(inRepo):
+		if note := filepath.ToSlash(spelled) + ": it is a file for secrets, so it is not copied"; !slices.Contains(p.Withheld, note) {
+			p.Withheld = append(p.Withheld, note)
+		}
+		return disk.Node{}, nil
 	}
 	if node, err = disk.Load(resolved); node.Type != disk.File {
 		return node, err

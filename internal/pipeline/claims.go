@@ -93,6 +93,9 @@ func (r *run) planClaims(swapped map[string]bool) (err error) {
 	if err != nil {
 		return err
 	}
+	for _, withheld := range r.Playbook.Withheld {
+		r.note(harness.Skipped, withheld)
+	}
 	r.noteChoices(shared.Parts)
 	r.noteTakeover(takeover, shared.Parts)
 	r.Choices.Exported, r.Choices.Told = shared.Exported, digestOfSkipped(r.Notes)
