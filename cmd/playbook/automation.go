@@ -92,13 +92,16 @@ func (a *app) findAutomation(name string) (found compose.Automation, err error) 
 			if err != nil {
 				return err
 			}
-			all, err := p.Automations()
+			all, flaws := p.Automations()
 			for _, one := range all {
 				if names = append(names, one.Name); one.Name == name {
 					found = one
 				}
 			}
-			return err
+			if found.Name != "" {
+				return nil
+			}
+			return cmp.Or(flaws...)
 		})
 		if err != nil || found.Name != "" {
 			return found, err

@@ -39,7 +39,7 @@ breaks something. It needs no home folder and no harness, and runs nothing of th
 				}
 				checked := "the rules"
 				if len(result.Profiles) > 0 {
-					checked += " and the profiles " + oneLine(strings.Join(result.Profiles, ", "))
+					checked += " and the profile" + map[bool]string{true: " ", false: "s "}[len(result.Profiles) == 1] + oneLine(strings.Join(result.Profiles, ", "))
 				}
 				fmt.Fprintf(w, "Checked %s: %s.\n", checked, tally(result.Findings))
 			})

@@ -86,7 +86,7 @@ func (m *Manager) Add(source compose.Automation, want harness.Timer, force bool)
 }
 
 func check(t harness.Timer) error {
-	if len(strings.Fields(t.Schedule)) != 5 {
+	if !compose.IsSchedule(t.Schedule) {
 		return fault.New("the schedule %q does not have five fields", t.Schedule).
 			Try("Give minute, hour, day, month and weekday, in quotes: --schedule '%s'.", DefaultSchedule)
 	}

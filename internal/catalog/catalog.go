@@ -88,7 +88,7 @@ func Items(p *compose.Playbook) (items []Item, err error) {
 	for _, instinct := range p.Instincts {
 		add(Item{Kind: Instinct, Name: instinct.ID, Summary: instinct.Action, File: instinct.File}, "Trigger", instinct.Trigger, "Domain", instinct.Domain)
 	}
-	automations, err := p.Automations()
+	automations, flaws := p.Automations()
 	for _, automation := range automations {
 		add(Item{Kind: Automation, Name: automation.Name, Summary: automation.Description, File: automation.File, Body: automation.Prompt}, "Schedule", automation.Schedule)
 	}
@@ -101,7 +101,7 @@ func Items(p *compose.Playbook) (items []Item, err error) {
 	slices.SortFunc(items, func(a, b Item) int {
 		return cmp.Or(slices.Index(order, a.Kind)-slices.Index(order, b.Kind), strings.Compare(a.Name, b.Name))
 	})
-	return items, err
+	return items, cmp.Or(flaws...)
 }
 
 // Narrow leaves active only what an install put in place, what is not switched off, and what is on a timer.

@@ -21,11 +21,11 @@ type Automation struct {
 	Prompt      string `yaml:"-"`
 }
 
-// Automations reads automations/, which an install does not need.
-func (p *Playbook) Automations() (automations []Automation, err error) {
+// Automations reads automations/, which an install does not need. It returns the sound ones, and the flaws of the rest.
+func (p *Playbook) Automations() (automations []Automation, flaws []error) {
 	names, err := listWith(filepath.Join(p.Dir, "automations"), ".md")
 	if err != nil {
-		return nil, err
+		return nil, []error{err}
 	}
 	for _, name := range names {
 		if name == "README.md" {
@@ -33,19 +33,33 @@ func (p *Playbook) Automations() (automations []Automation, err error) {
 		}
 		automation := Automation{File: filepath.Join("automations", name), Name: stem(name)}
 		path := filepath.Join(p.Dir, automation.File)
-		text, err := ReadText(path)
-		if err != nil {
-			return nil, err
+		if err := automation.read(path); err != nil {
+			flaws = append(flaws, fault.From(err).In(path))
+		} else {
+			automations = append(automations, automation)
 		}
-		body, err := frontmatter.Decode(text, &automation)
-		if err != nil {
-			return nil, fault.From(err).In(path)
-		}
-		automation.Prompt = strings.TrimSpace(string(body))
-		if prompt := automation.Prompt; prompt == "" || len(prompt) > maxPrompt || !utf8.ValidString(prompt) || strings.ContainsRune(prompt, 0) {
-			return nil, fault.New("an automation needs a prompt of UTF-8 text, up to %d KB", maxPrompt>>10).In(path).Try("Write it below the frontmatter.")
-		}
-		automations = append(automations, automation)
 	}
-	return automations, nil
+	return automations, flaws
 }
+
+func (a *Automation) read(path string) error {
+	text, err := ReadText(path)
+	if err != nil {
+		return err
+	}
+	body, err := frontmatter.Decode(text, a)
+	if err != nil {
+		return err
+	}
+	a.Prompt = strings.TrimSpace(string(body))
+	if a.Prompt == "" || len(a.Prompt) > maxPrompt || !utf8.ValidString(a.Prompt) || strings.ContainsRune(a.Prompt, 0) {
+		return fault.New("an automation needs a prompt of UTF-8 text, up to %d KB", maxPrompt>>10).Try("Write it below the frontmatter.")
+	}
+	if a.Schedule != "" && !IsSchedule(a.Schedule) {
+		return fault.New("the schedule %q does not have five fields", a.Schedule).Try("Give minute, hour, day, month and weekday.")
+	}
+	return nil
+}
+
+// IsSchedule reports whether text has the form of a cron line. The harness judges the fields.
+func IsSchedule(text string) bool { return len(strings.Fields(text)) == 5 }

@@ -48,6 +48,10 @@ func Repo(dir string, adapters []harness.Adapter) (Result, error) {
 		return v.Result, err
 	}
 	v.checkFiles()
+	_, flaws := base.Automations()
+	for _, flaw := range flaws {
+		v.add(harness.Broken.Finding("automation", fault.From(flaw)))
+	}
 	v.checkComposed(base, adapters)
 	for _, in.Profile = range base.Profiles {
 		p, err := compose.Load(in)
