@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"playbook/internal/catalog"
+	"playbook/internal/doctor"
 	"playbook/internal/pipeline"
 	"playbook/internal/source"
 )
@@ -28,6 +29,8 @@ type listing struct {
 	Installed bool           `json:"installed"` // otherwise an item is active if an install would take it
 	Profiles  []string       `json:"profiles"`
 	Items     []catalog.Item `json:"items"`
+
+	pending bool // a sync would add something
 }
 
 func newListCommand(a *app) *cobra.Command {
@@ -62,7 +65,13 @@ func (a *app) list(view *pipeline.View) error {
 		if err != nil {
 			return err
 		}
-		catalog.Narrow(l.Items, *view.Receipt, a.guards().Statuses(), scheduled)
+		install, err := a.pipeline(false)
+		if err != nil {
+			return err
+		}
+		status := doctor.Look(install)
+		catalog.Narrow(l.Items, status.Present(), a.guards().Statuses(), scheduled)
+		l.pending = status.SyncAdds()
 	}
 	return a.report(l, func(w io.Writer) { a.printListing(w, l) })
 }
@@ -99,7 +108,7 @@ func (a *app) printListing(w io.Writer, l listing) {
 		}
 		a.printSection(w, kind.Title(), lines)
 	}
-	if slices.ContainsFunc(l.Items, func(item catalog.Item) bool { return item.Why == catalog.NotInstalled }) {
-		fmt.Fprintln(w, "\n`playbook sync --dry-run` says what would be added, and why the rest is left out.")
+	if l.pending && slices.ContainsFunc(l.Items, func(item catalog.Item) bool { return item.Why == catalog.NotInstalled }) {
+		fmt.Fprintln(w, "\n`playbook sync` would add some of what is not installed; `playbook status` says which.")
 	}
 }

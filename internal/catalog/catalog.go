@@ -105,13 +105,12 @@ func Items(p *compose.Playbook) (items []Item, err error) {
 }
 
 // Narrow leaves active only what an install put in place, what is not switched off, and what is on a timer.
-func Narrow(items []Item, installed receipt.Receipt, switches []guardrun.Status, scheduled []string) {
+func Narrow(items []Item, present []receipt.Record, switches []guardrun.Status, scheduled []string) {
 	placed, anyOf := map[[2]string]bool{}, map[Kind]bool{}
 	kinds := map[claim.Part]Kind{claim.Skills: Skill, claim.Agents: Agent, claim.Hooks: Hook, claim.Guards: Guard, claim.MCP: Server, claim.Instincts: Instinct}
-	for _, record := range installed.Records {
-		if kind := kinds[record.Part]; !record.Retired {
-			placed[[2]string{string(kind), recordedName(record)}], anyOf[kind] = true, true
-		}
+	for _, record := range present {
+		kind := kinds[record.Part]
+		placed[[2]string{string(kind), recordedName(record)}], anyOf[kind] = true, true
 	}
 	for i := range items {
 		item, name := &items[i], items[i].Name

@@ -2,6 +2,8 @@
 package doctor
 
 import (
+	"slices"
+
 	"playbook/internal/claim"
 	"playbook/internal/fault"
 	"playbook/internal/harness"
@@ -123,9 +125,11 @@ func names(findings []harness.Finding, file string) bool {
 	return false
 }
 
+// item is what a record and a difference have in common.
+type item struct{ path, label string }
+
 // compare reads the drift off a plan.
 func (s *Status) compare(next *plan.Plan, scope pipeline.Scope) {
-	type item struct{ path, label string }
 	recorded := map[item]bool{}
 	for _, record := range s.receipt.Records {
 		recorded[item{record.Path, record.Label}] = recorded[item{record.Path, record.Label}] || !record.Retired
@@ -169,4 +173,20 @@ func (s *Status) InPlace(owner string) (count int) {
 		}
 	}
 	return count
+}
+
+// Present lists the records whose slots hold something of playbook's, edited or not.
+func (s *Status) Present() []receipt.Record {
+	gone := map[item]bool{}
+	for _, drift := range s.Drift {
+		if drift.State == Missing || drift.State == Kept {
+			gone[item{drift.Path, drift.Label}] = true
+		}
+	}
+	return slices.DeleteFunc(slices.Clone(s.receipt.Records), func(r receipt.Record) bool { return r.Retired || gone[item{r.Path, r.Label}] })
+}
+
+// SyncAdds reports whether the next sync puts something in place that is not there now.
+func (s *Status) SyncAdds() bool {
+	return slices.ContainsFunc(s.Drift, func(d Drift) bool { return d.State == Missing || d.Detail == string(plan.Add) })
 }
