@@ -6,6 +6,7 @@ import (
 	"os"
 	"path"
 	"reflect"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -27,6 +28,9 @@ func parse(extension, text string) map[string]any {
 	return document
 }
 
+// emptyGroup is a place in Codex's hooks that an install may use.
+var emptyGroup = regexp.MustCompile(`\{\s*"hooks": ?\[\]\s*\}`)
+
 // checkMinimal holds every file of the twin against the real one: playbook may only have inserted bytes.
 func (w *world) checkMinimal(before, after tree.Tree) {
 	twin := tree.Read(w.twin)
@@ -42,7 +46,7 @@ func (w *world) checkMinimal(before, after tree.Tree) {
 			if theirs.Text != now.Text {
 				w.Fatalf("not minimal: the link %s was changed", name)
 			}
-		case !w.forced && !w.isReformatted(name, after) && !isSubsequence(theirs.Text, now.Text):
+		case !w.forced && !w.isReformatted(name, after) && !isSubsequence(emptyGroup.ReplaceAllString(theirs.Text, ""), now.Text):
 			w.Fatalf("not minimal: bytes of %s have gone:\n%q\n%q", name, theirs.Text, now.Text)
 		}
 		for _, word := range userMark.FindAllString(theirs.Text, -1) {
