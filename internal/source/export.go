@@ -45,11 +45,21 @@ func (s Store) export(id string, entries []entry) (Tree, error) {
 		}
 		return os.WriteFile(tree.Dir+sumSuffix, []byte(sum), 0o600)
 	})
-	if err != nil {
-		return Tree{}, err
+	if err == nil {
+		err = seal(tree.Dir)
 	}
-	// macOS cannot rename a read-only folder.
-	return tree, os.Chmod(tree.Dir, 0o555)
+	if err != nil {
+		return Tree{}, errors.Join(err, s.Discard(tree), removeTree(tree.Dir+sumSuffix))
+	}
+	return tree, nil
+}
+
+// seal makes a snapshot's own folder read-only. That comes last, since macOS cannot rename a read-only folder.
+func seal(dir string) error {
+	if info, err := os.Stat(dir); err != nil || info.Mode().Perm() != 0o700 {
+		return err
+	}
+	return os.Chmod(dir, 0o555)
 }
 
 func buildFolder(dir string, fill func(temp string) error) error {

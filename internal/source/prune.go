@@ -31,6 +31,7 @@ func (s Store) Prune(keep, keptDir string) (rescued []string, err error) {
 		path := filepath.Join(s.snapshots(), item.Name())
 		switch {
 		case strings.TrimSuffix(item.Name(), sumSuffix) == filepath.Base(keep):
+			err = seal(keep) // in case the run that exported it was killed
 		case !isID(item.Name()):
 			err = removeTree(path)
 		case pristine(path):
