@@ -16,8 +16,9 @@ import (
 )
 
 const (
-	own      = ".local/share/playbook"
-	settings = ".claude/settings.json"
+	own        = ".local/share/playbook"
+	projectOwn = ".git/playbook"
+	settings   = ".claude/settings.json"
 )
 
 // home is a small lived-in home with a rules repo beside it.
@@ -25,6 +26,7 @@ type home struct {
 	*testing.T
 	top, dir string
 	user     *user     // nil for whoever runs the tests
+	project  bool      // dir is a project, not the home folder
 	pristine tree.Tree // before playbook
 }
 
@@ -61,18 +63,42 @@ func (h *home) reset() {
 	tree.Must(os.Link(h.path(".codex/config.toml"), h.path("dotfiles/config.toml")))
 	h.publish("one")
 	h.user.give(h.dir)
-	h.pristine = h.read()
+	h.project, h.pristine = false, h.read()
 }
 
 // publish writes a version of the rules repo.
 func (h *home) publish(version string) {
 	repo := h.top + "/rules"
-	tree.Must(os.RemoveAll(repo))
+	tree.Must(os.RemoveAll(repo + "/skills"))
 	tree.Write(repo+"/AGENTS.md", "Rules, version "+version+".\n", 0o644)
 	tree.Write(repo+"/playbook.toml", "[env]\nTEAM = \""+version+"\"\n[hooks.a]\nevent = \"Stop\"\ncommand = \"echo "+version+"\"\n", 0o644)
 	for _, name := range []string{"plan", version} {
 		tree.Write(repo+"/skills/"+name+"/SKILL.md", "---\nname: "+name+"\ndescription: A skill.\n---\n", 0o644)
 	}
+}
+
+// commit publishes a version as a git commit, which is the same on every call.
+func (h *home) commit(version string) (url string) {
+	repo := h.top + "/" + version + ".git"
+	if _, err := os.Stat(repo); err != nil {
+		h.publish(version)
+		git := exec.Command("sh", "-c", "git init -q --bare && git --work-tree=../rules add -A && git --work-tree=../rules commit -qm rules")
+		tree.Must(os.Mkdir(repo, 0o755))
+		git.Dir, git.Env = h.top+"/rules", append(rig.Environ(h.top), "GIT_DIR="+repo)
+		if r := finish(git); r.status != 0 {
+			h.Fatal(r.output)
+		}
+	}
+	tree.Must(os.RemoveAll(h.top + "/remote.git"))
+	tree.Link(h.top+"/remote.git", repo)
+	return "file://" + h.top + "/remote.git"
+}
+
+func (h *home) becomeProject() {
+	tree.Write(h.path(".git/HEAD"), "ref: refs/heads/main\n", 0o644)
+	tree.Write(h.path(".git/objects/.keep"), "", 0o644)
+	tree.Write(h.path(".git/refs/.keep"), "", 0o644)
+	h.project, h.pristine = true, h.read()
 }
 
 func (h *home) install(flags ...string) []string {
@@ -82,6 +108,9 @@ func (h *home) install(flags ...string) []string {
 func (h *home) command(args ...string) *exec.Cmd {
 	cmd := exec.Command(rig.Binary(), args...)
 	cmd.Dir, cmd.Env = h.dir, rig.Environ(h.dir)
+	if h.project {
+		cmd.Args, cmd.Env = append(cmd.Args, "--project"), rig.Environ(h.top)
+	}
 	h.user.runs(cmd)
 	return cmd
 }
@@ -126,7 +155,7 @@ func (h *home) requireRefusal(r result, before tree.Tree, words ...string) {
 			h.Fatalf("want exit status 2 and %q, got %d:\n%.2000s", word, r.status, r.output)
 		}
 	}
-	h.require("after a refusal", before, h.read())
+	h.require("after a refusal", withoutCache(before), withoutCache(h.read()))
 }
 
 func (h *home) requireReversible() {
@@ -135,11 +164,19 @@ func (h *home) requireReversible() {
 	h.require("after uninstall --purge", h.pristine, h.read())
 }
 
+// withoutCache leaves out the git cache, which the laws do not cover.
+func withoutCache(all tree.Tree) tree.Tree { return all.Without(own + "/sources/git") }
+
+// withoutRecords leaves out what differs between two ways to one install.
+func withoutRecords(all tree.Tree) tree.Tree {
+	return withoutCache(all).Without(own+"/backups", own+"/receipt.json", projectOwn+"/backups", projectOwn+"/.made", ".playbook/receipt.json")
+}
+
 var temporary = regexp.MustCompile(`\.playbook-(new|old)(/|$)`)
 
 // inUse leaves out what no harness reads: playbook's records and temporary files.
 func inUse(all tree.Tree) tree.Tree {
-	rest := all.Without(own+"/backups", own+"/journal.json", own+"/receipt.json", own+"/.made")
+	rest := withoutRecords(all).Without(own+"/journal.json", own+"/.made", own+"/sources", projectOwn)
 	for path := range rest {
 		if temporary.MatchString(path) {
 			delete(rest, path)

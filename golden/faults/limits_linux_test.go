@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -33,6 +34,8 @@ func aliasBomb() string {
 	}
 	return text
 }
+
+var namesALimit = regexp.MustCompile(`(limit|larger than|deeper than|max depth).* \d+`)
 
 // huge stands for a sparse file of 8 GB.
 const huge = ""
@@ -71,7 +74,7 @@ func TestInputPastTheLimitsIsRefused(t *testing.T) {
 			if c.text == huge {
 				tree.Must(os.Truncate(h.path(c.path), 0))
 			}
-			if r.status != 2 || !strings.Contains(r.output, "limit") || !strings.Contains(r.output, "Nothing was changed") || len(r.output) > 1000 {
+			if r.status != 2 || !namesALimit.MatchString(r.output) || !strings.Contains(r.output, "Nothing was changed") || len(r.output) > 1000 {
 				t.Fatalf("want a short refusal that names the limit, got exit status %d:\n%.600s", r.status, r.output)
 			}
 			if _, err := os.Stat(h.path(".local")); err == nil {

@@ -37,11 +37,8 @@ func TestFullDisk(t *testing.T) {
 	const plenty = 1 << 16
 	asRootAndUser(t, func(h *home) {
 		h.mount("tmpfs", h.dir, "tmpfs", 0)
-		for _, s := range scenarios {
+		for _, s := range scenarios[:4] {
 			for _, room := range []func(uint64){func(n uint64) { h.leaveRoom(n, plenty) }, func(n uint64) { h.leaveRoom(plenty, n) }} {
-				if s.plain {
-					continue
-				}
 				h.reset()
 				args := s.prepare(h)
 				before := h.read()

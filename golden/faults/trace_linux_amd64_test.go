@@ -37,6 +37,7 @@ func (h *home) trace(args []string, decide func(write) verdict) result {
 	defer output.Close()
 	cmd := h.command(args...)
 	cmd.Stdout, cmd.Stderr, cmd.SysProcAttr.Ptrace, cmd.SysProcAttr.Setpgid = output, output, true, true
+	cmd.Env = append(cmd.Env, "GOMAXPROCS=1") // Idle threads make system calls too, and each one stops the process.
 	if err := cmd.Start(); err != nil {
 		rig.Unavailable(h, "cannot trace a process: %v", err)
 	}

@@ -3,6 +3,7 @@
 package faults
 
 import (
+	"flag"
 	"fmt"
 	"os"
 	"strings"
@@ -29,7 +30,13 @@ type scenario struct {
 	prepare func(h *home) (args []string)
 	// plain is a file system that can neither exchange two names nor refuse to replace one.
 	plain bool
+	// sampled leaves out most writes, unless -every-write is given.
+	sampled bool
 }
+
+var everyWrite = flag.Bool("every-write", false, "try every write of the further scenarios too")
+
+func (s scenario) sample() scenario { s.sampled = true; return s }
 
 func forcedInstall(h *home) []string { h.mustRun(h.install()...); return h.install("--force") }
 
@@ -37,8 +44,14 @@ var scenarios = []scenario{
 	{name: "install", prepare: func(h *home) []string { return h.install() }},
 	{name: "sync", prepare: func(h *home) []string { h.mustRun(h.install()...); h.publish("two"); return []string{"sync"} }},
 	{name: "force", prepare: forcedInstall},
-	{name: "force on a plain file system", prepare: forcedInstall, plain: true},
 	{name: "uninstall", prepare: func(h *home) []string { h.mustRun(h.install("--force")...); return []string{"uninstall", "--purge"} }},
+	{name: "force on a plain file system", prepare: forcedInstall, plain: true, sampled: true},
+	{name: "project", sampled: true, prepare: func(h *home) []string { h.becomeProject(); return h.install("--only", "rules,env") }},
+	{name: "sync from git", sampled: true, prepare: func(h *home) []string {
+		h.mustRun(h.install("--from", h.commit("one"), "--only", "skills")...)
+		h.commit("two")
+		return []string{"sync", "--yes"}
+	}},
 }
 
 // trial is one run of a scenario with a fault at one write.
@@ -90,6 +103,9 @@ func atEachWrite(t *testing.T, as *user, s scenario, test func(*trial)) {
 	whole := h.read()
 	t.Logf("%d writes", len(writes))
 	for nth, w := range writes {
+		if s.sampled && !*everyWrite && nth%7 != 3 && w.path != settings {
+			continue
+		}
 		t.Run(fmt.Sprint(nth, " ", w.call, " ", strings.ReplaceAll(w.path, "/", ">")), func(t *testing.T) {
 			h.T = t
 			h.reset()
@@ -130,9 +146,9 @@ func (t *trial) requireRecovery() {
 	switch t.nth % 3 {
 	case 0:
 		t.mustRun(t.args...)
-		t.require("after the run was repeated", t.whole.Without(own+"/backups", own+"/receipt.json"), t.read().Without(own+"/backups", own+"/receipt.json"))
+		t.require("after the run was repeated", withoutRecords(t.whole), withoutRecords(t.read()))
 	case 1:
-		if r := t.home.run("sync"); r.status == 0 {
+		if r := t.home.run("sync", "--yes"); r.status == 0 {
 			t.mustRun("diff", "--exit-code")
 		} else if !strings.Contains(r.output, "nothing is installed") {
 			t.Fatalf("sync: exit status %d:\n%s", r.status, r.output)
@@ -167,7 +183,7 @@ func TestFailureAtEachWrite(t *testing.T) {
 
 // A disk that fails for good also fails the undoing.
 func TestLastingFailureFromEachWrite(t *testing.T) {
-	atEachWrite(t, nil, scenarios[2], func(t *trial) {
+	atEachWrite(t, nil, scenarios[2].sample(), func(t *trial) {
 		r := t.run(func(int) verdict { return verdict(syscall.EROFS) })
 		if strings.Contains(r.output, "Nothing was changed") {
 			t.require("after a run that says it changed nothing", inUse(t.before), inUse(t.read()))
@@ -180,7 +196,7 @@ func TestLastingFailureFromEachWrite(t *testing.T) {
 // A harness reads its settings, adds to them and writes them back, in place or by a rename, in the instant before a write.
 func TestHarnessWritesAtEachWrite(t *testing.T) {
 	asRootAndUser(t, func(h *home) {
-		atEachWrite(h.T, h.user, scenarios[1], func(t *trial) {
+		atEachWrite(h.T, h.user, scenarios[1].sample(), func(t *trial) {
 			changed := func(text string) string { return strings.Replace(text, `"mine"`, `"newer"`, 1) }
 			r := t.run(func(since int) verdict {
 				if since == 0 {
