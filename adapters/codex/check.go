@@ -79,12 +79,12 @@ func checkSkills(in *harness.Inspection) {
 			pair[0], pair[1] = pair[1], pair[0]
 		}
 		// Across scopes, the skill still works everywhere else.
-		level := harness.Warning
+		level, fix := harness.Warning, "Ask for it in words, or keep it in one scope: `disable` leaves a skill out of an install."
 		if scopeOf[pair[0].Path] == scopeOf[pair[1].Path] {
-			level = in.LevelOf(pair[0].Path)
+			level, fix = in.LevelOf(pair[0].Path), "Move one of the two out of Codex's skill folders, or give it another name."
 		}
 		in.Report(level, "duplicate-skill", fault.New("has the same name as %s, so $%s loads neither", in.Show(pair[0].Path), pair[0].ListedAs()).
-			In(pair[1].Path).Try("Move one of the two out of Codex's skill folders, or give it another name."))
+			In(pair[1].Path).Try("%s", fix))
 	}
 }
 

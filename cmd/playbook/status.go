@@ -11,6 +11,7 @@ import (
 	"playbook/internal/doctor"
 	"playbook/internal/fault"
 	"playbook/internal/harness"
+	"playbook/internal/pipeline"
 	"playbook/internal/source"
 )
 
@@ -32,14 +33,15 @@ It does not fetch. The exit status is 0 whatever it shows; doctor is the check.`
 				return err
 			}
 			status := doctor.Look(p)
-			return a.report(status, func(w io.Writer) { printStatus(w, status, harness.Location{Machine: a.machine, Project: p.Project}) })
+			return a.report(status, func(w io.Writer) { printStatus(w, status, p) })
 		},
 	}
 	o.addScopeFlag(cmd)
 	return cmd
 }
 
-func printStatus(w io.Writer, status *doctor.Status, at harness.Location) {
+func printStatus(w io.Writer, status *doctor.Status, p *pipeline.Pipeline) {
+	at := harness.Location{Machine: p.Machine, Project: p.Project}
 	row := func(name, value string) { fmt.Fprintf(w, "%-10s %s\n", name, oneLine(value)) }
 	if status.Installed {
 		var titles []string
@@ -68,6 +70,6 @@ func printStatus(w io.Writer, status *doctor.Status, at harness.Location) {
 	case status.Installed:
 		row("drift", "none")
 	default:
-		fmt.Fprintf(w, "Nothing is installed. Run %s.\n", at.Command("install"))
+		fmt.Fprintf(w, "Nothing is installed. Run %s.%s\n", at.Command("install"), doctor.OtherScope(p, p.Machine.Abs(".")))
 	}
 }

@@ -42,7 +42,7 @@ func Examine(p *pipeline.Pipeline, workDir string) *Report {
 		e.around = found.Root
 	}
 	if !e.Installed && !e.damaged {
-		e.report(harness.Broken, "not-installed", "", fault.From(pipeline.ErrNotInstalled).Try("Run %s.", e.at.Command("install")))
+		e.report(harness.Broken, "not-installed", "", fault.From(pipeline.ErrNotInstalled).Try("Run %s.%s", e.at.Command("install"), OtherScope(p, workDir)))
 		return e.Report
 	}
 	e.inspectHarnesses()
@@ -87,6 +87,7 @@ func (e *examination) inspectHarnesses() {
 		group.Go(func() {
 			inspections[i] = e.inspect(adapter)
 			calls[i] = callGuards(inspections[i])
+			e.checkCover(adapter, inspections[i])
 		})
 	}
 	group.Wait()

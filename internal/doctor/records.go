@@ -38,6 +38,7 @@ func (s *Status) compareRecords(p *pipeline.Pipeline) {
 			}
 		}
 	}
+	s.Drift = slices.Compact(s.Drift) // A folder that leads out of bounds is named for each entry in it.
 }
 
 // hintFor says what an unreadable file means to its harness.

@@ -18,10 +18,7 @@ import (
 // CalledBy prepares the runtime for a call from a harness's user-level entry, or from a project's.
 func (r *Runtime) CalledBy(adapter harness.Adapter, projectEntry bool) {
 	identity := adapter.Identity()
-	if guarded := r.Policy.Guarded[identity.Name]; projectEntry && guarded != "" {
-		dir := adapter.Dir(r.Machine)
-		r.standsDown = (guarded == dir || repo.Real(guarded) == repo.Real(dir)) && exists(r.Machine.Own.Binary())
-	}
+	r.standsDown = projectEntry && r.Covers(adapter)
 	// The session's folder decides, not the call's: an agent neither leaves the policy nor picks another by changing folder.
 	var named string
 	if identity.ProjectVariable != "" {
@@ -29,6 +26,16 @@ func (r *Runtime) CalledBy(adapter harness.Adapter, projectEntry bool) {
 	}
 	here, _ := syscall.Getwd()
 	r.JoinProject(cmp.Or(named, here), projectEntry)
+}
+
+// Covers reports whether the user's own install guards a harness, so that a project's entry stands down.
+func (r *Runtime) Covers(adapter harness.Adapter) bool {
+	guarded := r.Policy.Guarded[adapter.Identity().Name]
+	if guarded == "" {
+		return false
+	}
+	dir := adapter.Dir(r.Machine)
+	return (guarded == dir || repo.Real(guarded) == repo.Real(dir)) && exists(r.Machine.Own.Binary())
 }
 
 // JoinProject takes in the committed policy of the project around dir. It is somebody else's input, so it can only
