@@ -2,6 +2,7 @@ package adopt
 
 import (
 	"fmt"
+	"path/filepath"
 
 	"playbook/internal/harness"
 )
@@ -24,6 +25,13 @@ func (p *Project) auditRules(adapters []harness.Adapter) (item Item, notes []str
 			notes = append(notes, fmt.Sprintf("Agents look for %s in exactly that spelling: rename %s.", rulesFile, found))
 		}
 	}
+	// What a project install put there is the team's way of working, and says nothing of this project.
+	theirs, ours := harness.SplitRules(filepath.Join(p.dir, rulesFile))
+	if ours && !theirs {
+		item.State = Manual
+		item.Next = rulesFile + " holds only playbook's block. Write the project's own rules outside it: its purpose, its check and what to remember."
+	}
+	wanted := item.State != Present
 	for _, adapter := range adapters {
 		hiding := harness.HidingRules(adapter, p.dir, p.home)
 		if len(hiding) == 0 {
@@ -32,8 +40,8 @@ func (p *Project) auditRules(adapters []harness.Adapter) (item Item, notes []str
 		own, title := hiding[0], adapter.Identity().Title
 		remedy := own.Remedy()
 		// A template beside the project's real rules would give each harness different ones.
-		if item.State == Offered && !own.Private {
-			item.State = Manual
+		if wanted && !own.Private {
+			item.State, wanted = Manual, false
 			item.Next = fmt.Sprintf("The rules are in %s, for %s. To share them with every agent, move its text to %s and %s.", own.Path, title, rulesFile, remedy)
 			continue
 		}

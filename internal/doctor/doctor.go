@@ -1,16 +1,13 @@
 package doctor
 
 import (
-	"bytes"
 	"cmp"
 	"path/filepath"
 	"slices"
 	"sync"
 
 	"playbook/hooks/repo"
-	"playbook/internal/compose"
 	"playbook/internal/disk"
-	"playbook/internal/edit"
 	"playbook/internal/fault"
 	"playbook/internal/harness"
 	"playbook/internal/pipeline"
@@ -121,21 +118,14 @@ func (e *examination) inspect(adapter harness.Adapter) *harness.Inspection {
 func checkHidden(adapter harness.Adapter, in *harness.Inspection) {
 	for _, scope := range in.Scopes()[1:] {
 		shared := filepath.Join(scope.Project, "AGENTS.md")
-		theirs, ours := splitRules(shared)
+		theirs, ours := harness.SplitRules(shared)
 		for _, own := range harness.HidingRules(adapter, scope.Project, in.Machine.Home) {
 			// Nothing is lost where AGENTS.md holds only playbook's block, and the other file has one too.
-			if _, alsoOurs := splitRules(filepath.Join(scope.Project, own.Path)); !theirs && (!ours || alsoOurs) {
+			if _, alsoOurs := harness.SplitRules(filepath.Join(scope.Project, own.Path)); !theirs && (!ours || alsoOurs) {
 				continue
 			}
 			in.Report(in.LevelOf(shared), "rules-hidden", fault.New("%s reads this file instead of the project's AGENTS.md", in.Identity.Title).
 				In(filepath.Join(scope.Project, own.Path)).Try("To have both read, %s.", own.Remedy()))
 		}
 	}
-}
-
-// splitRules says whether a project's rules file has text of its own, and whether it has playbook's block.
-func splitRules(path string) (theirs, ours bool) {
-	text, _ := compose.ReadText(path) // What cannot be read holds neither.
-	rest, err := edit.Block{}.Remove(text)
-	return err != nil || len(bytes.TrimSpace(rest)) > 0, len(rest) < len(text)
 }

@@ -66,3 +66,10 @@ func (o OwnRules) Remedy() string {
 	}
 	return "add the line " + o.Import + " to it"
 }
+
+// SplitRules says whether a project's rules file has text of its own, and whether it has playbook's block.
+func SplitRules(path string) (theirs, ours bool) {
+	text, _ := compose.ReadText(path) // What cannot be read holds neither.
+	rest, err := edit.Block{}.Remove(text)
+	return err != nil || len(bytes.TrimSpace(rest)) > 0, len(rest) < len(text)
+}
