@@ -32,7 +32,9 @@ func rulesNames(at harness.Location) (names []string) {
 func installRules(s *harness.Setup) error {
 	names, setting := rulesNames(s.Location), settingsFile(s.Location).Value(claim.Rules, namesKey(), nil)
 	_, recorded := s.Record(setting.Slot)
-	fromUser := names == nil && s.Project != ""
+	// Once a project has the block, one person's settings do not change what it commits.
+	_, hasBlock := s.Record(claim.Slot{Kind: claim.Block, Path: s.Path(".", rulesName)})
+	fromUser := names == nil && s.Project != "" && !hasBlock
 	if fromUser {
 		user := s.Location
 		user.Project = ""

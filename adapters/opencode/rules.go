@@ -43,8 +43,9 @@ func installRules(s *harness.Setup) error {
 		return nil
 	}
 	// A project's AGENTS.md that is only there for another harness's block hides the file that OpenCode read until then.
-	own := slices.IndexFunc(files, func(path string) bool { return s.OwnText(path) != "" })
-	if s.Project != "" && own > read {
+	// One that git ignores is one person's, and must not decide what the project commits.
+	own := slices.IndexFunc(files, func(path string) bool { return s.Project != "" && s.OwnText(path) != "" && s.Exposed(path) })
+	if own > read {
 		list("your "+s.Show(files[own]), files[own])
 	}
 	return nil
