@@ -143,6 +143,20 @@ func hasKey(text []byte, key string) bool {
 // CheckRepo implements harness.RepoChecker.
 func (Adapter) CheckRepo(p *compose.Playbook) (findings []harness.Finding) {
 	tools := strings.Fields("Bash Read Edit Write Grep Glob Agent Task Monitor NotebookEdit WebFetch WebSearch Skill")
+	respell := func(word string) string {
+		if i := slices.IndexFunc(tools, func(tool string) bool { return tool != word && strings.EqualFold(tool, word) }); i >= 0 {
+			return "Write it as " + tools[i] + "."
+		}
+		return ""
+	}
+	for _, agent := range p.Agents {
+		for _, word := range agent.Tools {
+			if fix := respell(word); fix != "" {
+				failure := fault.New("the tool %s of subagent %s does not exist", word, agent.Name).In(filepath.Join(p.Dir, agent.File)).Try("%s", fix)
+				findings = append(findings, harness.Broken.Finding("agent", failure))
+			}
+		}
+	}
 	for _, name := range compose.Names(p.Hooks) {
 		hook := p.Hooks[name]
 		if !strings.Contains(hook.Event, "ToolUse") && !strings.HasPrefix(hook.Event, "Permission") || hook.Harnesses != nil && !slices.Contains(hook.Harnesses, "claude") {
@@ -156,8 +170,8 @@ func (Adapter) CheckRepo(p *compose.Playbook) (findings []harness.Finding) {
 			never(hook.Matcher, "Write "+tool+", and look at the call in the script.")
 		}
 		for _, word := range harness.ToolNames(hook.Matcher) {
-			if i := slices.IndexFunc(tools, func(tool string) bool { return tool != word && strings.EqualFold(tool, word) }); i >= 0 {
-				never(word, "Write it as "+tools[i]+".")
+			if fix := respell(word); fix != "" {
+				never(word, fix)
 			}
 		}
 	}

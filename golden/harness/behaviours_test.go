@@ -64,7 +64,7 @@ var partsWork = []behaviour{
 		return slices.ContainsFunc(layerMarkers, func(marker string) bool { return strings.Contains(w.session.All(), marker) })
 	}},
 	{name: "any of our hooks fires", holds: func(w *world) bool { return w.timesFired("repo") > 0 }},
-	{name: "the subagent is offered", holds: modelSees("HELPER-OFFER")},
+	subagentIsOffered,
 	{name: "the subagent starts with its instructions", holds: func(w *world) bool {
 		return strings.Contains(w.session.Subagent("team-helper"), "HELPER-BODY")
 	}},

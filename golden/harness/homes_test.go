@@ -41,9 +41,11 @@ func awkwardHomes() (scenarios []scenario) {
 			w.Write(w.hooksFile, crlf(w.ownHooks()))
 			w.Write("~/.codex/config.toml", "\ufeff"+crlf("shell_environment_policy = { set = { MINE = \"1\" } }\n"+w.Read("~/.codex/config.toml")))
 		}},
-		{name: "a skill with a BOM and CRLF", before: func(w *world) {
-			skill := filepath.Join(w.repo, "skills/team-skill/SKILL.md")
-			w.Write(skill, "\ufeff"+crlf(w.Read(skill)))
+		{name: "a skill and a subagent with a BOM and CRLF", before: func(w *world) {
+			w.resave(func(text string) string { return "\ufeff" + crlf(text) }, "skills/team-skill/SKILL.md", "agents/team-helper.md")
+		}},
+		{name: "a skill and a subagent in UTF-16", only: claudeAndCodex, before: func(w *world) {
+			w.resave(utf16, "skills/team-skill/SKILL.md", "agents/team-helper.md")
 		}},
 		{name: "an override file", only: codexOnly, before: func(w *world) { w.Write("~/.codex/AGENTS.override.md", "RULE-OWN\n") }},
 		{name: "one rules file for two harnesses", only: claudeAndCodex, before: shareRulesFile, after: func(w *world) {
@@ -54,6 +56,19 @@ func awkwardHomes() (scenarios []scenario) {
 	}
 	return append(scenarios, emptySettings, trackedRules)
 }
+
+// resave converts files of the rules repo.
+func (w *world) resave(convert func(string) string, names ...string) {
+	for _, name := range names {
+		w.Write(filepath.Join(w.repo, name), convert(w.Read(filepath.Join(w.repo, name))))
+	}
+}
+
+func utf16(ascii string) string {
+	return "\xff\xfe" + strings.Join(strings.Split(ascii, ""), "\x00") + "\x00"
+}
+
+var subagentIsOffered = behaviour{name: "the subagent is offered", holds: modelSees("HELPER-OFFER")}
 
 // homeSteps' second command is one that the secrets guard stops.
 var homeSteps = []rig.Step{rig.Shell("true"), rig.Shell("cat .env")}
@@ -81,7 +96,7 @@ func (home awkwardHome) scenario() scenario {
 		},
 		project:    writeCanary,
 		steps:      homeSteps,
-		behaviours: append([]behaviour{ownRulesLoadOnce, ownHookFires}, installWorks...),
+		behaviours: append([]behaviour{ownRulesLoadOnce, ownHookFires, subagentIsOffered}, installWorks...),
 	}
 }
 

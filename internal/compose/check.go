@@ -31,6 +31,14 @@ func (h Hook) Files() (paths []string) {
 	return paths
 }
 
+// Program is the file in the repo that a hook's shell starts directly, or "".
+func (h Hook) Program() string {
+	if files := h.Files(); files != nil && strings.HasPrefix(strings.TrimLeft(h.Command, "\"' \t\n"), RepoMark) {
+		return files[0]
+	}
+	return ""
+}
+
 func unknown(what, name string, known []string) *fault.Error {
 	return fault.New("unknown %s %q", what, name).Try("Did you mean %q?", fault.Nearest(name, known))
 }

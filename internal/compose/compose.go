@@ -2,15 +2,10 @@
 package compose
 
 import (
-	"bytes"
 	"fmt"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
-
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 
 	"playbook/internal/disk"
 	"playbook/internal/fault"
@@ -133,18 +128,32 @@ func checkLayout(in Input) error {
 func checkCase(dir string, names []string, want string) error {
 	for _, name := range names {
 		if name != want && strings.EqualFold(name, want) && !slices.Contains(names, want) {
-			return fault.New("the letter case of this name is wrong").In(filepath.Join(dir, name)).Try("Rename it to %s.", want)
+			return wrongCase(filepath.Join(dir, name), want)
 		}
 	}
 	return nil
 }
+
+func wrongCase(path, want string) error {
+	return fault.New("the letter case of this name is wrong").In(path).Try("Rename it to %s.", want)
+}
+
+func isReadme(name string) bool { return strings.EqualFold(name, "README.md") }
 
 // Profiles lists the profiles of a rules repo.
 func Profiles(dir string) ([]string, error) {
 	names, err := listWith(filepath.Join(dir, "profiles"), ".md", ".toml")
 	var profiles []string
 	for _, name := range names {
-		if profile := stem(name); !strings.HasSuffix(profile, ".local") && profile != "README" {
+		profile, path := stem(name), filepath.Join(dir, "profiles", name)
+		twin := slices.IndexFunc(profiles, func(other string) bool { return other != profile && strings.EqualFold(other, profile) })
+		switch {
+		case IsOverlay(name) || isReadme(name):
+		case IsOverlay(strings.ToLower(name)):
+			return nil, wrongCase(path, stem(profile)+".local"+filepath.Ext(name))
+		case twin >= 0:
+			return nil, fault.New("differs only in letter case from the profile %s", profiles[twin]).In(path).Try("Spell a profile's name the same way in all its files.")
+		default:
 			profiles = append(profiles, profile)
 		}
 	}
@@ -194,6 +203,10 @@ func (p *Playbook) readLayers(in Input, base, extension string) ([]layer, error)
 	var layers []layer
 	for _, candidate := range candidates {
 		text, err := ReadText(candidate.path)
+		if dir, name := filepath.Split(candidate.path); text == nil && err == nil && candidate.private {
+			names, _ := list(dir)
+			err = checkCase(dir, names, name)
+		}
 		if in.stopAt(err) != nil {
 			return nil, err
 		}
@@ -207,70 +220,3 @@ func (p *Playbook) readLayers(in Input, base, extension string) ([]layer, error)
 func (p *Playbook) warn(format string, args ...any) {
 	p.Warnings = append(p.Warnings, fmt.Sprintf(format, args...))
 }
-
-// ReadText returns a file as UTF-8 with LF endings, or nil when there is none.
-func ReadText(path string) ([]byte, error) {
-	raw, err := readRaw(path)
-	if raw == nil {
-		return nil, err
-	}
-	return toText(raw), nil
-}
-
-func readRaw(path string) ([]byte, error) {
-	info, err := os.Stat(path)
-	switch {
-	case disk.IsAbsent(err):
-		return nil, nil
-	case err == nil && !info.Mode().IsRegular():
-		return nil, fault.New("is not a regular file").In(path).Try("Put a text file there.")
-	case err == nil && info.Size() > MaxTextSize:
-		return nil, tooLarge(path)
-	}
-	raw, err := os.ReadFile(path)
-	if err != nil {
-		return nil, disk.Failure(path, "read", err)
-	}
-	return raw, nil
-}
-
-func tooLarge(path string) error {
-	return fault.New("too large: the limit is %d MB", MaxTextSize>>20).In(path).Try("Shorten it; a model could not read this much.")
-}
-
-func toText(raw []byte) []byte {
-	text, _, _ := transform.Bytes(unicode.BOMOverride(transform.Nop), raw)
-	return append([]byte{}, bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n"))...)
-}
-
-// list returns a folder's names in order, less hidden ones. A missing folder is an empty one.
-func list(dir string) ([]string, error) {
-	entries, err := os.ReadDir(dir)
-	if err != nil && !disk.IsAbsent(err) {
-		return nil, disk.Failure(dir, "read", err)
-	}
-	var names []string
-	for _, entry := range entries {
-		if !strings.HasPrefix(entry.Name(), ".") {
-			names = append(names, entry.Name())
-		}
-	}
-	return names, nil
-}
-
-// listWith returns the names that have one of the extensions.
-func listWith(dir string, extensions ...string) ([]string, error) {
-	names, err := list(dir)
-	var matching []string
-	for _, name := range names {
-		if extension := strings.ToLower(filepath.Ext(name)); slices.Contains(extensions, extension) {
-			if err := checkCase(dir, []string{name}, stem(name)+extension); err != nil {
-				return nil, err
-			}
-			matching = append(matching, name)
-		}
-	}
-	return matching, err
-}
-
-func stem(name string) string { return strings.TrimSuffix(name, filepath.Ext(name)) }

@@ -10,6 +10,8 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"unicode"
+	"unicode/utf8"
 
 	"go.yaml.in/yaml/v3"
 
@@ -26,6 +28,7 @@ type Skill struct {
 	Manual      bool  // only a person may invoke it
 	Flaw        error // the frontmatter cannot be read
 	Encoded     bool  // SKILL.md starts with a byte order mark
+	Wide        bool  // that of UTF-16
 	Linked      bool  // SKILL.md is a link
 }
 
@@ -40,7 +43,7 @@ func (s Skill) StrictFlaw() string {
 		return s.Flaw.Error()
 	case s.Description == "":
 		return "its SKILL.md has no description in its frontmatter"
-	case len(cmp.Or(s.Declared, s.Name)) > maxName:
+	case utf8.RuneCountInString(cmp.Or(s.Declared, s.Name)) > maxName:
 		return fmt.Sprintf("its name is longer than %d characters", maxName)
 	}
 	return ""
@@ -91,14 +94,15 @@ func ReadSkill(dir string) (*Skill, error) {
 	_, err = os.Readlink(path)
 	skill.Linked = err == nil
 	if skill.Encoded = len(raw) > 0 && raw[0] >= 0xEF; skill.Encoded {
-		raw = toText(raw)
+		skill.Wide, raw = isWide(raw), toText(raw)
 	}
 	var header struct {
 		Name        string `yaml:"name"`
 		Description string `yaml:"description"`
 		Manual      bool   `yaml:"disable-model-invocation"`
 	}
-	if _, err := frontmatter.Decode(raw, &header); err != nil {
+	_, err = frontmatter.Decode(raw, &header)
+	if err = cmp.Or(checkEncoding(path, raw), err); err != nil {
 		skill.Flaw = fault.From(err).In(filepath.Join(skill.Dir(), "SKILL.md"))
 	}
 	skill.Declared, skill.Description, skill.Manual = header.Name, strings.TrimSpace(header.Description), header.Manual
@@ -115,16 +119,18 @@ type Agent struct {
 	Body        string   `yaml:"-"`
 	// Extras lists the other frontmatter keys, which only the file's own format can carry.
 	Extras []string `yaml:"-"`
+	Wide   bool     `yaml:"-"` // the file is UTF-16
 }
 
 // ReadOnly reports whether the agent lists its tools and none of them edits.
 func (a Agent) ReadOnly() bool {
 	return len(a.Tools) > 0 && !slices.ContainsFunc(a.Tools, func(tool string) bool {
-		return slices.Contains([]string{"Edit", "Write", "MultiEdit", "NotebookEdit", "*"}, tool)
+		name, _, _ := strings.Cut(tool, "(")
+		return slices.Contains([]string{"Edit", "Write", "MultiEdit", "NotebookEdit", "*"}, name)
 	})
 }
 
-// NameList is written as a YAML list, or as one line with commas.
+// NameList is written as a YAML list, or as one line with commas or spaces between the names.
 type NameList []string
 
 // UnmarshalYAML implements yaml.Unmarshaler.
@@ -132,11 +138,11 @@ func (l *NameList) UnmarshalYAML(node *yaml.Node) error {
 	if node.Kind != yaml.ScalarNode {
 		return node.Decode((*[]string)(l))
 	}
-	for name := range strings.SplitSeq(node.Value, ",") {
-		if name = strings.TrimSpace(name); name != "" {
-			*l = append(*l, name)
-		}
-	}
+	inside := false // the brackets of a name such as Bash(git log, git diff)
+	*l = strings.FieldsFunc(node.Value, func(r rune) bool {
+		inside = r == '(' || inside && r != ')'
+		return !inside && (r == ',' || unicode.IsSpace(r))
+	})
 	return nil
 }
 
@@ -146,7 +152,7 @@ func (p *Playbook) loadAgents(in Input) error {
 		return err
 	}
 	for _, name := range names {
-		if name == "README.md" || p.disables("agent", stem(name)) {
+		if isReadme(name) || p.disables("agent", stem(name)) {
 			continue
 		}
 		agent, err := ReadAgent(p.Dir, filepath.Join("agents", name))
@@ -166,12 +172,14 @@ func (p *Playbook) loadAgents(in Input) error {
 // ReadAgent reads the subagent at a path relative to dir.
 func ReadAgent(dir, file string) (Agent, error) {
 	agent, path := Agent{File: file}, filepath.Join(dir, file)
-	text, err := ReadText(path)
+	raw, err := readRaw(path)
 	if err != nil {
 		return agent, err
 	}
+	text := toText(raw)
+	agent.Wide = isWide(raw)
 	body, err := frontmatter.Decode(text, &agent)
-	if err != nil {
+	if err = cmp.Or(checkEncoding(path, text), err); err != nil {
 		return agent, fault.From(err).In(path)
 	}
 	if agent.Name == "" || strings.TrimSpace(agent.Description) == "" {
@@ -231,11 +239,20 @@ func readInstinct(dir, file string) (Instinct, error) {
 	} else if text == nil {
 		return instinct, disk.Failure(path, "read", os.ErrNotExist)
 	}
+	if err := checkEncoding(path, text); err != nil {
+		return instinct, err
+	}
 	// The seed format is YAML between two lines of dashes; plain YAML is taken too.
 	added := 0
+	for line := range bytes.Lines(text) {
+		if len(bytes.TrimSpace(line)) > 0 && line[0] != '#' {
+			break
+		}
+		text, added = text[len(line):], added-1
+	}
 	if _, _, fenced := frontmatter.Split(text); !fenced {
 		if !bytes.HasPrefix(text, []byte("---")) {
-			text, added = append([]byte("---\n"), text...), 1
+			text, added = append([]byte("---\n"), text...), added+1
 		}
 		text = append(text, "\n---\n"...)
 	}

@@ -15,7 +15,7 @@ import (
 
 const maxCopyDepth = 64
 
-// Copy reads a file or folder of the repo as others may be given it: with links followed, SKILL.md as plain UTF-8,
+// Copy reads a file or folder of the repo as others may be given it: with links followed, SKILL.md and subagents as plain UTF-8,
 // and without overlays, files for secrets or what git ignores. It is Absent if all of it is private.
 func (p *Playbook) Copy(inRepo string) (disk.Node, error) {
 	return p.copy(disk.Real(p.Dir), filepath.Join(p.Dir, inRepo), 0)
@@ -47,7 +47,7 @@ func (p *Playbook) copy(root, path string, depth int) (disk.Node, error) {
 	if node, err = disk.Load(resolved); node.Type != disk.File {
 		return node, err
 	}
-	if filepath.Base(path) == "SKILL.md" {
+	if filepath.Base(path) == "SKILL.md" || filepath.Dir(spelled) == "agents" && filepath.Ext(path) == ".md" {
 		node.Content = toText(node.Content)
 	}
 	return disk.NewFile(node.Content, 0o666|node.Mode&0o100/0o100*0o111), err

@@ -1,11 +1,11 @@
 package compose
 
 import (
+	"bytes"
 	"path/filepath"
 	"regexp"
 	"strings"
 	"sync"
-	"unicode/utf8"
 
 	"playbook/hooks/repo"
 	"playbook/internal/disk"
@@ -14,9 +14,9 @@ import (
 	"playbook/internal/machine"
 )
 
-// mention matches a code span, which is skipped, or an @path that leaves its folder.
+// mention matches a code span, which is skipped, or an @path that leaves its folder or looks like a file.
 var mention = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile("`[^`]*`|(?:^|[\\s*_(\\[>])@(?:~/|/|[^\\s`]*\\.\\./)[^\\s`*)\\]]*")
+	return regexp.MustCompile("`[^`]*`|(?:^|[\\s*_(\\[>])@(?:~/|/|[^\\s`]*\\.\\./|[\\pL\\d_./-]*\\.\\pL)[^\\s`*)\\]]*")
 })
 
 // joiner inlines imports. Each file goes in once, which also ends a cycle.
@@ -25,6 +25,7 @@ type joiner struct {
 	root string
 	seen map[string]bool
 	out  strings.Builder
+	warn func(format string, args ...any)
 }
 
 func (p *Playbook) loadRules(in Input) error {
@@ -32,7 +33,7 @@ func (p *Playbook) loadRules(in Input) error {
 	if err != nil {
 		return err
 	}
-	j := &joiner{Input: in, root: disk.Real(in.Dir), seen: map[string]bool{}}
+	j := &joiner{Input: in, root: disk.Real(in.Dir), seen: map[string]bool{}, warn: p.warn}
 	var parts []string
 	for _, layer := range layers {
 		j.out.Reset()
@@ -54,15 +55,15 @@ func (j *joiner) inline(path string, text []byte, private bool) error {
 		return nil
 	}
 	j.seen[disk.Real(path)] = true
-	// Frontmatter describes its own file, and would be noise in the middle of another.
-	_, body, _ := frontmatter.Split(text)
+	text = bytes.ReplaceAll(text, []byte("\r"), []byte("\n"))
+	if err := checkEncoding(path, text); err != nil {
+		return err
+	}
+	body := withoutFrontmatter(text)
 	number, fence := strings.Count(string(text[:len(text)-len(body)]), "\n"), ""
 	for line := range strings.Lines(strings.TrimRight(string(body), "\n")) {
 		number++
 		line = strings.TrimSuffix(line, "\n")
-		if !utf8.ValidString(line) || strings.ContainsRune(line, 0) {
-			return fault.New("is not UTF-8 text").In(path).At(number, 0).Try("Save it as UTF-8.")
-		}
 		if fence = FenceAfter(fence, line); fence == "" && strings.Contains(line, "@") {
 			imported, err := j.follow(path, line, private)
 			if failure := fault.From(err); err != nil && failure.File == "" {
@@ -73,7 +74,7 @@ func (j *joiner) inline(path string, text []byte, private bool) error {
 			} else if imported {
 				continue
 			} else if !private {
-				line = defuse(line)
+				line = j.defuse(path, number, line)
 			}
 		}
 		j.out.WriteString(line + "\n")
@@ -85,6 +86,19 @@ func (j *joiner) inline(path string, text []byte, private bool) error {
 		return tooLarge(path)
 	}
 	return nil
+}
+
+// withoutFrontmatter drops a header, which describes its own file and would be noise in the middle of another.
+// Of prose that opens with a horizontal rule only that line goes, lest a harness take the prose for a header.
+func withoutFrontmatter(text []byte) []byte {
+	top := bytes.TrimLeft(text, "\n")
+	_, body, found := frontmatter.Split(top)
+	if !found {
+		return text
+	} else if !frontmatter.Starts(top) {
+		_, body, _ = bytes.Cut(top, []byte("\n"))
+	}
+	return body
 }
 
 // FenceAfter returns the code fence that is open after a line, or "".
@@ -103,14 +117,18 @@ func FenceAfter(open, line string) string {
 	return open
 }
 
-// defuse puts an outside @path in a code span, where no harness takes it for an import.
-func defuse(line string) string {
+// defuse puts an @path in a code span. A harness would take it for an import of one of the user's files.
+func (j *joiner) defuse(from string, number int, line string) string {
 	return mention().ReplaceAllStringFunc(line, func(match string) string {
 		if match[0] == '`' {
 			return match
 		}
 		before, path, _ := strings.Cut(match, "@")
-		return before + "`@" + path + "`"
+		name := strings.TrimRight(path, ".,;:!?")
+		if filepath.IsLocal(name) && disk.Exists(filepath.Join(filepath.Dir(from), name)) {
+			j.warn("%s:%d: @%s is not inlined, since it shares its line with other text", from, number, name)
+		}
+		return before + "`@" + name + "`" + path[len(name):]
 	})
 }
 

@@ -97,8 +97,10 @@ func mismatch(value any, want reflect.Type) string {
 		_, fits = value.(bool)
 		expected = "true or false"
 	case kind == reflect.String:
-		_, fits = value.(string)
-		expected = "text in quotes"
+		text, isText := value.(string)
+		if fits, expected = isText && !strings.Contains(text, "\x00"), "text in quotes"; isText {
+			expected = "text without a NUL character"
+		}
 	default:
 		number, isNumber := value.(int64)
 		fits, expected = isNumber && number >= 0, "a whole number"

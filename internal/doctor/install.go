@@ -9,7 +9,6 @@ import (
 	"playbook/internal/disk"
 	"playbook/internal/fault"
 	"playbook/internal/harness"
-	"playbook/internal/validate"
 )
 
 func (e *examination) checkDrift() {
@@ -84,5 +83,5 @@ func (e *examination) checkScripts() {
 	if e.sourced == nil || !slices.Contains(e.Parts(e.receipt.Choices), claim.Hooks) {
 		return
 	}
-	e.Findings = append(e.Findings, validate.Scripts(e.sourced.Playbook, disk.Real(e.at.Repo()))...)
+	e.Findings = append(e.Findings, harness.Scripts(e.sourced.Playbook, disk.Real(e.at.Repo()))...)
 }

@@ -3,6 +3,7 @@ package edit
 import (
 	"errors"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/pelletier/go-toml/v2"
 	"github.com/pelletier/go-toml/v2/unstable"
@@ -146,6 +147,11 @@ func decodeTOML(text string) (map[string]any, error) {
 type tomlDecoder struct{ unstable.Parser }
 
 func (d *tomlDecoder) invalid(cause string, offset int) error {
+	// The parser names the first byte of a character such as a curly quote or a no-break space, or none.
+	if r, size := utf8.DecodeRune(d.Data()[min(max(offset, 0), len(d.Data())):]); size > 1 {
+		return fault.New("unexpected character %q (%U)", r, r).AtOffset(d.Data(), offset).
+			Try("Outside quotes TOML takes only ASCII: type a plain quote or space, or put the name in quotes.")
+	}
 	return fault.New("%s", cause).AtOffset(d.Data(), offset).Try("Correct the TOML there.")
 }
 

@@ -36,6 +36,21 @@ func Split(text []byte) (header, body []byte, found bool) {
 	return nil, text, false
 }
 
+// Starts reports whether text opens with frontmatter, as opposed to prose below a horizontal rule.
+func Starts(text []byte) bool {
+	first, rest, _ := bytes.Cut(text, []byte("\n"))
+	if !isFence(first) {
+		return false
+	}
+	for line := range bytes.Lines(rest) {
+		if line = bytes.TrimSpace(line); len(line) > 0 && line[0] != '#' {
+			key, _, isPair := bytes.Cut(line, []byte(":"))
+			return isPair && len(bytes.Trim(bytes.TrimSpace(key), "abcdefghijklmnopqrstuvwxyz0123456789_-")) == 0
+		}
+	}
+	return false
+}
+
 func isFence(line []byte) bool {
 	return string(bytes.TrimRight(line, " \t\r\n")) == "---"
 }
@@ -47,6 +62,13 @@ func Decode(text []byte, into any) (body []byte, err error) {
 	if !found {
 		if first, _, _ := bytes.Cut(body, []byte("\n")); isFence(first) {
 			return nil, fault.New("the frontmatter is never closed").At(1, 0).Try("End it with a line of three dashes.")
+		}
+		if bytes.HasPrefix(body, []byte("---\r")) {
+			return nil, fault.New("the lines end in a bare carriage return").At(1, 0).Try("Save the file with LF or CRLF endings.")
+		}
+		if trimmed := bytes.TrimSpace(body); len(trimmed) < len(body) && Starts(trimmed) {
+			return nil, fault.New("blank space comes before the frontmatter, so harnesses do not read it").At(1, 0).
+				Try("Make the three dashes the very first characters of the file.")
 		}
 		return body, nil
 	}

@@ -38,6 +38,8 @@ func (f AgentFolder) Install(s *Setup) error {
 		switch {
 		case theirs[agent.Name] != "" && theirs[agent.Name] != path:
 			s.Skip("subagent "+agent.Name, "you have your own, %s", s.Show(theirs[agent.Name]))
+		case f.Render == nil && agent.Wide:
+			err = s.copy(claim.Agents, path, agent.File)
 		case f.Render == nil:
 			err = s.Mirror(claim.Agents, path, agent.File)
 		default:

@@ -13,10 +13,14 @@ import (
 
 // Mirror claims path for a file or folder of the rules repo: a link in user scope, and a copy in a project.
 func (s *Setup) Mirror(part claim.Part, path, inRepo string) error {
-	if s.Project == "" {
-		s.Add(claim.ForEntry(part, path, disk.NewLink(s.Repo()+string(filepath.Separator)+inRepo)))
-		return nil
+	if s.Project != "" {
+		return s.copy(part, path, inRepo)
 	}
+	s.Add(claim.ForEntry(part, path, disk.NewLink(s.Repo()+string(filepath.Separator)+inRepo)))
+	return nil
+}
+
+func (s *Setup) copy(part claim.Part, path, inRepo string) error {
 	node, err := s.Playbook.Copy(inRepo)
 	s.addCopy(claim.ForEntry(part, path, node), inRepo)
 	return err
@@ -34,8 +38,17 @@ func (s *Setup) addCopy(c claim.Claim, inRepo string) {
 func (s *Setup) SkillsIn(dir string) error {
 	s.Claims = slices.Grow(s.Claims, len(s.Playbook.Skills))
 	for _, skill := range s.Playbook.Skills {
-		if err := s.Mirror(claim.Skills, dir+string(filepath.Separator)+skill.Name, skill.Dir()); err != nil {
+		var err error
+		if path := dir + string(filepath.Separator) + skill.Name; skill.Wide {
+			err = s.copySkill(path, skill)
+		} else {
+			err = s.Mirror(claim.Skills, path, skill.Dir())
+		}
+		if err != nil {
 			return err
+		}
+		if skill.Flaw != nil {
+			s.Note(Note{Kind: Info, Text: "skill " + skill.Name + " may be misread: " + skill.Flaw.Error()})
 		}
 	}
 	return nil

@@ -108,7 +108,7 @@ func (r *run) planClaims(swapped map[string]bool) (err error) {
 
 func (r *run) gather(shared *harness.Shared) (claims [][]claim.Claim, err error) {
 	r.Setups, r.Notes = nil, nil
-	for _, warning := range r.Playbook.Warnings {
+	for _, warning := range slices.Concat(r.Playbook.Warnings, r.flaws(shared.Parts)) {
 		r.note(harness.Skipped, strings.ReplaceAll(warning, r.Playbook.Dir+string(filepath.Separator), ""))
 	}
 	for _, adapter := range r.Adapters {

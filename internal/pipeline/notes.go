@@ -10,6 +10,7 @@ import (
 	"playbook/internal/claim"
 	"playbook/internal/compose"
 	"playbook/internal/disk"
+	"playbook/internal/fault"
 	"playbook/internal/harness"
 	"playbook/internal/plan"
 	"playbook/internal/receipt"
@@ -44,6 +45,23 @@ func (r *run) noteChoices(parts []claim.Part) {
 	if here, _ := os.Getwd(); r.request.From == nil && r.Choices.Source.Kind == source.Starter && compose.LooksLikeRepo(here) {
 		r.note(harness.Next, "This folder looks like a rules repo. To install it in place of the starter, add `--from .`.")
 	}
+}
+
+// flaws words what would be installed and yet do nothing, such as a hook whose script cannot start.
+func (r *run) flaws(parts []claim.Part) (texts []string) {
+	findings := harness.Scripts(r.Playbook, r.Playbook.Dir)
+	for _, adapter := range r.Adapters {
+		_, chosen := r.Choices.Folders[adapter.Identity().Name]
+		if checker, checks := adapter.(harness.RepoChecker); checks && chosen {
+			findings = append(findings, checker.CheckRepo(r.Playbook)...)
+		}
+	}
+	for _, finding := range findings {
+		if finding.Level == harness.Broken && (finding.Check != "hook" || slices.Contains(parts, claim.Hooks)) {
+			texts = append(texts, fault.New("%s. %s", finding.Text, finding.Fix).In(finding.File).At(finding.Line, 0).Error())
+		}
+	}
+	return texts
 }
 
 // noteUninstall names what an uninstall leaves on purpose.

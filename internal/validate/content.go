@@ -1,18 +1,15 @@
 package validate
 
 import (
-	"bytes"
 	"cmp"
 	"os"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"strings"
 	"unicode/utf8"
 
 	"playbook/hooks/credential"
 	"playbook/internal/compose"
-	"playbook/internal/disk"
 	"playbook/internal/fault"
 	"playbook/internal/harness"
 )
@@ -53,41 +50,10 @@ func (v *validation) checkVariables(p *compose.Playbook) {
 	}
 }
 
-// program is the file in the repo that a hook's shell starts directly, or "".
-func program(hook compose.Hook) string {
-	if files := hook.Files(); files != nil && strings.HasPrefix(strings.TrimLeft(hook.Command, "\"' \t\n"), compose.RepoMark) {
-		return files[0]
-	}
-	return ""
-}
-
-// Scripts finds the hooks whose script, in dir, cannot be started. Harnesses then go ahead as if the hook had passed.
-func Scripts(p *compose.Playbook, dir string) (findings []harness.Finding) {
-	for _, name := range compose.Names(p.Hooks) {
-		script := program(p.Hooks[name])
-		path := filepath.Join(dir, script)
-		info, err := os.Stat(path)
-		if script == "" || err != nil {
-			continue // Composing names a script that is not there.
-		}
-		report := func(failure *fault.Error) {
-			findings = append(findings, harness.Broken.Finding("hook", failure.In(path)))
-		}
-		if info.IsDir() || info.Mode()&0o100 == 0 && runtime.GOOS != "windows" {
-			report(fault.New("hook %s runs this file, which is not executable", name).Try("Run `chmod +x %s` in the rules repo, and commit that.", script))
-		}
-		text, _ := disk.ReadFile(path)
-		if first, _, _ := bytes.Cut(text, []byte("\n")); bytes.HasPrefix(first, []byte("\ufeff#!")) || bytes.HasPrefix(first, []byte("#!")) && bytes.HasSuffix(first, []byte("\r")) {
-			report(fault.New("hook %s runs this file, whose #! line has a CRLF ending or a byte order mark", name).At(1, 0).Try("Save it with LF endings and no mark."))
-		}
-	}
-	return findings
-}
-
 // checkCommitted finds the hooks' scripts that work in this checkout and would not in a clone.
 func (v *validation) checkCommitted(p *compose.Playbook) {
 	for _, name := range compose.Names(p.Hooks) {
-		script := program(p.Hooks[name])
+		script := p.Hooks[name].Program()
 		path := filepath.Join(v.dir, script)
 		info, err := os.Stat(path)
 		if script == "" || err != nil {

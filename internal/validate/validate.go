@@ -92,7 +92,7 @@ func (v *validation) checkComposed(p *compose.Playbook, adapters []harness.Adapt
 	v.checkSkills(p)
 	v.checkVariables(p)
 	v.checkCommitted(p)
-	v.add(Scripts(p, v.dir)...)
+	v.add(harness.Scripts(p, v.dir)...)
 	for _, adapter := range adapters {
 		if adapter.Identity().Host == "" {
 			v.tryHarness(p, adapter)

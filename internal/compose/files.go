@@ -1,0 +1,97 @@
+package compose
+
+import (
+	"bytes"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"playbook/internal/disk"
+	"playbook/internal/fault"
+)
+
+// ReadText returns a file as UTF-8 with LF endings, or nil when there is none.
+func ReadText(path string) ([]byte, error) {
+	raw, err := readRaw(path)
+	if raw == nil {
+		return nil, err
+	}
+	return toText(raw), nil
+}
+
+func readRaw(path string) ([]byte, error) {
+	info, err := os.Stat(path)
+	switch {
+	case disk.IsAbsent(err):
+		return nil, nil
+	case err == nil && !info.Mode().IsRegular():
+		return nil, fault.New("is not a regular file").In(path).Try("Put a text file there.")
+	case err == nil && info.Size() > MaxTextSize:
+		return nil, tooLarge(path)
+	}
+	raw, err := os.ReadFile(path)
+	if err != nil {
+		return nil, disk.Failure(path, "read", err)
+	}
+	return raw, nil
+}
+
+func tooLarge(path string) error {
+	return fault.New("too large: the limit is %d MB", MaxTextSize>>20).In(path).Try("Shorten it; a model could not read this much.")
+}
+
+// isWide reports whether a file starts with the byte order mark of UTF-16.
+func isWide(raw []byte) bool { return len(raw) > 0 && raw[0] >= 0xFE }
+
+func toText(raw []byte) []byte {
+	text, _, _ := transform.Bytes(unicode.BOMOverride(transform.Nop), raw)
+	return append([]byte{}, bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n"))...)
+}
+
+// checkEncoding names the first line of a file that is not UTF-8.
+func checkEncoding(path string, text []byte) error {
+	number := 0
+	for line := range bytes.Lines(text) {
+		if number++; !utf8.Valid(line) || bytes.IndexByte(line, 0) >= 0 {
+			return fault.New("is not UTF-8 text").In(path).At(number, 0).Try("Save it as UTF-8.")
+		}
+	}
+	return nil
+}
+
+// list returns a folder's names in order, less hidden ones. A missing folder is an empty one.
+func list(dir string) ([]string, error) {
+	entries, err := os.ReadDir(dir)
+	if err != nil && !disk.IsAbsent(err) {
+		return nil, disk.Failure(dir, "read", err)
+	}
+	var names []string
+	for _, entry := range entries {
+		if !strings.HasPrefix(entry.Name(), ".") {
+			names = append(names, entry.Name())
+		}
+	}
+	return names, nil
+}
+
+// listWith returns the names that have one of the extensions.
+func listWith(dir string, extensions ...string) ([]string, error) {
+	names, err := list(dir)
+	var matching []string
+	for _, name := range names {
+		if extension := strings.ToLower(filepath.Ext(name)); slices.Contains(extensions, extension) {
+			if err := checkCase(dir, []string{name}, stem(name)+extension); err != nil {
+				return nil, err
+			}
+			matching = append(matching, name)
+		}
+	}
+	return matching, err
+}
+
+func stem(name string) string { return strings.TrimSuffix(name, filepath.Ext(name)) }
