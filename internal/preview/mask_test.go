@@ -21,6 +21,18 @@ func TestMask(t *testing.T) {
 		`"TOKEN": "${TOKEN}"`:                      `"TOKEN": "${TOKEN}"`,
 		`bearer_token_env_var = "WIKI_TOKEN"`:      `bearer_token_env_var = "WIKI_TOKEN"`,
 		`"MAX_TOKENS": "4000"`:                     `"MAX_TOKENS": "4000"`,
+		`notify --token abc --port 80`:             `notify --token *** --port 80`,
+		`"TOKEN=\"a b\" run"`:                      `"TOKEN=\"***\" run"`,
+		`-H \"X-Api-Key: abc\"`:                    `-H \"X-Api-Key: ***\"`,
+		`-H 'Authorization: token abc'`:            `-H 'Authorization: token ***'`,
+		`curl -u me:abc https://h/?key=abc`:        `curl -u me:*** https://h/?key=***`,
+		`psql postgres://me:abc@db/x`:              `psql postgres://me:***@db/x`,
+		`db password: hunter2`:                     `db password: ***`,
+		`{"PIN_TOKEN":123456,"N":1}`:               `{"PIN_TOKEN":***,"N":1}`,
+		`"X Api Key" = "abc"`:                      `"X Api Key" = "***"`,
+		`"SLACK_WEBHOOK": "https://h/abc"`:         `"SLACK_WEBHOOK": "***"`,
+		`"OTEL_EXPORTER_OTLP_HEADERS": "a=b"`:      `"OTEL_EXPORTER_OTLP_HEADERS": "***"`,
+		`Token: never log one.`:                    `Token: never log one.`,
 		`Basic principles apply.`:                  `Basic principles apply.`,
 	} {
 		if got := Mask(text); got != want {

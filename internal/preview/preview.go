@@ -2,11 +2,11 @@
 package preview
 
 import (
-	"bytes"
 	"fmt"
 	"maps"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/aymanbagabas/go-udiff"
 
@@ -67,22 +67,28 @@ func leaves(path string, before, after disk.Node, mask func(string) string) stri
 		}
 		return path
 	}
-	binary := func(node disk.Node) bool { return node.Type == disk.Program || bytes.IndexByte(node.Content, 0) >= 0 }
-	if binary(before) || binary(after) {
+	if isBinary(before) || isBinary(after) {
 		return fmt.Sprintf("Binary files %s and %s differ\n", label(before), label(after))
 	}
-	old, now := text(before), text(after)
+	old, now := strings.ReplaceAll(text(before), "\x00", ""), strings.ReplaceAll(text(after), "\x00", "")
 	if diff := udiff.Unified(label(before), label(after), mask(old), mask(now)); diff != "" {
 		return diff
 	}
 	why := "only a masked value differs"
 	if old == now {
-		why = "the text is the same, but not its mode"
+		why = "the text is the same, but not its mode or encoding"
 		if now == "" {
 			why = "an empty file"
 		}
 	}
 	return strings.Join([]string{"--- " + label(before), "+++ " + label(after), `\ ` + why, ""}, "\n")
+}
+
+// isBinary lets a script or UTF-16 pass for text, so that a NUL cannot hide what a shell or a harness would read.
+func isBinary(node disk.Node) bool {
+	content := text(node)
+	return node.Type == disk.Program || strings.Contains(content, "\x00") && !utf8.ValidString(content) &&
+		!slices.ContainsFunc([]string{"#!", "\xff\xfe", "\xfe\xff"}, func(start string) bool { return strings.HasPrefix(content, start) })
 }
 
 func text(node disk.Node) string {
