@@ -17,7 +17,7 @@ import (
 const (
 	sumSuffix   = ".sum"
 	tempPrefix  = "tmp_"
-	fixUpstream = "Correct that in the rules repo, or name an earlier commit with --ref. Nothing was changed."
+	fixUpstream = "Correct that in the rules repo, or name an earlier commit with --ref."
 )
 
 // An entry is a file, link or folder to export. A folder comes before what it holds.

@@ -41,7 +41,7 @@ func (s Store) fetch(spec Spec, commit string) error {
 	if program, ok := s.findGit(); ok {
 		git := systemGit{program, s.environment(), job}
 		git.repack(packs)
-		if err = git.fetch(); err != nil && dropDanglingRefs(dir) {
+		if err = git.fetch(); err != nil && !errors.Is(err, errInterrupted) && dropDanglingRefs(dir) {
 			err = git.fetch()
 		}
 	} else {
@@ -69,7 +69,12 @@ func (j fetchJob) stalled() error { return fmt.Errorf("no answer for %s", j.pati
 // errNeedsLogin marks a failure that the right credentials would mend.
 var errNeedsLogin = errors.New("access denied")
 
+var errInterrupted = errors.New("the fetch was interrupted")
+
 func (j fetchJob) explain(err error) error {
+	if errors.Is(err, errInterrupted) {
+		return err
+	}
 	hint := "Check the address and the network."
 	if errors.Is(err, errNeedsLogin) {
 		hint = "Check the address, and give git a credential helper or an SSH key for it."

@@ -8,8 +8,10 @@ import (
 	"net/url"
 	"os"
 	"os/exec"
+	"os/signal"
 	"slices"
 	"strings"
+	"syscall"
 	"time"
 	"unicode"
 )
@@ -95,7 +97,10 @@ func (g systemGit) arguments(login *credential) (args []string) {
 }
 
 func (g systemGit) run(login *credential, prompt bool) error {
-	ctx, cancel := context.WithCancel(context.Background())
+	// A detached git does not hear Ctrl-C, and would go on writing to the cache.
+	attended, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	defer stop()
+	ctx, cancel := context.WithCancel(attended)
 	defer cancel()
 	cmd := g.command(ctx, g.arguments(login)...)
 	if login != nil {
@@ -117,6 +122,8 @@ func (g systemGit) run(login *credential, prompt bool) error {
 	switch err := cmd.Run(); {
 	case err == nil || errors.Is(err, exec.ErrWaitDelay):
 		return nil
+	case attended.Err() != nil:
+		return errInterrupted
 	case ctx.Err() != nil:
 		return g.stalled()
 	default:

@@ -43,6 +43,12 @@ func powers(text []byte) []string {
 	return append(kept, slices.DeleteFunc(lines, isBlank)...)
 }
 
+func declaredName(text []byte) string {
+	var header struct{ Name string }
+	_, _ = frontmatter.Decode(text, &header) // A broken header declares nothing.
+	return header.Name
+}
+
 func describes(key string) bool {
 	switch key {
 	case "name", "description", "when_to_use", "argument-hint", "title", "summary", "license", "version", "author", "tags", "color", "compatibility":

@@ -102,8 +102,12 @@ func reason(c Change, was, is filemode.FileMode, linked func(string) bool) strin
 	case is == filemode.Empty && topFolder(c.Path) != "agents":
 		// A subagent is different: another file could take its name without its restrictions.
 		return ""
+	case bytes.IndexByte(c.Old, 0) >= 0 || bytes.IndexByte(c.New, 0) >= 0:
+		return verb + " Markdown that is not UTF-8"
 	case !slices.Equal(powers(c.Old), powers(c.New)):
 		return "frontmatter that can grant tools, hooks or permissions"
+	case topFolder(c.Path) == "agents" && len(powers(c.Old)) > 0 && declaredName(c.Old) != declaredName(c.New):
+		return "renamed subagent, whose limits went with its name"
 	case gainsCommand(c.Old, c.New):
 		return "inline shell command"
 	}
