@@ -40,6 +40,13 @@ func (a *app) report(result any, text func(w io.Writer)) error {
 	return w.Flush()
 }
 
+// aside is the app for printing among the messages, which have colour only if they go to a terminal.
+func (a *app) aside() *app {
+	other := *a
+	other.out = a.messages
+	return &other
+}
+
 func (a *app) interactive() bool { return isTerminal(a.in) && isTerminal(a.messages) }
 
 // confirm puts a yes-or-no question. Without a terminal the answer is no.
@@ -48,7 +55,10 @@ func (a *app) confirm(question string) bool {
 		return false
 	}
 	fmt.Fprintf(a.messages, "%s [y/N] ", question)
-	answer, _ := bufio.NewReader(a.in).ReadString('\n')
+	answer, err := bufio.NewReader(a.in).ReadString('\n')
+	if err != nil {
+		fmt.Fprintln(a.messages)
+	}
 	answer = strings.ToLower(strings.TrimSpace(answer))
 	return answer == "y" || answer == "yes"
 }

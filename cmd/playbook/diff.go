@@ -94,7 +94,7 @@ func (a *app) reportDiff(p *pipeline.Pipeline, request pipeline.Request, outcome
 			fmt.Fprintln(a.messages, "No changes.")
 		}
 		if outcome.Unpinned == "" {
-			a.printRemarks(a.messages, result.runReport)
+			a.aside().printRemarks(a.messages, result.runReport)
 		}
 	}
 	if err == nil && exitCode && (len(result.Files) > 0 || drifted) {

@@ -156,7 +156,7 @@ func (a *app) consent(outcome *pipeline.Outcome, yes bool) error {
 	for _, change := range outcome.Review {
 		fmt.Fprintf(a.messages, "\n%s: %s\n", oneLine(change.Path), change.Reason)
 		for _, file := range preview.Upstream(change.Path, change.Old, change.New) {
-			fmt.Fprint(a.messages, printable(file.Diff))
+			a.aside().printDiff(a.messages, file.Diff)
 		}
 	}
 	fmt.Fprintln(a.messages)
