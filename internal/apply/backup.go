@@ -78,6 +78,9 @@ func backUp(run Run) (string, error) {
 		return "", err
 	}
 	folder.Insert([]string{ManifestName}, disk.NewFile(append(listing, '\n'), 0o600), 0o700)
+	if !run.Store.Committed {
+		folder.Insert([]string{IgnoreName}, disk.NewFile([]byte("*\n"), 0o600), 0o700)
+	}
 
 	path, staged := filepath.Join(run.Own.Backups(), manifest.Time.Format(stampLayout)), stagedName(run.Own.Backups())
 	if err = create(staged, folder, nil); err == nil {

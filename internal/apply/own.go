@@ -65,7 +65,24 @@ func Vacate(own machine.Folder, purge bool) error {
 		}
 	}
 	_ = os.Remove(filepath.Dir(own.Binary()))
+	if err := hideKept(own); err != nil {
+		return disk.Failure(own.Kept(), "write", err)
+	}
 	return Withdraw(own, purge)
+}
+
+// IgnoreName is the file that hides a backup, or what is kept, from git once playbook's own has gone.
+const IgnoreName = ".gitignore"
+
+func hideKept(own machine.Folder) error {
+	ignore := filepath.Join(own.Kept(), IgnoreName)
+	switch kept, _ := os.ReadDir(own.Kept()); {
+	case len(kept) > 0 && !disk.Exists(ignore):
+		return os.WriteFile(ignore, []byte("*\n"), 0o600)
+	case len(kept) == 1:
+		return removeAll(ignore)
+	}
+	return nil
 }
 
 // Withdraw removes playbook's own folder, and the parents made for it, if nothing else is in it.

@@ -36,8 +36,6 @@ func (s *Setup) Server(document claim.Document, key, name string, render func(co
 	}
 	c := document.Value(claim.MCP, edit.Key{key, name}, render(server))
 	c.Label, c.Command, c.Private = "MCP server "+name, runs, s.Playbook.Private("mcp", name)
-	// Harnesses go on to keep tokens in the files that list their servers.
-	c.Confidential = s.Project == ""
 	s.Add(c)
 }
 

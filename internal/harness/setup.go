@@ -105,6 +105,8 @@ func (s *Setup) Wants(part claim.Part) bool { return slices.Contains(s.Parts, pa
 
 // Add makes a claim, unless it would put something from an overlay where git can see it.
 func (s *Setup) Add(c claim.Claim) {
+	// A file keeps the mode that it was made with, and may come to hold an overlay's text or a harness's tokens.
+	c.Confidential = s.Project == ""
 	if c.Owner = s.Identity.Name; !c.Private || s.Admits(c.Label, c.Path) {
 		s.Claims = append(s.Claims, c)
 	}

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"playbook/internal/apply"
 	"playbook/internal/claim"
 	"playbook/internal/compose"
 	"playbook/internal/disk"
@@ -76,7 +77,7 @@ func (r *run) noteUninstall() {
 		r.note(harness.Info, "The backups were removed.")
 	}
 	kept, _ := os.ReadDir(r.Scope.Own.Kept())
-	for _, entry := range kept {
+	for _, entry := range slices.DeleteFunc(kept, func(entry os.DirEntry) bool { return entry.Name() == apply.IgnoreName }) {
 		r.note(harness.Info, "A version of yours remains in "+r.Machine.Tilde(filepath.Join(r.Scope.Own.Kept(), entry.Name()))+".")
 	}
 	if disk.Exists(r.Scope.Own.Backups()) && len(r.Plan.Changes) > 0 {
