@@ -14,22 +14,21 @@ const hidden = "***"
 var patterns = sync.OnceValue(func() (compiled []*regexp.Regexp) {
 	const (
 		quoted = `("""(?s:.*?)"""|'''(?s:.*?)'''|"(?:[^"\\\n]|\\.)*"|'[^'\n]*')`
-		word   = `([^\s"'&\\]+)`
+		word   = `([^\s"'&\\$][^\s"'&\\]*)`
 	)
 	for _, pattern := range []string{
-		`([\w.-]+(?: [\w.-]+)*)["'][ \t]*[:=]\s*` + quoted,               // a quoted key of JSON or TOML
-		`([\w.-]+)[ \t]*[:=]\s*` + quoted,                                // a bare one
-		`(--[\w-]+)["']\s*,\s*` + quoted,                                 // an option in a list of arguments
-		`([\w-]+)=\\"((?:[^"\\\n]|\\[^"])*)`,                             // NAME="value" inside a string
-		`([\w-]+)=` + word,                                               // NAME=value
-		`(--[\w-]+) +(?:\\?["'])?([^\s"'&\\-][^\s"'&\\]*)`,               // --option value
-		`(Authorization): +(?:\w+ +)?` + word,                            // a header with its scheme
-		`([A-Za-z]\w*-[\w-]+): +` + word,                                 // any other header
-		`([\w-]+)"?[ \t]*[:=][ \t]*([^\s"'&\\,{}\[\]]*\d[^\s"'&\\,{}]*)`, // an unquoted value that is no plain word
+		`([\w.-]+(?: [\w.-]+)*)["'][ \t]*[:=]\s*` + quoted,                    // a quoted key of JSON or TOML
+		`([\w.-]+)[ \t]*[:=]\s*` + quoted,                                     // a bare one
+		`(--[\w-]+)["']\s*,\s*` + quoted,                                      // an option in a list of arguments
+		`([\w-]+)=\\"((?:[^"\\\n]|\\[^"])*)`,                                  // NAME="value" inside a string
+		`([\w-]+)=` + word,                                                    // NAME=value
+		`(--[\w-]+) \\?["']?((?:\w[\w.~+/=-]*)?[0-9][^\s"'\\;]*)`,             // --option value; a digit tells it from prose
+		`(?:-H|--header)(?: |["'],\s*)\\?["']([\w-]+): ?([^"'$\\\n]+)\\?["']`, // a header that a command sends
+		`([\w-]+)"?[ \t]*[:=][ \t]*([^\s"'&\\,{}\[\]$]*\d[^\s"'&\\,{}]*)`,     // an unquoted value that is no plain word
 		`(Bearer|Basic) ([\w.~+/-]*[0-9=][\w.~+/=-]*)`,
 		`([?&]key|[?&]sig)=` + word,
 		`(://)[^\s"'/:@]*:([^\s"'/@]+)@`, // a password in an address
-		`\s(-u|--user) [\w.@-]+:` + word,
+		`\bcurl (?:[^\n|;]* )?(-u|--user) ?\\?["']?[^\s:"']+:` + word,
 	} {
 		compiled = append(compiled, regexp.MustCompile(pattern))
 	}
@@ -64,7 +63,9 @@ func maskMatches(text string, pattern *regexp.Regexp) string {
 
 func isSecret(name string) bool {
 	switch lower := strings.ToLower(name); lower {
-	case "authorization", "bearer", "basic", "cookie", "apikeyhelper", "://", "-u", "--user", "?key", "&key", "?sig", "&sig":
+	case "authorization", "bearer", "basic", "cookie", "apikeyhelper", "?key", "&key", "?sig", "&sig":
+		return true
+	case "://", "-u", "--user": // what follows a user's name there
 		return true
 	default:
 		return strings.HasSuffix(lower, "_headers") || strings.HasSuffix(lower, "webhook") || credential.SecretName(strings.TrimLeft(name, "-"))
