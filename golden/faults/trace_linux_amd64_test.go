@@ -61,7 +61,7 @@ func (t *tracer) follow() (exitStatus int) {
 	for started := false; ; started = true {
 		var status unix.WaitStatus
 		thread, err := unix.Wait4(-t.pid, &status, unix.WALL, nil)
-		if err == unix.EINTR { //nolint:errorlint // a bare errno
+		if err == unix.EINTR {
 			continue
 		}
 		if tree.Must(err); !status.Stopped() {

@@ -39,8 +39,9 @@ func (w *world) checkMinimal(before, after tree.Tree) {
 		if w.forced && (strings.Contains(name+"/", "/plan/") || strings.Contains(name, "agents/reviewer.")) {
 			continue // The names that the rules repo has too.
 		}
+		sameFolder := theirs.IsDir() && now.FileInfo != nil && now.IsDir() && before[name].Same(now)
 		switch {
-		case theirs.Kind() != now.Kind() && !(theirs.IsDir() && now.FileInfo != nil && now.IsDir() && before[name].Same(now)):
+		case theirs.Kind() != now.Kind() && !sameFolder:
 			w.Fatalf("not minimal: %s was %s and is %s", name, theirs.Kind(), now.Kind())
 		case !theirs.IsFile():
 			if theirs.Text != now.Text {
@@ -55,8 +56,7 @@ func (w *world) checkMinimal(before, after tree.Tree) {
 			}
 		}
 		for other, entry := range twin {
-			if os.SameFile(theirs.FileInfo, entry.FileInfo) && !(w.forced && strings.Contains(other, "agents/reviewer.")) &&
-				!strings.Contains(name, "reviewer.") && !os.SameFile(now.FileInfo, after[other].FileInfo) {
+			if os.SameFile(theirs.FileInfo, entry.FileInfo) && !strings.Contains(name, "reviewer.") && !os.SameFile(now.FileInfo, after[other].FileInfo) {
 				w.Fatalf("not minimal: %s and %s were one file", name, other)
 			}
 		}

@@ -174,9 +174,10 @@ const ProgramFingerprint = "program"
 
 // Fingerprint identifies a node by meaning: line endings and litter do not count.
 func (n Node) Fingerprint() string {
-	if n.Type == Link {
+	switch n.Type {
+	case Link:
 		return "-> " + n.Target
-	} else if n.Type == Program {
+	case Program:
 		return ProgramFingerprint
 	}
 	var summary bytes.Buffer

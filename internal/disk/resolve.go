@@ -4,6 +4,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"unicode/utf8"
 
 	"playbook/internal/fault"
 )
@@ -97,7 +98,7 @@ func (r *Resolver) entry(path string, links int) (string, error) {
 }
 
 func (r *Resolver) follow(path string, links int) (string, error) {
-	if trimmed := strings.TrimRight(path, "/"+string(filepath.Separator)); len(trimmed) > len(filepath.VolumeName(path)) {
+	if trimmed := strings.TrimRightFunc(path, isSeparator); len(trimmed) > len(filepath.VolumeName(path)) {
 		path = trimmed
 	}
 	entry, err := r.entry(path, links)
@@ -116,3 +117,5 @@ func (r *Resolver) follow(path string, links int) (string, error) {
 	}
 	return r.follow(target, links+1)
 }
+
+func isSeparator(r rune) bool { return r < utf8.RuneSelf && os.IsPathSeparator(byte(r)) }

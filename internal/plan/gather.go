@@ -83,7 +83,7 @@ func (s *slot) addClaim(c *claim.Claim) error {
 	switch {
 	case s.want == nil || c.Rank > s.want.Rank:
 		s.want = c
-	case c.Rank == s.want.Rank && !(c.Node.Equal(s.want.Node) && c.Text == s.want.Text && bytes.Equal(c.Value, s.want.Value)):
+	case c.Rank == s.want.Rank && (!c.Node.Equal(s.want.Node) || c.Text != s.want.Text || !bytes.Equal(c.Value, s.want.Value)):
 		return fault.New("is the same file as %s, and the two need different content", s.want.Path).In(c.Path).
 			Try("Give each harness its own file, or leave it out with `playbook install --skip %s`.", c.Part)
 	}

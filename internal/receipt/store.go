@@ -65,7 +65,7 @@ func decode(text []byte, path string, into *Journal) error {
 	}
 	failure := fault.New("damaged: %w", err).In(path)
 	if syntax, ok := err.(*json.SyntaxError); ok { //nolint:errorlint // Unmarshal does not wrap it
-		failure.AtOffset(text, int(syntax.Offset))
+		failure = failure.AtOffset(text, int(syntax.Offset))
 	}
 	return failure.Try("Restore it, or move it away: playbook then still recognises its own blocks, links and hooks.")
 }
