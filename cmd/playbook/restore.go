@@ -124,8 +124,10 @@ func afterRestore(done *pipeline.Restoration, project bool) []string {
 		sync := flag + map[bool]string{true: " --take-over"}[done.Originals]
 		return append(steps, fmt.Sprintf("playbook is still installed: `playbook sync%s` puts its entries back, and `playbook uninstall%s` takes out the rest.", sync, flag))
 	}
-	if command, _, _ := strings.Cut(done.From.Command, " "); command != string(pipeline.Install) {
-		steps = append(steps, fmt.Sprintf("Nothing is installed. If these files hold playbook's entries, `playbook uninstall%s` clears them.", flag))
+	if command, _, _ := strings.Cut(done.From.Command, " "); command != string(pipeline.Install) && project {
+		steps = append(steps, "Backups leave out .playbook/, which playbook's entries need. To have the install back, restore that folder from git.")
+	} else if command != string(pipeline.Install) {
+		steps = append(steps, "Nothing is installed. If these files hold playbook's entries, `playbook uninstall` clears them.")
 	}
 	return steps
 }

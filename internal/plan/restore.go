@@ -39,21 +39,35 @@ func Rewind(in Input, earlier Earlier) (*Plan, error) {
 		return nil, err
 	}
 	p.plan.Receipt = in.Receipt
+	renewed := p.renewInstincts(earlier)
 	receiptPath, err := p.resolver.Entry(p.Store.File)
 	if err != nil {
 		return nil, err
 	}
 	// This run ends the journal of an interrupted one, whose records must outlive it.
-	if interrupted && in.Receipt.Installed() {
+	if renewed || interrupted && in.Receipt.Installed() {
 		if _, err := p.draft.load(receiptPath); err != nil {
 			return nil, err
 		}
-		p.draft.put(receiptPath, disk.NewFile(p.Store.Encode(receipt.Journal{Receipt: in.Receipt}), 0o600), claim.Origin{}).bookkeeping = true
+		p.draft.put(receiptPath, disk.NewFile(p.Store.Encode(receipt.Journal{Receipt: p.plan.Receipt}), 0o600), claim.Origin{}).bookkeeping = true
 		if err := p.makeParents(receiptPath); err != nil {
 			return nil, err
 		}
 	}
 	return &p.plan, p.order(receiptPath)
+}
+
+// renewInstincts has the next sync import what a restore takes out, which would otherwise pass for dropped by the harness.
+func (p *planner) renewInstincts(earlier Earlier) (renewed bool) {
+	records := slices.Clone(p.Receipt.Records)
+	for i, record := range records {
+		if _, rewound := earlier.Nodes[record.Path]; rewound && record.Part == claim.Instincts {
+			records[i].Fingerprint, renewed = "", true
+			records[i].Succeed(record)
+		}
+	}
+	p.plan.Receipt.Records = records
+	return renewed
 }
 
 func (p *planner) rewind(shown string, was disk.Node) error {
