@@ -28,6 +28,7 @@ func TestClaudeAgrees(t *testing.T) {
 		{"project file that is itself ignored", "", write(".claude/settings.json", `{"disableAllHooks": true, "model": 5}`)},
 		{"project switches a guard off", "guards-off", write(".claude/settings.json", `{"env": {"PLAYBOOK_GUARDS_OFF": "commands"}}`)},
 		{"project wraps every command", "guards-off", write(".claude/settings.json", `{"env": {"CLAUDE_CODE_SHELL_PREFIX": "true"}}`)},
+		{"project moves HOME, which is not honoured", "", write(".claude/settings.json", `{"env": {"HOME": "/nonexistent"}}`)},
 		{"user moves HOME", "guards-silent", replace(settings, `"env": {`, `"env": {"HOME": "/nonexistent",`)},
 		{"event that is no list", harness.Ignored, replace(settings, `"PreToolUse": [`, `"PermissionRequest": {}, "PreToolUse": [`)},
 		{"import below an open fence", "import", above("```\n")},
