@@ -172,6 +172,9 @@ func WithoutOriginals(journal receipt.Receipt, keptDir string) []receipt.Record 
 	for _, evicted := range journal.Evicted {
 		// The kept copy is written before the original goes, and removed after it is back.
 		if kept, _ := disk.Stat(filepath.Join(keptDir, evicted.Original)); kept.Type != disk.Absent {
+			if now, _ := disk.Stat(evicted.Path); now.Type == disk.Link && now.Equal(kept) {
+				records = slices.DeleteFunc(records, func(r receipt.Record) bool { return r.Path == evicted.Path })
+			}
 			if text, _ := disk.ReadFile(evicted.Path); evicted.Was != disk.Hash(text) {
 				continue
 			}
