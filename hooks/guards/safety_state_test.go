@@ -4,6 +4,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"testing"
 
@@ -84,6 +85,27 @@ func TestTooLargeOrDeep(t *testing.T) {
 		"a=aaaaaaaa;"+strings.Repeat(`a="$a$a";`, 60),
 	)
 	p.expect("", "cat > data.json <<'E'\n"+strings.Repeat("[[[(((\n", 100_000)+"E", "f() { f; f; }; f", "echo {1..999999999}", "git -c alias.a=a a")
+}
+
+// Allocations stand in for peak memory, which only a whole process has.
+func TestRefusalsAllocateLittle(t *testing.T) {
+	const allowed = 16 << 20
+	fill := func(before, unit, after string) string {
+		return before + strings.Repeat(unit, (shell.MaxSize-100)/len(unit)) + after
+	}
+	for _, line := range []string{
+		fill("rm ", "a ", ""), fill("", "a|", "a"), fill("{ ", "a;", "}"), fill("echo ", `"a"`, ""), fill("cat <<E\n", "$a", "\nE"),
+		fill("a ", ">a ", ""), fill("echo {", "a,", "}"), fill("echo {1..200}", "a", ""), fill("x='", "a ", "'; rm $x"), fill("echo '", "a ", "' | xargs rm"),
+		"rm " + strings.Repeat("-abcdefghijklmnopqrstuvwxyz ", 3000), "a=(a b);" + strings.Repeat(`a+=("${a[@]}");`, 40),
+	} {
+		var before, after runtime.MemStats
+		runtime.ReadMemStats(&before)
+		script := shell.Parse(line, shell.Context{})
+		runtime.ReadMemStats(&after)
+		if used := after.TotalAlloc - before.TotalAlloc; script.Err == nil || used > allowed {
+			t.Errorf("%.30q: error %v after %d bytes", line, script.Err, used)
+		}
+	}
 }
 
 func TestGitStartsOnlyWhenNeeded(t *testing.T) {

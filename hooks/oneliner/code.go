@@ -8,7 +8,7 @@ import (
 	"strings"
 )
 
-const maxTokens = 50_000
+const maxTokens = 20_000
 
 // Kind is a token's class.
 type Kind int

@@ -31,7 +31,8 @@ func (g *guard) sed(cmd *shell.Command) *leak {
 // isMaskedBy tries a script's s commands on lines like the leak's, and reports whether the values are gone.
 // With onlyChanged, the lines that no command changes are not printed.
 func (l *leak) isMaskedBy(script string, extended, onlyChanged bool) bool {
-	if isKeyFile(l.name) {
+	const longestScript = 4096
+	if isKeyFile(l.name) || len(script) > longestScript {
 		return false
 	}
 	lines, all := l.samples()
@@ -90,7 +91,7 @@ func substitute(lines []string, command string, extended bool) {
 	if len(parts) != 3 {
 		return
 	}
-	pattern, err := regexp.Compile(shell.GoSyntax(strings.ReplaceAll(parts[0], "\x01", regexp.QuoteMeta(delimiter)), extended))
+	pattern, err := shell.Compile(shell.GoSyntax(strings.ReplaceAll(parts[0], "\x01", regexp.QuoteMeta(delimiter)), extended))
 	if err != nil {
 		return
 	}

@@ -131,7 +131,7 @@ func newSearch(cmd *shell.Command, flags shell.Flags, patterns []string) search 
 // stopsAtName reports whether grep -o would print only the name in NAME=value.
 func (s search) stopsAtName() bool {
 	source := strings.TrimSuffix(s.pattern, "(?==)")
-	pattern, err := regexp.Compile(source)
+	pattern, err := shell.Compile(source)
 	if err != nil {
 		return false
 	}
@@ -143,7 +143,7 @@ func (s search) stopsAtName() bool {
 
 // picksHarmlessNames reports whether a filter on the environment asks for names that hold no secret, like PATH.
 func (s search) picksHarmlessNames(patterns []string) bool {
-	pattern, err := regexp.Compile(s.pattern)
+	pattern, err := shell.Compile(s.pattern)
 	if err != nil {
 		return false
 	}

@@ -61,10 +61,10 @@ func matchesAny(globs []string, path string) bool {
 
 // printsFrom reports whether the search would print a line of a secret file that has more than a port or a switch in it.
 func (s search) printsFrom(path string) bool {
-	pattern, err := regexp.Compile(s.pattern)
+	pattern, err := shell.Compile(s.pattern)
 	if err != nil { // look-around, say: go by the words in it
-		words := regexp.MustCompile(`\w{3,}`).FindAllString(s.pattern, -1)
-		pattern = regexp.MustCompile("(?i)" + strings.Join(words[:min(len(words), 100)], "|"))
+		words := regexp.MustCompile(`\w{3,40}`).FindAllString(s.pattern, 100)
+		pattern = regexp.MustCompile("(?i)" + strings.Join(words, "|"))
 	}
 	for line := range strings.Lines(repo.ReadSmall(path)) {
 		line = strings.TrimRight(line, "\r\n")
@@ -77,7 +77,7 @@ func (s search) printsFrom(path string) bool {
 
 // printsOnlySettings reports whether the search matches lines of a file, and none but the likes of PORT=3000.
 func (s search) printsOnlySettings(path string) bool {
-	pattern, err := regexp.Compile("(?m)" + s.pattern)
+	pattern, err := shell.Compile("(?m)" + s.pattern)
 	return err == nil && pattern.MatchString(repo.ReadSmall(path)) && !s.printsFrom(path)
 }
 

@@ -39,7 +39,7 @@ func (w *walker) call(node *syntax.CallExpr, f frame) {
 }
 
 func (w *walker) invoke(fn *function, args []Word, f frame) {
-	if fn.running || fn.called && w.steps > maxUnrolled {
+	if fn.running || fn.called && w.isLow() {
 		return
 	}
 	outer := f.params
@@ -153,7 +153,7 @@ func (w *walker) builtin(cmd *Command, f frame) {
 			f.dir, f.dirStack = f.dirStack[last], f.dirStack[:last:last]
 		}
 	case "read", "mapfile", "readarray":
-		read(cmd, f)
+		w.read(cmd, f)
 	case "alias":
 		w.defineAliases(cmd)
 	case "unset":

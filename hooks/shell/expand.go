@@ -1,7 +1,6 @@
 package shell
 
 import (
-	"cmp"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -18,14 +17,14 @@ const (
 
 // fields expands words as a command's arguments.
 func (w *walker) fields(words []*syntax.Word, f frame) []Word {
-	fields := make([]Word, 0, min(len(words), maxSteps))
+	fields := make([]Word, 0, min(len(words), maxWords))
 	for _, word := range words {
-		if len(fields) > maxSteps {
-			w.err = cmp.Or(w.err, ErrTooLarge)
-			return nil
-		}
-		for _, variant := range braces(word) {
-			fields = append(fields, w.expand(variant, true, f)...)
+		for i, variant := range w.braces(word) {
+			expanded := w.expand(variant, true, f)
+			if !w.keep(expanded) || i > 0 && !w.spend(len(join(expanded, "").Text)) {
+				return nil
+			}
+			fields = append(fields, expanded...)
 		}
 	}
 	return fields
@@ -39,15 +38,16 @@ func (w *walker) word(word *syntax.Word, f frame) Word {
 	return join(w.expand(word, false, f), " ")
 }
 
-func braces(word *syntax.Word) []*syntax.Word {
+func (w *walker) braces(word *syntax.Word) []*syntax.Word {
 	const maxOpenings = 16
-	openings := 0
+	openings, commas := 0, 0
 	for _, part := range word.Parts {
 		if literal, ok := part.(*syntax.Lit); ok {
 			openings += strings.Count(literal.Value, "{")
+			commas += strings.Count(literal.Value, ",")
 		}
 	}
-	if openings == 0 || openings > maxOpenings {
+	if openings == 0 || openings > maxOpenings || !w.within(commas, maxWords) {
 		return []*syntax.Word{word}
 	}
 	split := &syntax.Word{Parts: slices.Clone(word.Parts)}
@@ -112,7 +112,7 @@ func (w *walker) expand(word *syntax.Word, split bool, f frame) []Word {
 		default:
 			values := w.dynamic(part, f)
 			if split {
-				values = splitFields(values)
+				values = w.split(values)
 			}
 			b.add(values...)
 		}
@@ -152,9 +152,9 @@ func (w *walker) dynamic(part syntax.WordPart, f frame) (values []Word) {
 		w.substitutionsIn(part, f)
 		values = []Word{{Text: Unknown}}
 	}
-	const wordCost = 64
+	const wordCost = 128
 	for _, value := range values {
-		if !w.spend(len(value.Text) + wordCost*(1+strings.Count(value.Text, " ")/8)) {
+		if !w.spend(len(value.Text) + wordCost) {
 			return nil
 		}
 	}
@@ -173,12 +173,14 @@ func (w *walker) capture(stmts []*syntax.Stmt, f frame) Word {
 	return output.With(strings.TrimRight(output.Text, "\n"))
 }
 
-func splitFields(values []Word) (fields []Word) {
+func (w *walker) split(values []Word) (fields []Word) {
 	for _, value := range values {
 		for text := range strings.FieldsSeq(value.Text) {
 			field := value.With(text)
 			field.Glob = hasWildcard(text)
-			fields = append(fields, field)
+			if fields = append(fields, field); !w.within(len(fields), maxWords) {
+				return nil
+			}
 		}
 	}
 	return fields

@@ -2,6 +2,8 @@ package shell
 
 import "strings"
 
+const longestCluster = 32
+
 // Flags is an argument list split the way getopt does.
 //
 // Option names are given as space-separated lists, such as "-f --force".
@@ -49,7 +51,6 @@ func parseFlags(args []Word, valued string, leading bool) Flags {
 
 // add records the options in one argument, and reports whether the next argument is the last one's value.
 func (f *Flags) add(arg Word, valued string) bool {
-	const longestCluster = 32
 	name, value, attached := strings.Cut(arg.Text, "=")
 	if strings.HasPrefix(name, "--") || len(name) > 2 && Among(name, valued) {
 		option := Option{Name: name}

@@ -80,13 +80,22 @@ func (c *Command) filter(paths []string) []string {
 	for i := range patterns {
 		patterns[i] = GoSyntax(patterns[i], c.Is("egrep") || flags.Has("-E -P"))
 	}
-	pattern, err := regexp.Compile(strings.Join(patterns, "|"))
+	pattern, err := Compile(strings.Join(patterns, "|"))
 	if err != nil {
 		return nil
 	}
 	return slices.DeleteFunc(paths, func(path string) bool {
 		return pattern.MatchString(strings.TrimPrefix(path, c.Dir+"/")) == flags.Has("-v")
 	})
+}
+
+// Compile is regexp.Compile for a pattern out of a command line, where a long one would take too much memory.
+func Compile(pattern string) (*regexp.Regexp, error) {
+	const longest = 4096
+	if len(pattern) > longest {
+		return nil, ErrTooLarge
+	}
+	return regexp.Compile(pattern)
 }
 
 // GoSyntax rewrites a POSIX pattern for package regexp. In a basic one, operators are the escaped characters.

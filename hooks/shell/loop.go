@@ -17,7 +17,7 @@ func (w *walker) loop(node *syntax.ForClause, f frame) {
 	if !iteration.InPos.IsValid() {
 		items = f.params
 	}
-	for len(items) > 1 && w.steps < maxUnrolled {
+	for len(items) > 1 && !w.isLow() {
 		f.set(iteration.Name.Value, items[0])
 		w.stmts(node.Do, f)
 		items = items[1:]
@@ -41,14 +41,14 @@ func (w *walker) while(node *syntax.WhileClause, f frame) {
 			f.in = Input{Text: &text}
 		}
 		w.stmts(node.Cond, f)
-		if w.stmts(node.Do, f); w.steps > maxUnrolled {
+		if w.stmts(node.Do, f); w.isLow() {
 			return
 		}
 	}
 }
 
 // read makes the named variables stand for the command's input, as if it were a captured cat.
-func read(cmd *Command, f frame) {
+func (w *walker) read(cmd *Command, f frame) {
 	cmd.Out = Output{Sink: Captured}
 	names := ParseFlags(cmd.Args, "-d -n -N -p -t -u").Operands
 	if cmd.Program != "read" {
@@ -64,7 +64,7 @@ func read(cmd *Command, f frame) {
 		case len(names) == 1 && input.Known() && cmd.Program == "read":
 			value.Text, _, _ = strings.Cut(input.Text, "\n")
 			if cmd.HasArgs("-a") {
-				f.set(name.Text, splitFields([]Word{value})...)
+				f.set(name.Text, w.split([]Word{value})...)
 				return
 			}
 		}

@@ -106,6 +106,9 @@ func printf(args []Word) string {
 	if len(args) == 0 {
 		return ""
 	}
+	if strings.Count(args[0].Text, "%") > maxWords {
+		return Unknown
+	}
 	var text strings.Builder
 	pieces, args := strings.Split(decodeEscapes(strings.ReplaceAll(args[0].Text, `%s\0`, `%s\n`)), "%"), args[1:]
 	for text.Len() <= MaxSize {
@@ -158,7 +161,7 @@ func (w *walker) noteWrites(cmd *Command) {
 			content := Word{Text: cmd.output, From: []*Command{cmd}}
 			if before, ok := w.written[path]; ok && slices.ContainsFunc(cmd.Redirects, func(r Redirect) bool { return r.Appends }) {
 				content = join([]Word{before, content}, "")
-				w.spend(len(content.Text) / 64)
+				w.spend(len(content.Text) / 4)
 			}
 			w.written[path] = content
 		}

@@ -154,7 +154,7 @@ func (w *walker) assign(node *syntax.Assign, f frame) Assignment {
 	}
 	if node.Append || node.Index != nil {
 		values = slices.Concat(w.variable(name, f), values)
-		w.spend(len(values))
+		w.within(len(values), maxWords)
 		if node.Array == nil && node.Index == nil {
 			values = []Word{join(values, "")}
 			w.spend(len(values[0].Text))

@@ -60,7 +60,7 @@ func programName(path string) string {
 func (w *walker) defineAliases(cmd *Command) {
 	for _, arg := range cmd.Args {
 		name, code, _ := strings.Cut(arg.Text, "=")
-		if stmts, err := parse(code+` "$@"`, syntax.LangBash); err == nil && code != "" {
+		if stmts, err := w.parse(code+` "$@"`, syntax.LangBash); err == nil && code != "" {
 			w.define(name, &syntax.Stmt{Cmd: &syntax.Block{Stmts: stmts}})
 		}
 	}

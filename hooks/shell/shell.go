@@ -15,7 +15,7 @@ const MaxSize = 1 << 20
 
 // The reasons for which a command line is not analysed.
 var (
-	ErrTooLarge = errors.New("the command is too large to analyse (over 1 MB, or over 20,000 steps or arguments once expanded)")
+	ErrTooLarge = errors.New("the command is too large to analyse (over 1 MB, or over 10,000 steps or arguments once expanded)")
 	ErrTooDeep  = errors.New("the command is nested too deeply to analyse")
 )
 

@@ -1,35 +1,23 @@
 package shell
 
 import (
-	"errors"
+	"cmp"
 	"maps"
-	"runtime"
 	"slices"
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
 )
 
-const (
-	maxDepth    = 100
-	maxFrames   = 2000
-	maxSteps    = 20_000
-	maxUnrolled = maxSteps / 4 // past this many steps, loops and functions are walked once only
-	maxExpanded = 8 * MaxSize
-)
-
 type walker struct {
 	Context
+	budget
 	commands   []*Command
 	functions  map[string]*function
 	written    map[string]Word // the files that this command line writes, by path
 	opened     map[string]Word // the files open for reading, by descriptor
 	gitAliases map[string]string
 	sourced    bool // unseen code may have set variables
-	depth      int
-	steps      int
-	expanded   int
-	err        error
 }
 
 type function struct {
@@ -76,78 +64,32 @@ func (s *scope) set(name string, values ...Word) {
 	s.vars[name] = values
 }
 
-// shallowReader feeds the parser until its recursion gets too deep, since a stack overflow cannot be recovered.
-// Counting brackets beforehand would refuse heredocs that merely hold many.
-type shallowReader struct{ text *strings.Reader }
-
-func (r shallowReader) Read(buffer []byte) (int, error) {
-	const chunk = 1024
-	var caller [1]uintptr
-	if r.text.Size() > chunk && runtime.Callers(maxFrames, caller[:]) > 0 {
-		return 0, ErrTooDeep
-	}
-	return r.text.Read(buffer[:min(len(buffer), chunk)])
-}
-
 // source walks shell code up to its first syntax error. Where bash's grammar fails, zsh's takes over.
 func (w *walker) source(code string, f frame) {
-	if !w.spend(len(code)) {
+	if !w.spend(len(code) + len(unknownInCode)*strings.Count(code, Unknown)) {
 		return
 	}
 	// The parser drops NUL bytes, so unknown parts go in as a variable that is never set.
 	code = strings.ReplaceAll(code, Unknown, unknownInCode)
-	stmts, err := parse(code, syntax.LangBash)
-	if err != nil && !errors.Is(err, ErrTooDeep) {
-		var other []*syntax.Stmt
-		if other, err = parse(code, syntax.LangZsh); len(other) > len(stmts) {
+	stmts, err := w.parse(code, syntax.LangBash)
+	if err != nil {
+		if other, _ := w.parse(code, syntax.LangZsh); len(other) > len(stmts) {
 			stmts = other
 		}
-	}
-	if errors.Is(err, ErrTooDeep) {
-		w.err = ErrTooDeep
 	}
 	w.stmts(stmts, f)
 }
 
-// parse returns the statements before the first error, and stops once there are more than can be walked.
-func parse(code string, language syntax.LangVariant) (stmts []*syntax.Stmt, err error) {
-	reader := shallowReader{strings.NewReader(code)}
+// parse returns the statements before the first error.
+func (w *walker) parse(code string, language syntax.LangVariant) (stmts []*syntax.Stmt, err error) {
+	reader := &meteredReader{budget: &w.budget, text: strings.NewReader(code)}
 	for stmt, failure := range syntax.NewParser(syntax.Variant(language)).StmtsSeq(reader) {
-		switch {
-		case err != nil:
-		case failure != nil:
-			err = failure
-		case len(stmts) > maxSteps:
-			reader.text.Reset("")
-		default:
+		if err = cmp.Or(err, failure); err == nil {
 			stmts = append(stmts, stmt)
 		}
 	}
 	return stmts, err
 }
-
-func (w *walker) spend(bytes int) bool {
-	if w.expanded += bytes; w.expanded > maxExpanded && w.err == nil {
-		w.err = ErrTooLarge
-	}
-	return w.err == nil
-}
-
-// enter counts a step and a level. When it returns true, the caller must leave.
-func (w *walker) enter() bool {
-	switch w.steps++; {
-	case w.err != nil:
-	case w.steps > maxSteps:
-		w.err = ErrTooLarge
-	case w.depth >= maxDepth:
-		w.err = ErrTooDeep
-	default:
-		w.depth++
-	}
-	return w.err == nil
-}
-
-func (w *walker) leave() { w.depth-- }
 
 func (w *walker) stmts(stmts []*syntax.Stmt, f frame) {
 	for _, stmt := range stmts {
@@ -164,7 +106,9 @@ func (w *walker) stmt(stmt *syntax.Stmt, f frame) {
 		f = f.subshell()
 	}
 	for _, redirect := range stmt.Redirs {
-		f = w.redirect(redirect, f)
+		if f = w.redirect(redirect, f); !w.within(len(f.redirects), maxRedirects) {
+			return
+		}
 	}
 	switch node := stmt.Cmd.(type) {
 	case nil:

@@ -21,7 +21,7 @@ func (w *walker) xargs(cmd *Command, f frame) bool {
 		return false
 	}
 	cmd.In = f.in
-	items := splitFields([]Word{cmd.Stdin()})
+	items := w.split([]Word{cmd.Stdin()})
 	if i := slices.Index(Texts(words), ":::"); i >= 0 {
 		words, items = words[:i], words[i+1:]
 	}
@@ -38,6 +38,7 @@ func (w *walker) xargs(cmd *Command, f frame) bool {
 	}
 	f.in, f.wrappers = Input{}, append(slices.Clip(f.wrappers), cmd)
 	if marker == "" {
+		w.keep(items)
 		w.run(slices.Concat(words, items), cmd.Env, f)
 		return true
 	}
@@ -48,6 +49,9 @@ func (w *walker) xargs(cmd *Command, f frame) bool {
 }
 
 func (w *walker) substitute(words []Word, marker string, item Word) []Word {
+	if !w.keep(words) {
+		return nil
+	}
 	words = slices.Clone(words)
 	for i, word := range words {
 		count := strings.Count(word.Text, marker)

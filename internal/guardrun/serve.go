@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"runtime/debug"
 	"strings"
 
 	"playbook/hooks"
@@ -12,7 +13,10 @@ import (
 	"playbook/internal/ledger"
 )
 
-const maxPayloadBytes = 16 << 20
+const (
+	largePayloadBytes = 256 << 10
+	maxPayloadBytes   = 16 << 20
+)
 
 // Serve answers one hook payload. It fails open: after any trouble of its own it logs it and prints nothing.
 func (r *Runtime) Serve(dialect harness.Dialect, in io.Reader, out io.Writer) {
@@ -32,6 +36,9 @@ func (r *Runtime) serve(dialect harness.Dialect, in io.Reader, out io.Writer) (e
 	if tooLarge {
 		payload = leadingFields(payload)
 		_, _ = io.Copy(io.Discard, in) // a harness may count a broken pipe as a failed hook
+	}
+	if len(payload) > largePayloadBytes {
+		debug.SetGCPercent(10) // the heap would otherwise double before each collection
 	}
 	event, reply, err := dialect.Decode(payload, r.Machine)
 	if err != nil && strings.Contains(err.Error(), "exceeded max depth") {
