@@ -10,7 +10,7 @@ import (
 // API_KEY, dbPassword and DATABASE_URL are; key, TOKEN_FILE, MAX_TOKENS and PUBLIC_KEY are not.
 func SecretName(name string) bool {
 	words := nameWords(name)
-	for len(words) > 1 && oneOf(words[len(words)-1], "value|b64|base64|base|json|raw|prod|production|dev|staging|live|old|new|v|hex|pem|test|local|current|previous") {
+	for len(words) > 1 && oneOf(words[len(words)-1], "value|b64|base64|base|json|raw|prod|production|dev|staging|live|old|new|v|hex|pem|test|local|current|previous|ro|rw|readonly|backup|ci|qa|stage|sandbox|primary|secondary|work|personal") {
 		words = words[:len(words)-1]
 	}
 	if len(words) == 0 || slices.ContainsFunc(words, isHarmlessQualifier) || len(words) > 1 && oneOf(words[0], "has|is|use|no|need|needs|require|skip|show|ask|num") {

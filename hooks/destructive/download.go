@@ -9,7 +9,7 @@ import (
 )
 
 func checkDownload(cmd *shell.Command) *hooks.Verdict {
-	if cmd.Runs == nil || strings.Trim(cmd.Runs.Text, " \n"+shell.Unknown) != "" || !isDownloaded(cmd.Runs.From, 0) {
+	if cmd.Runs == nil || strings.Trim(cmd.Runs.Text, " \n"+shell.Unknown) != "" || !isDownloaded(cmd.Runs.From, map[*shell.Command]bool{}) {
 		return nil
 	}
 	if !cmd.Is(shell.Shells+" eval source . "+shell.Unknown) && cmd.Language() == "" && !isScriptName(cmd.Program) {
@@ -19,11 +19,14 @@ func checkDownload(cmd *shell.Command) *hooks.Verdict {
 		" Otherwise save it to a file and read it first, or use the package manager.")
 }
 
-func isDownloaded(from []*shell.Command, depth int) bool {
-	const maxDepth = 4
-	return depth <= maxDepth && slices.ContainsFunc(from[:min(len(from), maxDepth)], func(cmd *shell.Command) bool {
-		return cmd.Is(shell.Downloads) || cmd.Is("gh") && cmd.HasArgs("api") || isDownloaded(cmd.In.From, depth+1) ||
-			cmd.Is("echo printf") && len(cmd.Args) > 0 && isDownloaded(cmd.Args[len(cmd.Args)-1].From, depth+1)
+func isDownloaded(from []*shell.Command, seen map[*shell.Command]bool) bool {
+	return slices.ContainsFunc(from, func(cmd *shell.Command) bool {
+		if seen[cmd] {
+			return false
+		}
+		seen[cmd] = true
+		return cmd.Is(shell.Downloads) || cmd.Is("gh") && cmd.HasArgs("api") || isDownloaded(cmd.In.From, seen) ||
+			cmd.Is("echo printf") && len(cmd.Args) > 0 && isDownloaded(cmd.Args[len(cmd.Args)-1].From, seen)
 	})
 }
 

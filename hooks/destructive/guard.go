@@ -71,7 +71,7 @@ func (p *places) ifUnset(cmd *shell.Command, operand shell.Word) string {
 	case operand.Unset && shell.Among(strings.TrimPrefix(operand.Text, shell.Unknown), "/ /* /usr /etc /var /home /boot"):
 		return "a system folder"
 	case operand.EndsUnset && endsUnknown:
-		if hit := p.named(cmd, shell.Word{Text: folder + "/"}); hit.kind == home || hit.kind == project || hit.path == "/" {
+		if hit := p.named(cmd, shell.Word{Text: folder + "/"}); hit.kind == home || hit.kind == project || shell.Among(hit.path, "/ /home /Users") {
 			return hit.String()
 		}
 	}

@@ -59,11 +59,14 @@ func (p *places) named(cmd *shell.Command, operand shell.Word) target {
 			return hit
 		}
 	}
+	if folder, ok := strings.CutSuffix(operand.Text, "/"+shell.Unknown); ok && listsAllOf(shell.Origin(operand.From), cmd.Path(shell.Word{Text: folder + "/"})) {
+		operand = shell.Word{Text: folder + "/*", Glob: true}
+	}
 	if operand.Text == "" {
 		return target{}
 	}
 	path := cmd.Path(operand)
-	if operand.Glob && shell.Among(filepath.Base(path), "* **") {
+	if operand.Glob && shell.Among(filepath.Base(path), "* ** ?*") {
 		operand.Text = filepath.Dir(path) + "/"
 		hit := p.named(&shell.Command{Remote: cmd.Remote}, operand)
 		if hit.path == "/tmp" && hit.kind == system {
@@ -81,6 +84,15 @@ func (p *places) named(cmd *shell.Command, operand shell.Word) target {
 		}
 	}
 	return target{}
+}
+
+// listsAllOf reports whether lister is an ls of that folder.
+func listsAllOf(lister *shell.Command, folder string) bool {
+	if lister == nil || !lister.Is("ls") || folder == "" {
+		return false
+	}
+	operands := shell.ParseFlags(lister.Args, "").Operands
+	return len(operands) == 0 && lister.Dir == folder || len(operands) == 1 && lister.Path(operands[0]) == folder
 }
 
 func matchesDotfiles(pattern string) bool {
@@ -103,8 +115,15 @@ func (p *places) listed(lister *shell.Command) (hit target) {
 	case lister.Is("find fd fdfind"):
 		return p.found(lister.Find())
 	case lister.Is("ls") && len(shell.ParseFlags(lister.Args, "").Operands) > 0:
-		if folder := shell.ParseFlags(lister.Args, "").Operands[0]; shell.Among(folder.Text, ". ./ * */ ./*") {
-			return p.named(lister, shell.Word{Text: "*", Glob: true})
+		options := shell.ParseFlags(lister.Args, "")
+		for _, operand := range options.Operands {
+			// Of a folder, ls prints the bare names of its entries. With -d or a pattern it prints the paths that it was given.
+			if shell.Among(operand.Text, ". ./") {
+				operand = shell.Word{Text: "*", Glob: true}
+			}
+			if hit.kind == harmless && operand.Known() && (operand.Glob || options.Has("-d --directory")) {
+				hit = p.named(lister, operand)
+			}
 		}
 	case lister.Is("ls"), name == "ls-files" && len(flags.Operands) == 0 && !flags.Has("-d --deleted -i --ignored"):
 		hit = p.at(lister.Dir, true, lister.Remote)

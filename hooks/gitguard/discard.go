@@ -48,9 +48,15 @@ func (g *guard) reset(cmd *shell.Command, name string, args []shell.Word) *hooks
 }
 
 func (g *guard) checkout(cmd *shell.Command, name string, args []shell.Word) *hooks.Verdict {
-	flags := shell.ParseFlags(args, "-b -B -c -C -s --source --create --force-create --orphan --conflict")
+	flags := shell.ParseFlags(args, "-b -B -c -C -s --source --create --force-create --orphan --conflict --pathspec-from-file")
 	if flags.Has("-p --patch") || name == "restore" && flags.Has("-S --sta[ged]") && !flags.Has("-W --w[orktree]") {
 		return nil
+	}
+	for _, list := range flags.Values("--pathspec-from-file") {
+		if list.Text == "-" {
+			list = cmd.Stdin()
+		}
+		flags.Operands = append(flags.Operands, list)
 	}
 	if scope := wholeTree(cmd, flags.Operands); scope != "" && name != "switch" {
 		fromIndex := !flags.Has("-s --so[urce] -S --sta[ged]") && (name == "restore" || len(flags.Operands) == 1)
@@ -60,17 +66,17 @@ func (g *guard) checkout(cmd *shell.Command, name string, args []shell.Word) *ho
 		return shell.Deny("discard-tree", "Stopped `git %s` of the whole tree: it would discard uncommitted changes, which may be the user's. %s", name, stashFirst)
 	}
 	namesFiles := name == "restore" || len(flags.Operands) > 1 || flags.Dashes == 0 && len(flags.Operands) > 0 ||
-		name == "checkout" && len(flags.Operands) == 1 && isFile(cmd.Path(flags.Operands[0]))
+		name == "checkout" && len(flags.Operands) == 1 && g.isPath(cmd, flags.Operands[0])
 	if namesFiles {
 		return nil
 	}
 	if branch := flags.Value("-b -B -c -C --create --force-create --orphan"); branch != "" {
 		state := g.tree(cmd)
-		if state.branch = branch; flags.Has("-b -c --create") {
+		if state.switchTo(branch); flags.Has("-b -c --create") {
 			state.bare = append(state.bare, branch)
 		}
 	} else if target := flags.Operand(0); target != "" && target != "HEAD" {
-		g.tree(cmd).branch = strings.TrimPrefix(target, "origin/")
+		g.tree(cmd).switchTo(g.branchNamed(cmd, flags.Operands[0]))
 	}
 	if flags.Has("-f --f[orce] --di[scard-changes]") && g.hasChanges(cmd, false) {
 		return shell.Deny("forced-checkout", "Stopped a forced `git %s`: it would discard uncommitted changes, which may be the user's. Drop the force option, or run `git stash` first.", name)
@@ -78,9 +84,27 @@ func (g *guard) checkout(cmd *shell.Command, name string, args []shell.Word) *ho
 	return nil
 }
 
-func isFile(name string) bool {
-	info, err := os.Lstat(name)
-	return err == nil && !info.IsDir()
+// isPath reports whether checkout takes its only operand for a path. A folder often shares a branch's name, which wins.
+func (g *guard) isPath(cmd *shell.Command, operand shell.Word) bool {
+	info, err := os.Lstat(cmd.Path(operand))
+	if err != nil || !info.IsDir() {
+		return err == nil
+	}
+	refs, known := g.ask(cmd, "for-each-ref", "refs/heads/"+operand.Text, "refs/remotes/*/"+operand.Text)
+	return known && refs == ""
+}
+
+// branchNamed returns the branch that a switch to target ends on.
+func (g *guard) branchNamed(cmd *shell.Command, target shell.Word) string {
+	switch state := g.tree(cmd); {
+	case namesDefaultBranch(target):
+		return "main"
+	case !shell.Among(target.Text, "- @{-1}"):
+		return strings.TrimPrefix(target.Text, "origin/")
+	case state.previous != nil:
+		return *state.previous
+	}
+	return lastBranch
 }
 
 // wholeTree returns the pathspec for "everything here" or "everything" that the operands amount to, or "".

@@ -24,13 +24,16 @@ type guard struct {
 
 // tree is what the earlier commands did to a working tree.
 type tree struct {
-	branch           string // "" when unchanged
+	branch           string  // "" when unchanged
+	previous         *string // what branch was before the last switch, if there was one
 	stashed          bool
 	stashedUntracked bool
 	stashGrew        bool
 	restored         bool     // a stash or patch was applied
 	bare             []string // new branches that have no commit of their own
 }
+
+func (t *tree) switchTo(branch string) { t.branch, t.previous = branch, new(t.branch) }
 
 // Check judges a tool call.
 func Check(call *hooks.Call) []hooks.Verdict {
@@ -41,6 +44,9 @@ func Check(call *hooks.Call) []hooks.Verdict {
 func (g *guard) check(cmd *shell.Command) *hooks.Verdict {
 	_, name, args := cmd.Git()
 	if name == "" {
+		if cmd.Is("gh glab") && cmd.HasArgs("[pm]r", "checkout") {
+			g.tree(cmd).switchTo(shell.Unknown)
+		}
 		return checkForge(cmd)
 	}
 	if slices.ContainsFunc(args, func(arg shell.Word) bool { return arg.Text == "-h" }) {
@@ -65,6 +71,10 @@ func (g *guard) check(cmd *shell.Command) *hooks.Verdict {
 		return g.deleteRefs(cmd, name, args)
 	case "worktree":
 		return g.worktree(cmd, args)
+	case "rebase":
+		if branch := shell.ParseFlags(args, "-x -s -X --onto --exec --strategy --strategy-option").Operand(1); branch != "" && branch != "HEAD" {
+			g.tree(cmd).switchTo(branch)
+		}
 	case "clone":
 		g.noteClone(cmd, args)
 	case "config", "remote":
@@ -82,7 +92,7 @@ func (g *guard) check(cmd *shell.Command) *hooks.Verdict {
 }
 
 // common lists subcommands that an alias cannot replace, so that git need not be asked.
-const common = "status diff log show add fetch pull rebase blame grep ls-files ls-tree ls-remote rev-parse rev-list " +
+const common = "status diff log show add fetch pull blame grep ls-files ls-tree ls-remote rev-parse rev-list " +
 	"tag mv describe shortlog bisect submodule help version merge-base cat-file check-ignore symbolic-ref for-each-ref show-ref " +
 	"count-objects name-rev cherry whatchanged show-branch check-attr var bundle prune repack maintenance format-patch archive gc fsck notes diff-tree diff-index range-diff sparse-checkout update-index hash-object lfs"
 

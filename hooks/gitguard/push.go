@@ -130,11 +130,17 @@ func (g *guard) config(cmd *shell.Command) settings {
 	return config
 }
 
+// lastBranch is the one before the current, which git is asked for only if a push depends on it.
+const lastBranch = "@{-1}"
+
 func (g *guard) currentBranch(cmd *shell.Command) string {
-	if branch := g.tree(cmd).branch; branch != "" {
-		return branch
+	branch := g.tree(cmd).branch
+	switch branch {
+	case "":
+		branch, _ = g.ask(cmd, "symbolic-ref", "--quiet", "HEAD")
+	case lastBranch:
+		branch, _ = g.ask(cmd, "rev-parse", "--symbolic-full-name", lastBranch)
 	}
-	branch, _ := g.ask(cmd, "symbolic-ref", "--quiet", "HEAD")
 	return strings.TrimPrefix(branch, "refs/heads/")
 }
 

@@ -15,6 +15,9 @@ func (g *guard) stash(cmd *shell.Command, args []shell.Word) *hooks.Verdict {
 	switch verb := flags.Operand(0); verb {
 	case "drop", "clear":
 		return g.dropStash(cmd)
+	case "branch":
+		state.switchTo(flags.Operand(1))
+		state.restored = true
 	case "pop", "apply":
 		state.restored = true
 	case "", "push", "save":

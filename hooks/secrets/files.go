@@ -147,6 +147,9 @@ func (g *guard) named(cmd *shell.Command, word shell.Word) *leak {
 	if len(paths) == 0 {
 		paths = guesses(cmd, word)
 	}
+	if cmd.MeantDir != "" && word.Known() {
+		paths = append(paths, filepath.Join(cmd.MeantDir, word.Text))
+	}
 	for _, path := range paths {
 		if found := g.file(path); found != nil {
 			return found

@@ -1,6 +1,7 @@
 package secrets
 
 import (
+	"path/filepath"
 	"regexp"
 	"strings"
 
@@ -23,14 +24,28 @@ func (l *leak) isTable() bool { return l != nil && l.source != variable && l.sou
 func (g *guard) cut(cmd *shell.Command) *leak {
 	flags := shell.ParseFlags(cmd.Args, "-d -f -c -b --delimiter --fields --characters")
 	in := g.input(cmd, flags.Operands)
-	namesOnly := shell.Among(flags.Value("-d --delimiter"), "= :") && flags.Value("-f --fields") == "1" && !flags.Has("--complement")
-	if in.isTable() && namesOnly && !isKeyFile(in.name) || in != nil && !in.isTable() && shell.Among(flags.Value("-c --characters"), "1-4 -4 1-6 1-8 -8") {
+	namesOnly := flags.Value("-f --fields") == "1" && !flags.Has("--complement")
+	if in.isTable() && namesOnly && in.namesEndAt(flags.Value("-d --delimiter"), cmd) || in != nil && !in.isTable() && shell.Among(flags.Value("-c --characters"), "1-4 -4 1-6 1-8 -8") {
 		return nil
 	}
 	if flags.Value("-f --fields") != "" && !strings.HasPrefix(flags.Value("-f --fields"), "1") {
 		return in.picked()
 	}
 	return in
+}
+
+// namesEndAt reports whether all that comes before delimiter, in the lines that reach filter, is a name.
+func (l *leak) namesEndAt(delimiter string, filter *shell.Command) bool {
+	if from := filter.In.From; delimiter == ":" && len(from) == 1 && from[0].Is("grep egrep rg git") && (from[0].HasArgs("-n") || from[0].HasArgs("-H") || l.source == searchResult) {
+		return true // a line's number or file comes first
+	}
+	switch name := filepath.Base(l.name); {
+	case isKeyFile(l.name), shell.Among(name, ".netrc _netrc .git-credentials .vault-token token"):
+		return false
+	case shell.Among(name, ".pgpass .htpasswd shadow gshadow config kubeconfig"), shell.Among(filepath.Ext(name), ".json .yml .yaml"):
+		return delimiter == ":"
+	}
+	return delimiter == "="
 }
 
 // isKeyFile reports whether a file is all secret, with no names to pick out.
@@ -67,7 +82,7 @@ func (g *guard) awk(cmd *shell.Command) *leak {
 	_, actions, hasAction := strings.Cut(script, "{")
 	actions = regexp.MustCompile(`length\([^)]*\)|\$\d+ *(==|!=|!?~|\?)|if *\(!?\$\d+\)`).ReplaceAllString(actions, "")
 	fields := `\$[^ ]`
-	if strings.Contains(flags.Value("-F"), "=") || strings.Contains(script, `FS="="`) {
+	if (strings.Contains(flags.Value("-F"), "=") || strings.Contains(script, `FS="="`)) && in.namesEndAt("=", cmd) {
 		fields = `\$[^1]`
 	}
 	if hasAction && !isKeyFile(in.name) && !regexp.MustCompile(fields+`|print *($|[;}])|} *1`).MatchString(actions) {

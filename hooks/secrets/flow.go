@@ -29,8 +29,12 @@ func (g *guard) output(cmd *shell.Command) *leak {
 		return cmp.Or(g.stdin(cmd), variables(slices.DeleteFunc(names, func(name string) bool { return name == "*" })))
 	case "gpg", "gpg2", "age":
 		return cmp.Or(printsToken(cmd), g.decrypted(cmd))
-	case "tr", "tee", "xargs", "read", "mapfile", "readarray", "dos2unix":
+	case "tr", "tee", "xargs", "read", "mapfile", "readarray", "dos2unix", "ts", "fzf", "ansi2txt":
 		return g.stdin(cmd)
+	case "sponge":
+		if len(cmd.Args) == 0 {
+			return g.stdin(cmd)
+		}
 	case "env", "printenv", "set", "export", "declare", "typeset":
 		return dumped(cmd)
 	case "grep", "egrep", "fgrep", "zgrep", "rg", "ag", "ack":

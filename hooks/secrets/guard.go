@@ -3,6 +3,7 @@ package secrets
 
 import (
 	"cmp"
+	"slices"
 
 	"playbook/hooks"
 	"playbook/hooks/shell"
@@ -64,11 +65,15 @@ func (g *guard) checkCommand(cmd *shell.Command) *hooks.Verdict {
 	out := g.output(cmd)
 	if out != nil {
 		g.emitted[cmd] = out
-		if cmd.Out.Sink == shell.Shown {
+		if cmd.Out.Sink == shell.Shown || cmd.Is("tee") && slices.ContainsFunc(cmd.Args, isTerminal) {
 			return out.shown()
 		}
 	}
 	return cmp.Or(g.traced(cmd).shown(), g.checkUpload(cmd), g.checkWrite(cmd, out), g.checkGit(cmd))
+}
+
+func isTerminal(file shell.Word) bool {
+	return shell.Among(file.Text, "/dev/stderr /dev/tty /dev/fd/2")
 }
 
 // shown is the verdict on a leak that would reach the agent.

@@ -1,7 +1,6 @@
 package shell
 
 import (
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -51,6 +50,9 @@ func (w *walker) invoke(fn *function, args []Word, f frame) {
 func (w *walker) emit(cmd *Command, f frame) {
 	cmd.Dir, cmd.In, cmd.Out, cmd.Redirects, cmd.Remote, cmd.Traced = f.dir, f.in, f.out, f.redirects, f.remote, f.traced
 	cmd.Wrappers, cmd.container, cmd.Astray = f.wrappers, f.container, f.astray && f.dir == ""
+	if f.dir == f.failed.from {
+		cmd.MeantDir = f.failed.to
+	}
 	w.commands = append(w.commands, cmd)
 	if f.out.writers != nil && !cmd.isSilent() {
 		*f.out.writers = append(*f.out.writers, cmd)
@@ -108,6 +110,11 @@ func child(cmd *Command, params []Word, f frame) frame {
 
 func (w *walker) shell(cmd *Command, f frame) {
 	args := slices.DeleteFunc(slices.Clone(cmd.Args), func(arg Word) bool { return Among(arg.Text, "+e +x +u") })
+	for i, arg := range args {
+		if Among(arg.Text, "+o +O") {
+			args[i].Text = "-o"
+		}
+	}
 	flags := LeadingFlags(args, "-o -O --rcfile --init-file")
 	if flags.Has("-n --version --help") {
 		return
@@ -154,6 +161,12 @@ func (w *walker) builtin(cmd *Command, f frame) {
 		}
 	case "read", "mapfile", "readarray":
 		w.read(cmd, f)
+	case "printf":
+		if flags := LeadingFlags(cmd.Args, "-v"); flags.Has("-v") {
+			f.set(flags.Value("-v"), join(flags.Operands, "").With(printf(flags.Operands)))
+		}
+	case "cp", "mv":
+		w.noteCopy(cmd)
 	case "alias":
 		w.defineAliases(cmd)
 	case "unset":
@@ -169,37 +182,6 @@ func (w *walker) builtin(cmd *Command, f frame) {
 			f.params = flags.Operands
 		}
 	}
-}
-
-func (w *walker) changeDir(cmd *Command, f frame) {
-	if cmd.Program == "pushd" {
-		f.dirStack = append(slices.Clip(f.dirStack), f.dir)
-	}
-	target := w.Home
-	switch flags := LeadingFlags(cmd.Args, ""); {
-	case flags.Operand(0) == "-":
-		target = f.previousDir
-	case len(flags.Operands) > 0:
-		target = cmd.folder(flags.Operands[0])
-		f.astray = flags.Operands[0].Unset && flags.Operand(0) == Unknown
-	}
-	if !w.carriesOnInPlace(target, f) {
-		f.dir, f.previousDir = target, f.dir
-	}
-}
-
-// carriesOnInPlace reports whether a cd to target fails unheeded, so that the next command runs where the last one did.
-func (w *walker) carriesOnInPlace(target string, f frame) bool {
-	const maxEarlier = 16
-	if f.tested || f.remote || target == "" || len(w.commands) > maxEarlier {
-		return false
-	}
-	// Any other earlier command may have made the folder, or be set -e.
-	if slices.ContainsFunc(w.commands, func(cmd *Command) bool { return cmd.Program != "" && !cmd.Is("cd pushd echo ls pwd export") }) {
-		return false
-	}
-	_, err := os.Stat(target)
-	return err != nil
 }
 
 // folder is Path for a working directory, which a pattern leaves unknown.

@@ -35,7 +35,11 @@ func (c *Command) Find() Find {
 		end = len(args)
 	}
 	find := Find{Roots: c.roots(args[:end])}
-	find.readTests(append(Texts(args[end:]), "", "", ""))
+	tests := Texts(args[end:])
+	find.readTests(tests)
+	if removesUntested(tests) {
+		find.Names, find.Paths, find.Narrowed = nil, nil, false
+	}
 	return find
 }
 
@@ -51,7 +55,30 @@ func (c *Command) roots(words []Word) (roots []string) {
 	return roots
 }
 
+// removesUntested reports whether a removal has no test before it in its own alternative, as in "-delete -name x".
+func removesUntested(tests []string) bool {
+	start, depth := 0, 0
+	for i, test := range tests {
+		switch {
+		case test == "(":
+			depth++
+		case test == ")":
+			depth--
+		case depth == 0 && Among(test, "-o -or"):
+			start = i + 1
+		case test == "-delete", test == "rm" && i > 0 && Among(tests[i-1], "-exec -execdir"):
+			var alternative Find
+			if alternative.readTests(tests[start:i]); !alternative.Narrowed {
+				return true
+			}
+			start = max(start, i-100) // bounds the work on a very long line
+		}
+	}
+	return false
+}
+
 func (f *Find) readTests(tests []string) {
+	tests = append(slices.Clip(tests), "", "", "")
 	for i := 0; i < len(tests)-3; i++ {
 		test, value := tests[i], tests[i+1]
 		negated := i > 0 && Among(tests[i-1], "! -not") || tests[i+2] == "-prune" && Among(tests[i+3], "-o -or")
@@ -59,9 +86,9 @@ func (f *Find) readTests(tests []string) {
 		case Among(test, "-name -iname -path -ipath -wholename") && negated:
 			f.Excluded = append(f.Excluded, value)
 		case Among(test, "-name -iname"):
-			f.Names, f.Narrowed = append(f.Names, value), f.Narrowed || value != "*"
+			f.Names, f.Narrowed = append(f.Names, value), f.Narrowed || !Among(value, "* ?* *.*")
 		case Among(test, "-path -ipath -wholename"):
-			f.Paths, f.Narrowed = append(f.Paths, value), true
+			f.Paths, f.Narrowed = append(f.Paths, value), f.Narrowed || !Among(value, "* ./*")
 		case test == "-type":
 			f.Type = value
 		case test == "-mindepth":

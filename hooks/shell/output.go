@@ -59,11 +59,19 @@ func predict(c *Command) string {
 			return predictPath(c, operands[0])
 		}
 	case "git":
-		if _, name, args := c.Git(); name == "rev-parse" && len(args) == 1 {
-			return predictRepoPath(c.Dir, args[0].Text)
+		if _, name, args := c.Git(); name == "rev-parse" && (len(args) == 1 || len(args) == 2 && c.HasArgs("--path-format")) {
+			return predictRepoPath(c.Dir, args[len(args)-1].Text)
 		}
 	}
 	return Unknown
+}
+
+func (o Output) endsWithKnownPath() bool {
+	if o.Sink != Captured || o.writers == nil || len(*o.writers) == 0 {
+		return false
+	}
+	last := (*o.writers)[len(*o.writers)-1]
+	return last.Is("git pwd mktemp realpath readlink") && last.output != Unknown
 }
 
 func predictPath(c *Command, path Word) string {
@@ -155,15 +163,28 @@ func (w *walker) noteWrites(cmd *Command) {
 	}
 	for _, file := range files {
 		if path := cmd.fileKey(file); path != "" && !strings.HasPrefix(path, "/dev/") {
-			if w.written == nil {
-				w.written = map[string]Word{}
-			}
 			content := Word{Text: cmd.output, From: []*Command{cmd}}
 			if before, ok := w.written[path]; ok && slices.ContainsFunc(cmd.Redirects, func(r Redirect) bool { return r.Appends }) {
 				content = join([]Word{before, content}, "")
 				w.spend(len(content.Text) / 4)
 			}
-			w.written[path] = content
+			w.noteContent(path, content)
+		}
+	}
+}
+
+func (w *walker) noteContent(path string, content Word) {
+	if w.written == nil {
+		w.written = map[string]Word{}
+	}
+	w.written[path] = content
+}
+
+// noteCopy follows a file that this command line wrote to its new name.
+func (w *walker) noteCopy(cmd *Command) {
+	if files := ParseFlags(cmd.Args, "").Operands; len(files) == 2 && cmd.fileKey(files[1]) != "" {
+		if content, ok := w.written[cmd.fileKey(files[0])]; ok {
+			w.noteContent(cmd.fileKey(files[1]), content)
 		}
 	}
 }
@@ -186,7 +207,8 @@ func savedAs(cmd *Command) []Word {
 	files := flags.Values(output)
 	if len(files) == 0 && (cmd.Program == "wget" || flags.Has("-O --remote-name")) {
 		for _, url := range flags.Operands {
-			files = append(files, Word{Text: filepath.Join(flags.Value(folder), filepath.Base(url.Text))})
+			path, _, _ := strings.Cut(url.Text, "?")
+			files = append(files, Word{Text: filepath.Join(flags.Value(folder), filepath.Base(path))})
 		}
 	}
 	return files
@@ -194,7 +216,7 @@ func savedAs(cmd *Command) []Word {
 
 // content returns what a file holds, where this command line tells.
 func (w *walker) content(cmd *Command, file Word) Word {
-	isStdin := Among(file.Text, "- /dev/stdin")
+	isStdin := Among(file.Text, "- /dev/stdin /dev/fd/0")
 	switch {
 	case file.Pipe:
 		return Printed(file.From)

@@ -75,10 +75,25 @@ func (w *walker) parameter(node *syntax.ParamExp, f frame) []Word {
 		return []Word{{Text: Unknown}}
 	case node.Repl != nil && node.Repl.All && node.Repl.Orig != nil && Among(node.Repl.Orig.Lit(), "? ."):
 		return []Word{{Text: Unknown}}
+	case node.Repl != nil && len(values) == 1 && values[0].Known():
+		return []Word{w.replace(values[0], node.Repl, f)}
 	case node.Slice != nil || node.Repl != nil:
 		return []Word{join(values, " ").With(Unknown)}
 	}
 	return values
+}
+
+// replace does ${text/old/new}, where old is plain text.
+func (w *walker) replace(value Word, node *syntax.Replace, f frame) Word {
+	old, with, count := w.word(node.Orig, f), w.word(node.With, f), 1
+	if node.All {
+		count = strings.Count(value.Text, old.Text)
+	}
+	value.inherit(with)
+	if old.Text == "" || strings.ContainsAny(old.Text, "*?[#%"+Unknown) || !w.spend(count*len(with.Text)) {
+		return value.With(Unknown)
+	}
+	return value.With(strings.Replace(value.Text, old.Text, with.Text, count))
 }
 
 // isGlimpse reports whether a slice such as ${KEY:0:4} is too short to give a value away.

@@ -37,6 +37,7 @@ type Command struct {
 	Program   string // the base name; "" for a bare redirect or assignment
 	Args      []Word
 	Dir       string // absolute, or "" when unknown; follows cd and git -C
+	MeantDir  string // where a cd that failed was to lead
 	Env       []Assignment
 	In        Input
 	Out       Output

@@ -32,6 +32,7 @@ type scope struct {
 	vars             map[string][]Word // a scalar is an array of one
 	sharesVars       bool              // vars is the parent's until the first assignment
 	params           []Word            // from $1; nil when unknown
+	failed           failedMove
 	traced           bool
 	astray           bool // the last cd was to a variable that is not set
 }
@@ -102,6 +103,7 @@ func (w *walker) stmt(stmt *syntax.Stmt, f frame) {
 		return
 	}
 	defer w.leave()
+	defer w.carryOn(f)
 	if stmt.Background {
 		f = f.subshell()
 	}
@@ -174,7 +176,11 @@ func (w *walker) chain(node *syntax.BinaryCmd, f frame) {
 	slices.Reverse(links)
 	if !isPipe(node) {
 		f.tested = true
-		w.stmts(links, f)
+		w.stmt(links[0], f)
+		if len(links) == 2 && node.Op == syntax.OrStmt && f.out.endsWithKnownPath() {
+			f.out.writers = new([]*Command) // a fallback that is not needed
+		}
+		w.stmts(links[1:], f)
 		return
 	}
 	in := f.in

@@ -8,7 +8,11 @@ import (
 func (w *walker) xargs(cmd *Command, f frame) bool {
 	flags := LeadingFlags(cmd.Args, "-a -d -E -I -J -j -L -n -P -s --arg-file --delimiter --max-args --max-procs --jobs")
 	words := flags.Operands
-	if files := flags.Values("-a --arg-file"); len(files) > 0 {
+	files := flags.Values("-a --arg-file")
+	if len(files) == 0 && len(words) > 0 && f.in.File != nil {
+		files = []Word{*f.in.File}
+	}
+	if len(files) > 0 {
 		reader, writers := f, new([]*Command)
 		reader.out = Output{Sink: Piped, writers: writers}
 		w.run(append(Words("cat"), files...), nil, reader)

@@ -20,8 +20,10 @@ func Check(call *hooks.Call) []hooks.Verdict {
 	}
 	noHooks := false
 	return shell.Judge(call, func(cmd *shell.Command) *hooks.Verdict {
-		noHooks = noHooks || slices.ContainsFunc(cmd.Env, func(a shell.Assignment) bool { return a.Name == "PLAYBOOK_NO_HOOKS" })
-		return cmp.Or(checkPlaybook(cmd, noHooks), checkGitConfig(cmd), checkChanges(call, cmd))
+		noHooks = noHooks || slices.ContainsFunc(cmd.Env, func(a shell.Assignment) bool {
+			return a.Name == "PLAYBOOK_NO_HOOKS" && a.Value.Text != "" && !shell.Among(strings.ToLower(a.Value.Text), "0 false")
+		})
+		return cmp.Or(checkPlaybook(call, cmd, noHooks), checkGitConfig(cmd), checkChanges(call, cmd))
 	})
 }
 
@@ -29,28 +31,46 @@ func ask(rule, what string) *hooks.Verdict {
 	return shell.Ask(rule, "%s changes the limits that the user set, so it needs their approval. If a guard is in your way, follow its advice, or tell the user what it stopped.", what)
 }
 
-func checkPlaybook(cmd *shell.Command, noHooks bool) *hooks.Verdict {
+func checkPlaybook(call *hooks.Call, cmd *shell.Command, noHooks bool) *hooks.Verdict {
 	if !cmd.Is("playbook") {
 		return nil
 	}
-	flags := shell.ParseFlags(cmd.Args, "--from --ref --harness --only --skip --for")
-	lists := func(option, parts string) bool {
-		named := strings.Split(strings.Join(shell.Texts(flags.Values(option)), ","), ",")
-		return slices.ContainsFunc(named, func(part string) bool { return shell.Among(strings.TrimSpace(part), parts+" "+shell.Unknown) })
-	}
+	flags := shell.ParseFlags(cmd.Args, "--from --ref --harness --only --skip --for --name --apply --permission-mode")
+	isDryRun := flags.Has("-n --dry-run") && shell.Among(cmp.Or(flags.Value("--dry-run"), "true"), "true 1")
 	switch verb := flags.Operand(0); {
-	case flags.Has("-n --dry-run"):
+	case isDryRun:
 	case verb == "guard" && flags.Operand(1) == "off":
 		return ask("guard-off", "Switching a guard off")
 	case verb == "uninstall":
 		return ask("uninstall", "Uninstalling playbook")
-	case verb == "restore" && !flags.Has("--list"):
+	case verb == "restore":
 		return ask("restore", "Restoring a backup can take the guards out. That")
-	case verb != "install" && verb != "sync":
-	case noHooks, lists("--skip", "guards"), flags.Has("--only") && !lists("--only", "guards all"):
+	case verb == "install", verb == "sync":
+		return checkInstall(flags, noHooks)
+	case verb == "automation" && flags.Value("--permission-mode") == "full":
+		return ask("automation", "Running an agent on a timer with full permissions")
+	case verb == "init", verb == "adopt":
+		return checkPath(call, cmd.Path(shell.Word{Text: flags.Operand(1)}), false)
+	case verb == "export":
+		return checkPath(call, cmd.Path(shell.Word{Text: flags.Operand(2)}), false)
+	}
+	return nil
+}
+
+func checkInstall(flags shell.Flags, noHooks bool) *hooks.Verdict {
+	lists := func(option, parts string) bool {
+		named := strings.Split(strings.ToLower(strings.Join(shell.Texts(flags.Values(option)), ",")), ",")
+		return slices.ContainsFunc(named, func(part string) bool { return shell.Among(strings.Trim(part, ` "`), parts) })
+	}
+	switch {
+	case noHooks, lists("--skip", "guards "+shell.Unknown), flags.Has("--only") && !lists("--only", "guards all"):
 		return ask("uninstall", "Installing without the guards")
-	case flags.Has("--harness") && !flags.Has("--project") && !lists("--harness", "all"):
+	case flags.Has("--harness") && !lists("--harness", "all"):
 		return ask("uninstall", "Choosing harnesses takes the guards out of the others. That")
+	case flags.Has("--from --ref") || len(flags.Operands) > 1:
+		return ask("other-rules", "Another rules repo, commit or profile brings its own guard settings. That")
+	case flags.Has("-y --yes --trust-codex-hooks"):
+		return ask("consent", "Accepting new scripts and settings in the user's place")
 	}
 	return nil
 }
