@@ -47,6 +47,9 @@ func awkwardHomes() (scenarios []scenario) {
 		{name: "a skill and a subagent in UTF-16", only: claudeAndCodex, before: func(w *world) {
 			w.resave(utf16, "skills/team-skill/SKILL.md", "agents/team-helper.md")
 		}},
+		{name: "rules that import another harness's", only: claudeOnly, before: ownRules("RULE-OWN\n\n@~/.codex/AGENTS.md\n"), after: func(w *world) {
+			w.install("--harness", "claude,codex")
+		}},
 		{name: "an override file", only: codexOnly, before: func(w *world) { w.Write("~/.codex/AGENTS.override.md", "RULE-OWN\n") }},
 		{name: "one rules file for two harnesses", only: claudeAndCodex, before: shareRulesFile, after: func(w *world) {
 			w.install("--harness", "claude,codex")

@@ -2,6 +2,7 @@
 package compose
 
 import (
+	"errors"
 	"fmt"
 	"path/filepath"
 	"slices"
@@ -161,11 +162,14 @@ func Profiles(dir string) ([]string, error) {
 	return slices.Compact(profiles), err
 }
 
+// ErrNoProfile is behind the failure to load a profile that the repo does not have.
+var ErrNoProfile = errors.New("there is no profile")
+
 func (p *Playbook) checkProfile() error {
 	if p.Profile == "" || slices.Contains(p.Profiles, p.Profile) {
 		return nil
 	}
-	failure := fault.New("there is no profile %q", p.Profile)
+	failure := fault.New("%w %q", ErrNoProfile, p.Profile)
 	if p.Profiles == nil {
 		return failure.Try("This rules repo has no profiles: run `playbook install none`.")
 	}

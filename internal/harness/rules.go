@@ -1,6 +1,7 @@
 package harness
 
 import (
+	"slices"
 	"strings"
 	"unicode"
 
@@ -31,6 +32,8 @@ func (s *Setup) InlineRules(path string) {
 	switch {
 	case s.Project != "" || !s.Exposed(path):
 		s.addRules(path, p.Rules, rankInline, p.Rules != p.SharedRules)
+	case s.fenced(path):
+		s.PointToRules(path) // The planner says why nothing is written.
 	case p.InlineTracked:
 		s.addRules(path, p.SharedRules, rankInline, false)
 		if p.Rules != p.SharedRules {
@@ -64,6 +67,26 @@ func (s *Setup) addRules(path, text string, rank int, private bool) {
 		s.blocks[disk.Real(path)] = max(rank, s.blocks[disk.Real(path)])
 	}
 }
+
+// DropRepeatedImports takes out the import from a file that already imports one in which another harness has the full rules.
+func DropRepeatedImports(setups []*Setup) {
+	var full []string
+	for _, s := range setups {
+		for _, c := range s.Claims {
+			if c.Kind == claim.Block && c.Rank == rankInline && (c.Private || s.Playbook.Rules == s.Playbook.SharedRules) && !s.fenced(c.Path) {
+				full = append(full, disk.Real(c.Path))
+			}
+		}
+	}
+	for _, s := range setups {
+		s.Claims = slices.DeleteFunc(s.Claims, func(c claim.Claim) bool {
+			return c.Kind == claim.Block && c.Rank == rankImport && full != nil &&
+				slices.ContainsFunc(s.Loaded(c.Path)[1:], func(path string) bool { return slices.Contains(full, path) })
+		})
+	}
+}
+
+func (s *Setup) fenced(path string) bool { return s.Fence != nil && s.Fence(disk.Real(path)) != "" }
 
 // Inlined reports whether a harness earlier in the list puts the rules' text into the file that path leads to.
 func (s *Setup) Inlined(path string) bool { return s.blocks[disk.Real(path)] == rankInline }

@@ -29,6 +29,8 @@ type Shared struct {
 	Exported []string
 	// Preview is what the file at path would hold after a run with these claims.
 	Preview func(claims []claim.Claim, path string) ([]byte, error)
+	// Fence, if set, says why nothing may be written at a resolved path, or returns "".
+	Fence func(path string) string
 
 	exposed map[string]bool
 	blocks  map[string]int // the rank of the rules block that is claimed so far, by resolved path

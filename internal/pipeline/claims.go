@@ -70,7 +70,7 @@ func (r *run) planClaims(swapped map[string]bool) (err error) {
 	in := r.planInput()
 	shared := &harness.Shared{
 		Playbook: r.Playbook, Records: r.Old.Records, Block: r.Scope.Block, Parts: r.Parts(r.Choices),
-		Options: r.request.Options, Exported: slices.Clone(r.Old.Exported), Interrupted: r.Interrupted, Swapped: swapped,
+		Options: r.request.Options, Exported: slices.Clone(r.Old.Exported), Interrupted: r.Interrupted, Swapped: swapped, Fence: in.Fence,
 		Preview: func(claims []claim.Claim, path string) ([]byte, error) {
 			part := in
 			part.Claims = claims
@@ -117,8 +117,14 @@ func (r *run) gather(shared *harness.Shared) (claims [][]claim.Claim, err error)
 			if err != nil {
 				return nil, err
 			}
-			r.Setups, r.Notes, claims = append(r.Setups, setup), append(r.Notes, setup.Notes...), append(claims, setup.Claims)
+			r.Setups, r.Notes = append(r.Setups, setup), append(r.Notes, setup.Notes...)
 		}
+	}
+	if r.Project == "" {
+		harness.DropRepeatedImports(r.Setups)
+	}
+	for _, setup := range r.Setups {
+		claims = append(claims, setup.Claims)
 	}
 	return claims, nil
 }

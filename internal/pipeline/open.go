@@ -1,10 +1,12 @@
 package pipeline
 
 import (
+	"errors"
 	"os"
 	"path/filepath"
 
 	"playbook/internal/apply"
+	"playbook/internal/compose"
 	"playbook/internal/disk"
 	"playbook/internal/fault"
 	"playbook/internal/source"
@@ -62,6 +64,10 @@ func (r *run) openSource() (err error) {
 	}
 	r.carryProfile()
 	if r.Playbook, err = r.Compose(r.Tree.Dir, r.Choices.Profile, spec.Kind == source.Directory); err != nil {
+		if errors.Is(err, compose.ErrNoProfile) && r.request.Profile == nil {
+			failure := fault.From(err)
+			return failure.Try("%s Choose with `playbook install%s PROFILE`, where none drops the remembered one.", failure.Hint, r.scopeFlag())
+		}
 		return r.inSource(err)
 	}
 	if spec.SameRepo(r.Old.Source) && r.Old.Commit != r.Tree.Commit {

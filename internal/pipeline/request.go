@@ -1,11 +1,14 @@
 package pipeline
 
 import (
+	"path/filepath"
 	"slices"
 	"strings"
 
 	"playbook/internal/claim"
+	"playbook/internal/disk"
 	"playbook/internal/fault"
+	"playbook/internal/machine"
 	"playbook/internal/receipt"
 	"playbook/internal/source"
 )
@@ -62,6 +65,10 @@ func (p *Pipeline) choose(request Request, old receipt.Choices) (next receipt.Ch
 		if next.Source, err = source.Parse(*request.From, p.Machine); err != nil {
 			return next, err
 		}
+		if p.Project == "" && next.Source.Kind == source.Directory && p.passesThroughOwn(next.Source.Location) {
+			return next, fault.New("is inside playbook's own folder, which each install rewrites").In(next.Source.Location).
+				Try("Name the rules repo by its URL or by its own place; `playbook status` shows it.")
+		}
 		if p.Project != "" {
 			next.Source = next.Source.ByRealPath()
 		}
@@ -92,6 +99,17 @@ func (p *Pipeline) choose(request Request, old receipt.Choices) (next receipt.Ch
 		}
 	}
 	return next, err
+}
+
+// passesThroughOwn reports whether the way to a folder leads into playbook's own, even if a link leads out again.
+func (p *Pipeline) passesThroughOwn(dir string) bool {
+	own := disk.Real(string(p.Machine.Own))
+	for ; dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+		if _, inside := machine.Within(own, disk.Real(dir)); inside {
+			return true
+		}
+	}
+	return false
 }
 
 // pick returns the named items in their usual order. "all" resets the set, which is then nil.
