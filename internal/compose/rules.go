@@ -109,7 +109,7 @@ func FenceAfter(open, line string) string {
 	}
 	rest := strings.TrimLeft(text, text[:1])
 	switch run := text[:len(text)-len(rest)]; {
-	case open == "" && !(run[0] == '`' && strings.Contains(rest, "`")):
+	case open == "" && (run[0] != '`' || !strings.Contains(rest, "`")):
 		return run
 	case open != "" && rest == "" && strings.HasPrefix(run, open):
 		return ""

@@ -151,7 +151,11 @@ func (l *list) remove(it *item, at layout) {
 	case inComment:
 		*next = kept + strings.TrimLeft(following, " \t")
 	case len(l.items) == 0 && hasBreak(lead) && isBlank(kept+following) && broken:
-		closing := trimEnding(strings.TrimSuffix(following, lastLine(following)))
+		// Only the break that add wrote goes: a lone carriage return before it is the user's.
+		closing, exact := strings.CutSuffix(strings.TrimSuffix(following, lastLine(following)), at.newline)
+		if !exact {
+			closing = trimEnding(closing)
+		}
 		*next = kept + closing
 	default:
 		*next = kept + following

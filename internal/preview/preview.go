@@ -71,7 +71,8 @@ func leaves(path string, before, after disk.Node, mask func(string) string) stri
 		return fmt.Sprintf("Binary files %s and %s differ\n", label(before), label(after))
 	}
 	old, now := strings.ReplaceAll(text(before), "\x00", ""), strings.ReplaceAll(text(after), "\x00", "")
-	if diff := udiff.Unified(label(before), label(after), mask(old), mask(now)); diff != "" {
+	oldNear, nowNear := nearChanges(old, now)
+	if diff := udiff.Unified(label(before), label(after), mask(oldNear), mask(nowNear)); diff != "" {
 		return diff
 	}
 	why := "only a masked value differs"
