@@ -3,9 +3,12 @@ package rig
 
 import (
 	"fmt"
+	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
+	"sync"
 	"testing"
 )
 
@@ -37,11 +40,21 @@ func buildAndRun(run func() int) (int, error) {
 	return run(), nil
 }
 
+// dependOnSources looks at the product's files during a test, which is how go test knows when its cached result is stale.
+var dependOnSources = sync.OnceFunc(func() {
+	_, self, _, _ := runtime.Caller(0)
+	root := filepath.Join(filepath.Dir(self), "..", "..")
+	for _, dir := range []string{"go.mod", "starter.go", "adapters", "cmd", "hooks", "internal", "playbook", "profiles"} {
+		_ = filepath.Walk(filepath.Join(root, dir), func(string, fs.FileInfo, error) error { return nil })
+	}
+})
+
 // Binary is the path of the built playbook.
 func Binary() string { return filepath.Join(binDir, "playbook") }
 
 // Environ is a whole environment for a scratch home: playbook and the system's tools are on the PATH, and no harness.
 func Environ(home string) []string {
+	dependOnSources()
 	return []string{
 		"HOME=" + home,
 		"PATH=" + binDir + ":/usr/bin:/bin",
