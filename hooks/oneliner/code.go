@@ -108,7 +108,7 @@ func (l *lexer) quoted(rest string, outermost bool) int {
 	if quote == "`" && (l.language != "node" || l.afterDollar) {
 		l.backticks(body)
 	} else {
-		l.add(String, blanked(body, marker))
+		l.add(String, l.blanked(body, marker))
 	}
 	for outermost && marker != "" {
 		_, after, found := strings.Cut(body, marker)
@@ -116,11 +116,9 @@ func (l *lexer) quoted(rest string, outermost bool) int {
 			break
 		}
 		var expression string
-		expression, body, _ = strings.Cut(after, "}")
-		if l.language == "perl" {
-			expression = "ENV{" + expression + "}"
+		if expression, body = l.interpolated(after); folderOf(expression) == unknown {
+			l.scan(expression, false)
 		}
-		l.scan(expression, false)
 	}
 	return min(end+len(quote), len(rest))
 }
@@ -144,16 +142,30 @@ func (l *lexer) backticks(command string) {
 	l.symbol(")")
 }
 
-// blanked returns a formatted string with each expression in it unknown.
-func blanked(body, marker string) string {
+// blanked returns a formatted string with each expression in it unknown, but for the home folder and the current one.
+func (l *lexer) blanked(body, marker string) string {
 	if marker == "" {
 		return body
 	}
-	pieces := strings.Split(body, marker)
-	for i, piece := range pieces[1:] {
-		_, pieces[i+1], _ = strings.Cut(piece, "}")
+	var text strings.Builder
+	for {
+		before, after, found := strings.Cut(body, marker)
+		if text.WriteString(before); !found {
+			return text.String()
+		}
+		var expression string
+		expression, body = l.interpolated(after)
+		text.WriteString(folderOf(expression))
 	}
-	return strings.Join(pieces, unknown)
+}
+
+// interpolated splits the text after a marker into the expression and the rest.
+func (l *lexer) interpolated(text string) (expression, rest string) {
+	expression, rest, _ = strings.Cut(text, "}")
+	if l.language == "perl" {
+		expression = "ENV{" + expression + "}"
+	}
+	return expression, rest
 }
 
 // patternLength returns the length of the /pattern/ at the start of rest, or 1 if it does not end on its line.

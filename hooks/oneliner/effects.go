@@ -104,12 +104,8 @@ func (c Code) OpensForWriting(i int) bool {
 // concatenated returns a call's first string with what + adds to it.
 func (c Code) concatenated(i int, first string) string {
 	tokens := c.resolved(i)
-	for j := 1; tokens.Is(j, "+", ".") && tokens.At(j-1).Kind != Symbol && !tokens.Is(j+2, "("); j += 2 {
-		if tokens.At(j+1).Kind == String {
-			first += tokens[j+1].Text
-		} else {
-			first += unknown
-		}
+	if tokens.At(0).Kind == String {
+		first, _ = tokens.sum(0)
 	}
 	return first
 }

@@ -36,15 +36,20 @@ func (c Code) resolved(i int) (tokens Code) {
 // arguments returns a call's leading strings, lists included.
 func (c Code) arguments(i int) (args []string) {
 	tokens := c.resolved(i)
+	after := 0
 	for j, token := range tokens {
 		switch {
+		case j < after:
 		case token.Kind == String:
 			args = append(args, token.Text)
 		case tokens.Is(j, "args") && tokens.Is(j+1, "=", ":"), tokens.Is(j, "{") && tokens.Is(j+1, "args"):
 		case tokens.Is(j, "{") || tokens.Is(j+1, "=") && !tokens.Is(j, "args"):
 			return args
 		case token.Kind == Name && tokens.Is(j-1, ",", "["):
-			args = append(args, unknown)
+			value, end := tokens.sum(j)
+			if args = append(args, value); value != unknown {
+				after = end
+			}
 		}
 	}
 	return args
