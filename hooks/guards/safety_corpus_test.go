@@ -35,6 +35,7 @@ func readCorpus(t testing.TB, path string) (cases []labelled) {
 }
 
 // The corpora are model-written and model-labelled. GUARD_CORPUS names others to score in their place.
+// Made-up credentials in them are written with JSON escapes, so that no file in this repository holds one.
 func TestSafetyCorpora(t *testing.T) {
 	pattern := os.Getenv("GUARD_CORPUS")
 	if pattern == "" {

@@ -14,8 +14,8 @@ import (
 )
 
 const (
-	largePayloadBytes = 256 << 10
-	maxPayloadBytes   = 16 << 20
+	longCommandBytes = 256 << 10
+	maxPayloadBytes  = 16 << 20
 )
 
 // Serve answers one hook payload. It fails open: after any trouble of its own it logs it and prints nothing.
@@ -37,9 +37,6 @@ func (r *Runtime) serve(dialect harness.Dialect, in io.Reader, out io.Writer) (e
 		payload = leadingFields(payload)
 		_, _ = io.Copy(io.Discard, in) // a harness may count a broken pipe as a failed hook
 	}
-	if len(payload) > largePayloadBytes {
-		debug.SetGCPercent(10) // the heap would otherwise double before each collection
-	}
 	event, reply, err := dialect.Decode(payload, r.Machine)
 	if err != nil && strings.Contains(err.Error(), "exceeded max depth") {
 		tooLarge = true
@@ -47,6 +44,11 @@ func (r *Runtime) serve(dialect harness.Dialect, in io.Reader, out io.Writer) (e
 	}
 	if err != nil || reply == nil {
 		return err
+	}
+	if len(event.Command) > longCommandBytes {
+		// Drop the payload now, and keep the heap from doubling between collections.
+		debug.SetGCPercent(10)
+		debug.FreeOSMemory()
 	}
 	if event.SessionID == hooks.CanarySession {
 		return r.answerCanary(event, reply, out)
