@@ -40,7 +40,10 @@ func (r *Runtime) serve(dialect harness.Dialect, in io.Reader, out io.Writer) (e
 	event, reply, err := dialect.Decode(payload, r.Machine)
 	if err != nil && strings.Contains(err.Error(), "exceeded max depth") {
 		tooLarge = true
-		event, reply, err = dialect.Decode(leadingFields(payload), r.Machine)
+		var again error
+		if event, reply, again = dialect.Decode(leadingFields(payload), r.Machine); again == nil {
+			err = nil
+		}
 	}
 	if err != nil || reply == nil {
 		return err
