@@ -5,6 +5,7 @@ import (
 	"embed"
 	"io/fs"
 	"strings"
+	"sync"
 	"testing/fstest"
 )
 
@@ -20,7 +21,14 @@ import (
 var embedded embed.FS
 
 // Starter returns the starter as the root of a rules repo: the playbook folder, with profiles inside it.
-func Starter() fs.FS {
+func Starter() fs.FS { return onDemand(sync.OnceValue(unpack)) }
+
+// onDemand spares the runs that have another source.
+type onDemand func() fs.FS
+
+func (files onDemand) Open(name string) (fs.File, error) { return files().Open(name) }
+
+func unpack() fs.FS {
 	repo := fstest.MapFS{}
 	err := fs.WalkDir(embedded, ".", func(name string, entry fs.DirEntry, err error) error {
 		if err != nil || entry.IsDir() {

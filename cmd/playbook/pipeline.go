@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"runtime"
+	"runtime/debug"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -20,6 +22,7 @@ import (
 
 // pipeline sets up the user's scope, or that of the project around the current folder.
 func (a *app) pipeline(project bool) (p *pipeline.Pipeline, err error) {
+	deferCollection()
 	p = &pipeline.Pipeline{Machine: a.machine, Adapters: adapters.All(), Starter: playbook.Starter()}
 	p.Waiting = func() { fmt.Fprintln(a.messages, "Waiting for another playbook to finish…") }
 	if isTerminal(a.messages) {
@@ -32,6 +35,12 @@ func (a *app) pipeline(project bool) (p *pipeline.Pipeline, err error) {
 	}
 	p.Program, err = os.Executable()
 	return p, err
+}
+
+// deferCollection lets the heap reach 16 MB before the first garbage collection, so that a run of usual size needs none.
+func deferCollection() {
+	usual := debug.SetGCPercent(400)
+	runtime.AddCleanup(new([32]byte), func(percent int) { debug.SetGCPercent(percent) }, usual)
 }
 
 // runOptions are the flags of install, sync, diff and uninstall.

@@ -83,16 +83,14 @@ func (p *Playbook) loadSkills(in Input) error {
 // ReadSkill reads the skill in a folder, or returns nil when it has no SKILL.md.
 func ReadSkill(dir string) (*Skill, error) {
 	path := filepath.Join(dir, "SKILL.md")
-	raw, err := readRaw(path)
+	raw, linked, err := readRaw(path)
 	if err != nil {
 		return nil, err
 	} else if raw == nil {
 		names, _ := list(dir)
 		return nil, checkCase(dir, names, "SKILL.md")
 	}
-	skill := &Skill{Name: filepath.Base(dir)}
-	_, err = os.Readlink(path)
-	skill.Linked = err == nil
+	skill := &Skill{Name: filepath.Base(dir), Linked: linked}
 	if skill.Encoded = len(raw) > 0 && raw[0] >= 0xEF; skill.Encoded {
 		skill.Wide, raw = isWide(raw), toText(raw)
 	}
@@ -172,7 +170,7 @@ func (p *Playbook) loadAgents(in Input) error {
 // ReadAgent reads the subagent at a path relative to dir.
 func ReadAgent(dir, file string) (Agent, error) {
 	agent, path := Agent{File: file}, filepath.Join(dir, file)
-	raw, err := readRaw(path)
+	raw, _, err := readRaw(path)
 	if err != nil {
 		return agent, err
 	}

@@ -17,28 +17,31 @@ import (
 
 // ReadText returns a file as UTF-8 with LF endings, or nil when there is none.
 func ReadText(path string) ([]byte, error) {
-	raw, err := readRaw(path)
+	raw, _, err := readRaw(path)
 	if raw == nil {
 		return nil, err
 	}
 	return toText(raw), nil
 }
 
-func readRaw(path string) ([]byte, error) {
-	info, err := os.Stat(path)
+// readRaw returns a file's bytes, or nil when there is none, and whether path is a link to it.
+func readRaw(path string) (raw []byte, linked bool, err error) {
+	info, err := os.Lstat(path)
+	if linked = err == nil && info.Mode()&os.ModeSymlink != 0; linked {
+		info, err = os.Stat(path)
+	}
 	switch {
 	case disk.IsAbsent(err):
-		return nil, nil
-	case err == nil && !info.Mode().IsRegular():
-		return nil, fault.New("is not a regular file").In(path).Try("Put a text file there.")
-	case err == nil && info.Size() > MaxTextSize:
-		return nil, tooLarge(path)
+		return nil, linked, nil
+	case err != nil:
+		return nil, linked, disk.Failure(path, "read", err)
+	case !info.Mode().IsRegular():
+		return nil, linked, fault.New("is not a regular file").In(path).Try("Put a text file there.")
+	case info.Size() > MaxTextSize:
+		return nil, linked, tooLarge(path)
 	}
-	raw, err := os.ReadFile(path)
-	if err != nil {
-		return nil, disk.Failure(path, "read", err)
-	}
-	return raw, nil
+	raw, err = disk.ReadSized(path, info.Size())
+	return raw, linked, err
 }
 
 func tooLarge(path string) error {
@@ -55,6 +58,9 @@ func toText(raw []byte) []byte {
 
 // checkEncoding names the first line of a file that is not UTF-8.
 func checkEncoding(path string, text []byte) error {
+	if utf8.Valid(text) && bytes.IndexByte(text, 0) < 0 {
+		return nil
+	}
 	number := 0
 	for line := range bytes.Lines(text) {
 		if number++; !utf8.Valid(line) || bytes.IndexByte(line, 0) >= 0 {

@@ -2,6 +2,8 @@ package disk
 
 import (
 	"bytes"
+	"errors"
+	"io"
 	"os"
 )
 
@@ -22,8 +24,19 @@ func SameProgram(original, copy string) bool {
 	return os.SameFile(a, b) || a.ModTime().Equal(b.ModTime()) || sameBytes(original, copy)
 }
 
+// sameBytes compares piece by piece, since fresh memory for two whole programs costs more than reading them.
 func sameBytes(a, b string) bool {
-	first, errA := os.ReadFile(a)
-	second, errB := os.ReadFile(b)
-	return errA == nil && errB == nil && bytes.Equal(first, second)
+	first, errA := os.Open(a)
+	defer first.Close()
+	second, errB := os.Open(b)
+	defer second.Close()
+	x, y := make([]byte, 64<<10), make([]byte, 64<<10)
+	for errA == nil && errB == nil {
+		var n, m int
+		n, errA = first.Read(x)
+		if m, errB = io.ReadFull(second, y[:n]); !bytes.Equal(x[:n], y[:m]) {
+			return false
+		}
+	}
+	return errors.Is(errA, io.EOF) && errB == nil
 }

@@ -7,6 +7,8 @@ import (
 	"reflect"
 	"strconv"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"go.yaml.in/yaml/v3"
 
@@ -75,15 +77,14 @@ func Decode(text []byte, into any) (body []byte, err error) {
 	if len(header) > maxHeader {
 		return nil, fault.New("the frontmatter is larger than %d KB", maxHeader>>10).At(1, 0).Try("Move the long text below it.")
 	}
-	var document yaml.Node
-	// The newline stands for the opening dashes, so that YAML counts lines as the file does.
-	if err := yaml.Unmarshal(append([]byte("\n"), header...), &document); err != nil {
-		return nil, explain(err, header)
+	top := plainPairs(header)
+	if top == nil {
+		if top, err = parse(header); err != nil {
+			return nil, explain(err, header)
+		} else if top == nil {
+			return body, nil
+		}
 	}
-	if len(document.Content) == 0 {
-		return body, nil
-	}
-	top := document.Content[0]
 	if top.Kind != yaml.MappingNode {
 		return nil, fault.New("the frontmatter is not a set of keys and values").At(top.Line, 0).Try("Write one `key: value` on each line.")
 	}
@@ -98,6 +99,40 @@ func Decode(text []byte, into any) (body []byte, err error) {
 		return nil, explain(err, header)
 	}
 	return body, nil
+}
+
+func parse(header []byte) (*yaml.Node, error) {
+	var document yaml.Node
+	// The newline stands for the opening dashes, so that YAML counts lines as the file does.
+	if err := yaml.Unmarshal(append([]byte("\n"), header...), &document); err != nil || len(document.Content) == 0 {
+		return nil, err
+	}
+	return document.Content[0], nil
+}
+
+// plainPairs is parse for the usual header, whose every line is `key: some words`, and nil for any other.
+// Setting up the YAML parser would otherwise be the largest cost of each skill.
+func plainPairs(header []byte) *yaml.Node {
+	const maxKey = 64
+	top, number := &yaml.Node{Kind: yaml.MappingNode, Line: 2, Column: 1}, 1
+	for line := range strings.Lines(string(header)) {
+		key, value, _ := strings.Cut(strings.TrimSuffix(line, "\n"), ": ")
+		if number++; len(key) > maxKey || !isPlain(key) || !isPlain(value) {
+			return nil
+		}
+		top.Content = append(top.Content, &yaml.Node{Kind: yaml.ScalarNode, Value: key, Line: number, Column: 1},
+			&yaml.Node{Kind: yaml.ScalarNode, Value: value, Line: number, Column: utf8.RuneCountInString(key) + 3})
+	}
+	if top.Content == nil {
+		return nil
+	}
+	return top
+}
+
+func isPlain(text string) bool {
+	first, _ := utf8.DecodeRuneInString(text)
+	return unicode.IsLetter(first) && !strings.HasSuffix(text, " ") &&
+		!strings.ContainsFunc(text, func(r rune) bool { return r == ':' || r == '#' || r == utf8.RuneError || !unicode.IsPrint(r) })
 }
 
 func fits(node *yaml.Node, depth int, budget *int) bool {

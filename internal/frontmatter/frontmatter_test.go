@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"reflect"
 	"strings"
 	"testing"
 
@@ -73,13 +74,21 @@ func TestErrorsNameLineAndCause(t *testing.T) {
 }
 
 func FuzzDecode(f *testing.F) {
-	for _, seed := range []string{clean, "\uFEFF---\r\na: &a [*a]\r\n---", "---\n<<: {name: x}\nb: c: d\n---\n", "---"} {
+	for _, seed := range []string{clean, "\uFEFF---\r\na: &a [*a]\r\n---", "---\n<<: {name: x}\nb: c: d\n---\n", "---",
+		"---\nname: a-1\ndescription: Zoë's [plan], {or} - \"not\" *this* & 日本\nother: true\nnull: Null\n---\n"} {
 		f.Add([]byte(seed))
 	}
 	f.Fuzz(func(t *testing.T, text []byte) {
 		body, err := Decode(text, &skill{})
 		if known, ok := errors.AsType[*fault.Error](err); err != nil && (!ok || known.Line < 1 || known.Hint == "") {
 			t.Fatalf("error without a line or a hint: %v", err)
+		}
+		if header, _, _ := Split(text); plainPairs(header) != nil {
+			var quick, full any
+			top, err := parse(header)
+			if err != nil || (top.Decode(&full) == nil) != (plainPairs(header).Decode(&quick) == nil) || !reflect.DeepEqual(quick, full) {
+				t.Fatalf("%q: read as %v, but YAML gives %v, %v", header, quick, full, err)
+			}
 		}
 		if !bytes.HasSuffix(text, body) {
 			t.Fatalf("the body %q is not the end of the text", body)

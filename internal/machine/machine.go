@@ -66,7 +66,12 @@ func (m Machine) Tilde(path string) string {
 
 // Shell quotes a path as one shell word, with $HOME for the home folder.
 func (m Machine) Shell(path string) string {
-	escape := strings.NewReplacer(`\`, `\\`, `"`, `\"`, `$`, `\$`, "`", "\\`").Replace
+	escape := func(text string) string {
+		for _, special := range []string{`\`, `"`, `$`, "`"} {
+			text = strings.ReplaceAll(text, special, `\`+special)
+		}
+		return text
+	}
 	if rest, ok := Within(m.Home, path); ok {
 		return `"$HOME/` + escape(filepath.ToSlash(rest)) + `"`
 	}
