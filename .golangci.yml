@@ -30,6 +30,8 @@ linters:
           deny:
             - pkg: playbook/adapters
               desc: imports run cmd, adapters, internal, hooks
+            - pkg: github.com/go-git/go-git/v5/plumbing/object
+              desc: it sets up OpenPGP at every start, and so on every tool call
   exclusions:
     presets: [std-error-handling]
 formatters:

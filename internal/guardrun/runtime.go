@@ -82,8 +82,17 @@ func readPolicy(path string) (hooks.Policy, error) {
 	return policy, nil
 }
 
-func decodePolicy(text []byte) (policy hooks.Policy, err error) {
-	err = json.Unmarshal(bytes.TrimPrefix(text, []byte("\ufeff")), &policy)
+func decodePolicy(text []byte) (hooks.Policy, error) {
+	// The decoder studies every type that it might meet, and most policies have no guard settings.
+	var file struct {
+		hooks.Policy
+		Settings json.RawMessage `json:"guards"`
+	}
+	err := json.Unmarshal(bytes.TrimPrefix(text, []byte("\ufeff")), &file)
+	policy := file.Policy
+	if err == nil && file.Settings != nil {
+		err = json.Unmarshal(file.Settings, &policy.Guards)
+	}
 	if err == nil && policy.Version != hooks.PolicyVersion {
 		err = fmt.Errorf("format %d is not this program's format %d", policy.Version, hooks.PolicyVersion)
 	}

@@ -12,7 +12,6 @@ import (
 	"github.com/go-git/go-billy/v5/osfs"
 	"github.com/go-git/go-git/v5/plumbing"
 	lru "github.com/go-git/go-git/v5/plumbing/cache"
-	"github.com/go-git/go-git/v5/plumbing/object"
 	"github.com/go-git/go-git/v5/storage/filesystem"
 
 	"playbook/internal/fault"
@@ -170,7 +169,7 @@ func (c cache) commitsStarting(prefix string) (commits []plumbing.Hash) {
 	whole, _ := hex.DecodeString(prefix[:len(prefix)&^1])
 	candidates, _ := c.HashesWithPrefix(whole)
 	for _, id := range candidates {
-		if _, err := object.GetCommit(c, id); err == nil && strings.HasPrefix(id.String(), prefix) {
+		if _, err := c.EncodedObject(plumbing.CommitObject, id); err == nil && strings.HasPrefix(id.String(), prefix) {
 			commits = append(commits, id)
 		}
 	}
@@ -179,12 +178,14 @@ func (c cache) commitsStarting(prefix string) (commits []plumbing.Hash) {
 
 // peel follows annotated tags to their commit.
 func (c cache) peel(id plumbing.Hash) (plumbing.Hash, error) {
-	found, err := object.GetObject(c, id)
-	switch found := found.(type) {
-	case *object.Commit:
+	found, err := c.EncodedObject(plumbing.AnyObject, id)
+	if err == nil && found.Type() == plumbing.CommitObject {
 		return id, nil
-	case *object.Tag:
-		return c.peel(found.Target)
+	}
+	if err == nil && found.Type() == plumbing.TagObject {
+		if id, err = c.target(plumbing.TagObject, id); err == nil {
+			return c.peel(id)
+		}
 	}
 	return id, errors.Join(fault.New("%s is not a commit", id).Try("Name a branch, or the tag of a commit, with --ref."), err)
 }

@@ -10,7 +10,6 @@ import (
 
 	"github.com/go-git/go-git/v5/plumbing"
 	"github.com/go-git/go-git/v5/plumbing/filemode"
-	"github.com/go-git/go-git/v5/plumbing/object"
 
 	"playbook/internal/fault"
 )
@@ -29,24 +28,24 @@ func (c cache) entries(commit string) ([]entry, error) {
 	if err != nil {
 		return nil, err
 	}
-	found, err := object.GetCommit(c, id)
+	tree, err := c.target(plumbing.CommitObject, id)
 	if err != nil {
 		return nil, err
 	}
-	return c.appendTree(nil, "", found.TreeHash)
+	return c.appendTree(nil, "", tree)
 }
 
 func (c cache) appendTree(entries []entry, prefix string, id plumbing.Hash) ([]entry, error) {
 	if strings.Count(prefix, "/") > maxDepth {
 		return nil, fault.New("%q is more than %d folders deep", prefix, maxDepth).Try(fixUpstream)
 	}
-	tree, err := object.GetTree(c, id)
+	children, err := c.children(id)
 	if err != nil {
 		return nil, err
 	}
-	for _, item := range tree.Entries {
-		e := entry{path: prefix + item.Name, mode: item.Mode, hash: item.Hash, open: c.opener(item.Hash)}
-		if hostile(item.Name) {
+	for _, e := range children {
+		name := e.path
+		if e.path = prefix + name; hostile(name) {
 			return nil, fault.New("%q is not a safe file name", e.path).Try(fixUpstream)
 		}
 		if entries = append(entries, e); len(entries) > maxEntries {
@@ -61,13 +60,13 @@ func (c cache) appendTree(entries []entry, prefix string, id plumbing.Hash) ([]e
 	return entries, nil
 }
 
-func (c cache) opener(id plumbing.Hash) func() (io.ReadCloser, error) {
+func (c cache) opener(kind plumbing.ObjectType, id plumbing.Hash) func() (io.ReadCloser, error) {
 	return func() (io.ReadCloser, error) {
-		blob, err := c.EncodedObject(plumbing.BlobObject, id)
+		found, err := c.EncodedObject(kind, id)
 		if err != nil {
 			return nil, err
 		}
-		return blob.Reader()
+		return found.Reader()
 	}
 }
 
