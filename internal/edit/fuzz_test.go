@@ -46,10 +46,12 @@ func FuzzJSON(f *testing.F) {
 		f.Add(text, "a>0>0", uint8(i))
 	}
 	f.Fuzz(func(t *testing.T, text, key string, sample uint8) {
+		if nearDepthLimit(text) {
+			return
+		}
+		opensLikeTheLibrary(t, text)
 		for _, format := range []Format{JSON, JSONC, LooseJSON} {
-			if !nearDepthLimit(text) {
-				roundTrips(t, format, text, key, sample)
-			}
+			roundTrips(t, format, text, key, sample)
 		}
 	})
 }
@@ -71,11 +73,25 @@ func nearDepthLimit(text string) bool {
 	return strings.Count(text, "[")+strings.Count(text, "{")+strings.Count(text, ".") > MaxDepth-20
 }
 
+func asScopes(meaning any) any {
+	switch value := meaning.(type) {
+	case map[string]any:
+		table := &scope{}
+		for name, member := range value {
+			table.add(name, asScopes(member))
+		}
+		return table
+	case []any:
+		return copyArray(value, asScopes)
+	}
+	return meaning
+}
+
 func decodesLikeTheLibrary(t failer, text string) {
 	want := map[string]any{}
 	wantErr := toml.Unmarshal([]byte(text), &want)
-	got, err := decodeTOML(text)
-	if (err == nil) != (wantErr == nil) || err == nil && !sameTOML(got, want) {
+	got, err := decodeTOML([]byte(text))
+	if (err == nil) != (wantErr == nil) || err == nil && !sameTOML(got, asScopes(want)) {
 		t.Fatalf("%q\ngot  %v, %v\nwant %v, %v", text, got, err, want, wantErr)
 	}
 }

@@ -60,12 +60,12 @@ func (d *jsonDocument) child(parent *node, path Key, step string) (*item, error)
 		return matches[0], nil
 	default:
 		err := duplicateKey(slices.Concat(path, Key{step}))
-		return nil, d.placeAt(err, matches[1].value.parsed.StartOffset-len(matches[1].head), matches[1].head)
+		return nil, d.placeAt(err, matches[1].value.offset-len(matches[1].head), matches[1].head)
 	}
 }
 
 func (d *jsonDocument) place(err *fault.Error, value *node) error {
-	return d.placeAt(err, value.parsed.StartOffset, value.text)
+	return d.placeAt(err, value.offset, value.text)
 }
 
 // placeAt gives err the place of text, unless an edit wrote that text and the file does not have it yet.
@@ -170,10 +170,10 @@ func (d *jsonDocument) Displace(key Key, value json.RawMessage) (string, error) 
 }
 
 func (d *jsonDocument) PutBack(key Key, original string) error {
-	if err := d.layout.format.screen([]byte(original)); err != nil {
+	if err := d.layout.format.screen(original); err != nil {
 		return err
 	}
-	value, err := parseValue(original)
+	value, err := parseValue(original, []byte(original))
 	if err != nil {
 		return err
 	}
@@ -255,9 +255,6 @@ func (d *jsonDocument) Bytes() ([]byte, error) {
 	}
 	text.WriteString(d.trail)
 	out := text.Bytes()
-	if _, body, err := screenFile(d.layout.format, out); err == nil && json.Valid(body) {
-		return out, nil // plain JSON needs no second tree
-	}
 	if _, err := Parse(d.layout.format, out); err != nil {
 		return nil, unsafeEdit(err)
 	}

@@ -2,6 +2,7 @@ package edit
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -14,8 +15,7 @@ import (
 	"playbook/internal/fault"
 )
 
-func parseJSON(format Format, mark string, body []byte) (Document, error) {
-	text := string(body)
+func parseJSON(format Format, mark, text string, raw []byte) (Document, error) {
 	doc := &jsonDocument{
 		mark:   mark,
 		source: text,
@@ -23,15 +23,15 @@ func parseJSON(format Format, mark string, body []byte) (Document, error) {
 	}
 	if onlyComments(format, text) {
 		doc.trail = text
-		_, err := parseValue("0 " + text)
+		_, err := parseValue("0 "+text, nil)
 		return doc, err
 	}
-	root, err := parseValue(text)
+	root, err := parseValue(text, raw)
 	if err != nil {
 		return nil, err
 	}
-	doc.root = &item{before: text[:root.parsed.StartOffset], value: root}
-	doc.trail = text[root.parsed.EndOffset:]
+	doc.root = &item{before: text[:root.offset], value: root}
+	doc.trail = text[root.offset+len(root.text):]
 	if root.text[0] != '{' {
 		return nil, doc.place(wrongType(nil, root.kind(), "an object"), &root)
 	}
@@ -55,14 +55,19 @@ func onlyComments(format Format, text string) bool {
 	return true
 }
 
-func parseValue(text string) (node, error) {
+// parseValue checks the syntax, and keeps no tree: open reads as much as a key needs. raw is text, where the caller has its bytes.
+func parseValue(text string, raw []byte) (node, error) {
+	if json.Valid(raw) {
+		value := strings.TrimLeft(text, whitespace)
+		return node{text: strings.TrimRight(value, whitespace), offset: len(text) - len(value)}, nil
+	}
 	// hujson wants a line break after a last comment.
 	input := append(append(make([]byte, 0, len(text)+1), text...), '\n')
 	parsed, err := hujson.Parse(input)
 	if err != nil {
 		return node{}, syntaxError(input[:len(text)], err)
 	}
-	return node{text: text[parsed.StartOffset:parsed.EndOffset], parsed: &parsed}, nil
+	return node{text: text[parsed.StartOffset:parsed.EndOffset], offset: parsed.StartOffset}, nil
 }
 
 // syntaxError rewords an error of hujson, which counts columns in bytes and quotes values that may be secret.
@@ -92,34 +97,46 @@ func (n *node) open() *list {
 	if n.list != nil {
 		return n.list
 	}
-	between := func(from, to int) string { return n.text[from-n.parsed.StartOffset : to-n.parsed.StartOffset] }
 	n.list = &list{}
-	add := func(key Key, first, value *hujson.Value) *item {
-		it := &item{
-			before: between(first.StartOffset-len(first.BeforeExtra), first.StartOffset),
-			key:    key,
-			head:   between(first.StartOffset, value.StartOffset),
-			value:  node{text: between(value.StartOffset, value.EndOffset), parsed: value},
-			after:  string(value.AfterExtra),
-		}
+	if n.text[0] == '{' {
+		n.list.named = map[string][]*item{}
+	}
+	// An item runs from start to end, with its value from valueStart. from is past the last comma.
+	from, start, valueStart, end, depth := 1, 0, 0, 0, 0
+	var key Key
+	add := func(after string) {
+		it := &item{n.text[from:start], key, n.text[start:valueStart], node{text: n.text[valueStart:end], offset: n.offset + valueStart}, after}
 		n.list.items = append(n.list.items, it)
-		n.list.trailingComma = value.AfterExtra != nil
-		return it
-	}
-	switch container := n.parsed.Value.(type) {
-	case *hujson.Object:
-		n.list.tail, n.list.named = string(container.AfterExtra), map[string][]*item{}
-		for i := range container.Members {
-			member := &container.Members[i]
-			name := member.Name.Value.(hujson.Literal).String()
-			n.list.named[name] = append(n.list.named[name], add(Key{name}, &member.Name, &member.Value))
+		if key != nil {
+			n.list.named[key[0]] = append(n.list.named[key[0]], it)
 		}
-	case *hujson.Array:
-		n.list.tail = string(container.AfterExtra)
-		for i := range container.Elements {
-			add(nil, &container.Elements[i], &container.Elements[i])
+		start, valueStart, key = 0, 0, nil
+	}
+	for at, token := range LooseJSON.tokens(n.text[:len(n.text)-1]) {
+		switch {
+		case at == 0 || LooseJSON.isComment(token) || token == ":":
+			continue
+		case depth > 0 || valueStart > 0 && token != ",":
+		case token == ",":
+			add(n.text[end:at])
+			from = at + 1
+		case n.list.named != nil && key == nil:
+			start, key = at, Key{hujson.Literal(token).String()}
+		default:
+			start, valueStart = cmp.Or(start, at), at
+		}
+		switch end = at + len(token); token {
+		case "{", "[":
+			depth++
+		case "}", "]":
+			depth--
 		}
 	}
+	if n.list.trailingComma = from > 1 && start == 0; start > 0 {
+		add("")
+		from = end
+	}
+	n.list.tail = n.text[from : len(n.text)-1]
 	return n.list
 }
 
@@ -140,6 +157,9 @@ func (n *node) kind() string {
 // meaning is the value as compact, plain JSON.
 func (n *node) meaning() (json.RawMessage, error) {
 	text := []byte(n.String())
+	if bracket := text[0]; bracket != '{' && bracket != '[' {
+		return text, nil
+	}
 	var out bytes.Buffer
 	if json.Compact(&out, text) == nil {
 		return out.Bytes(), nil
@@ -149,7 +169,7 @@ func (n *node) meaning() (json.RawMessage, error) {
 
 // render spells a value for this place.
 func (l layout) render(value json.RawMessage) (node, error) {
-	if err := JSON.screen(value); err != nil {
+	if err := JSON.screen(string(value)); err != nil {
 		return node{}, err
 	}
 	prefix, step := "", ""
@@ -167,7 +187,7 @@ func (l layout) render(value json.RawMessage) (node, error) {
 	if err != nil {
 		return node{}, fault.New("the value to write is not JSON: %w", err)
 	}
-	return parseValue(breaks.Replace(out.String()))
+	return node{text: breaks.Replace(out.String())}, nil
 }
 
 // nest wraps value in one object for each step of key.

@@ -4,15 +4,13 @@ import (
 	"bytes"
 	"slices"
 	"strings"
-
-	"github.com/tailscale/hujson"
 )
 
 // node is a value as it is spelled. A container stays one piece of text until a key leads into it.
 type node struct {
 	text   string
-	list   *list         // replaces text once the container is opened
-	parsed *hujson.Value // JSON only: where the parts of text are
+	list   *list // replaces text once the container is opened
+	offset int   // JSON only: where text starts in what was parsed
 }
 
 // list is what stands between the brackets of a JSON object, a JSON array or a TOML inline table.

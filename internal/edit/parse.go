@@ -23,15 +23,16 @@ func Parse(format Format, text []byte) (Document, error) {
 		return nil, err
 	}
 	if format == TOML {
-		return parseTOML(mark, string(body))
+		return parseTOML(mark, body)
 	}
-	return parseJSON(format, mark, body)
+	return parseJSON(format, mark, body, text[len(mark):])
 }
 
-func screenFile(format Format, text []byte) (mark string, body []byte, err error) {
-	if mark, body, err = splitBOM(text); err != nil {
-		return "", nil, err
+func screenFile(format Format, text []byte) (mark, body string, err error) {
+	if mark, text, err = splitBOM(text); err != nil {
+		return "", "", err
 	}
+	body = string(text)
 	return mark, body, format.screen(body)
 }
 
@@ -50,13 +51,12 @@ func splitBOM(text []byte) (mark string, body []byte, err error) {
 }
 
 // screen finds what the parsers accept and the format or the limits do not.
-func (f Format) screen(body []byte) error {
-	text := string(body)
+func (f Format) screen(text string) error {
 	depth, dots, values, comma := 0, 0, 0, -1
 	for at, token := range f.tokens(text) {
 		switch {
 		case f.isComment(token) && f == JSON:
-			return fault.New("comment").AtOffset(body, at).Try("Remove it: this file must be plain JSON.")
+			return fault.New("comment").AtOffset([]byte(text), at).Try("Remove it: this file must be plain JSON.")
 		case f.isComment(token):
 			continue
 		case token == "{" || token == "[":
@@ -64,7 +64,7 @@ func (f Format) screen(body []byte) error {
 		case token == "}" || token == "]":
 			depth, dots = depth-1, 0
 			if comma >= 0 && (f == JSON || f == JSONC) {
-				return fault.New("trailing comma").AtOffset(body, comma).Try("Remove it: this file may not have one.")
+				return fault.New("trailing comma").AtOffset([]byte(text), comma).Try("Remove it: this file may not have one.")
 			}
 		case token == "," || token == "=":
 			dots, values = 0, values+1
@@ -72,10 +72,10 @@ func (f Format) screen(body []byte) error {
 			dots++
 		}
 		if max(depth, dots) > MaxDepth {
-			return tooDeep().AtOffset(body, at)
+			return tooDeep().AtOffset([]byte(text), at)
 		}
 		if values > MaxValues {
-			return fault.New("more than the limit of %d values", MaxValues).AtOffset(body, at).Try("Make the file smaller.")
+			return fault.New("more than the limit of %d values", MaxValues).AtOffset([]byte(text), at).Try("Make the file smaller.")
 		}
 		if comma = -1; token == "," {
 			comma = at

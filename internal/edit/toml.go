@@ -13,10 +13,10 @@ type tomlDocument struct {
 	mark     string // the BOM
 	source   string // the text as it was read
 	layout   layout
-	unended  bool // the last line has no line ending
-	sections []*section
+	unended  bool       // the last line has no line ending
+	sections []*section // nil, as root is, until divide
 	root     *table
-	meaning  map[string]any
+	meaning  *scope
 	changed  bool
 }
 
@@ -24,11 +24,11 @@ type tomlDocument struct {
 func (d *tomlDocument) resolve(key Key) (value any, depth int, err error) {
 	value = d.meaning
 	for depth, step := range key {
-		parent, ok := value.(map[string]any)
+		parent, ok := value.(*scope)
 		if !ok {
 			return nil, depth, d.place(wrongType(key[:depth], tomlKind(value), "a table"), key[:depth])
 		}
-		if value = parent[step]; value == nil {
+		if value = parent.get(step); value == nil {
 			return nil, depth, nil
 		}
 	}
@@ -45,7 +45,7 @@ func (d *tomlDocument) place(err *fault.Error, key Key) error {
 
 func (d *tomlDocument) Get(key Key) (json.RawMessage, error) {
 	value, _, err := d.resolve(key)
-	if value == nil || len(key) == 0 && len(d.meaning) == 0 {
+	if value == nil || len(key) == 0 && len(d.meaning.entries) == 0 {
 		return nil, err
 	}
 	return jsonFromTOML(value), nil
@@ -74,8 +74,8 @@ func (d *tomlDocument) set(key Key, value tomlValue) ([]Key, error) {
 	case at.pair != nil:
 		d.replacePair(at.pair, value.inline)
 	case len(rest) == 0 && at.section != nil && value.isTable:
-		for name := range at.children {
-			d.remove(slices.Concat(key, Key{name}), d.keepComments)
+		for _, child := range slices.Clone(at.children.entries) {
+			d.remove(slices.Concat(key, Key{child.name}), d.keepComments)
 		}
 		d.addPairs(at.section, value)
 	default:
@@ -132,14 +132,14 @@ func (d *tomlDocument) record(key Key, value any) {
 	d.changed = true
 }
 
-func store(parent map[string]any, key Key, value any) {
+func store(parent *scope, key Key, value any) {
 	for _, step := range key[:len(key)-1] {
-		if parent[step] == nil {
-			parent[step] = map[string]any{}
+		if parent.get(step) == nil {
+			parent.add(step, &scope{})
 		}
-		parent = parent[step].(map[string]any)
+		parent = parent.get(step).(*scope)
 	}
-	parent[key[len(key)-1]] = value
+	parent.set(key[len(key)-1], value)
 }
 
 func (d *tomlDocument) Delete(key Key) error {
@@ -168,11 +168,11 @@ func (d *tomlDocument) remove(key Key, remains func(*line) []*line) {
 	for d.changed = true; ; key = key[:len(key)-1] {
 		parentKey, name := key[:len(key)-1], key[len(key)-1]
 		value, _, _ := d.resolve(parentKey)
-		parent := value.(map[string]any)
-		delete(parent, name)
+		parent := value.(*scope)
+		parent.delete(name)
 		at, rest := d.lookup(parentKey)
-		delete(at.children, name)
-		if len(parent) > 0 || at.section != nil || at.pair != nil && inlineValue(at.pair.value, rest) != nil {
+		at.children.delete(name)
+		if len(parent.entries) > 0 || at.section != nil || at.pair != nil && inlineValue(at.pair.value, rest) != nil {
 			return
 		}
 	}
@@ -183,19 +183,19 @@ func (d *tomlDocument) Prune(key Key) (bool, error) {
 	if value == nil {
 		return err == nil, err
 	}
-	members, isTable := value.(map[string]any)
+	members, isTable := value.(*scope)
 	if !isTable || len(key) == 0 {
-		return isTable && len(members) == 0, nil
+		return isTable && len(members.entries) == 0, nil
 	}
 	at, rest := d.lookup(key)
 	switch {
 	case at.pair != nil:
-		if len(members) > 0 || !isBlank(inlineValue(at.pair.value, rest).openInline().tail) {
+		if len(members.entries) > 0 || !isBlank(inlineValue(at.pair.value, rest).openInline().tail) {
 			return false, nil
 		}
 	case at.section == nil || !d.isBare(at.section):
 		return false, nil
-	case len(members) > 0: // its sub-tables imply it
+	case len(members.entries) > 0: // its sub-tables imply it
 		d.removeLines([]*line{at.section.lines[0]}, d.keepComments)
 		at.section, d.changed = nil, true
 		return false, nil
@@ -220,12 +220,11 @@ func (d *tomlDocument) Bytes() ([]byte, error) {
 	if !d.changed {
 		return []byte(d.mark + d.source), nil
 	}
-	text := d.text()
-	out := []byte(d.mark + text)
+	out := []byte(d.mark + d.text())
 	if _, _, err := screenFile(TOML, out); err != nil {
 		return nil, unsafeEdit(err)
 	}
-	decoded, err := decodeTOML(text)
+	decoded, err := decodeTOML(out[len(d.mark):])
 	if err != nil {
 		return nil, unsafeEdit(err)
 	}

@@ -73,7 +73,7 @@ func (d *tomlDocument) Displace(key Key, value json.RawMessage) (string, error) 
 
 func inlineTOML(meaning any) (string, error) {
 	var out strings.Builder
-	err := toml.NewEncoder(&out).SetTablesInline(true).Encode(map[string]any{"v": meaning})
+	err := toml.NewEncoder(&out).SetTablesInline(true).Encode(map[string]any{"v": asMaps(meaning)})
 	return strings.TrimSpace(strings.TrimPrefix(out.String(), "v =")), err
 }
 
@@ -125,7 +125,7 @@ func (d *tomlDocument) restoreTable(key Key, record displacedTable, value tomlVa
 		}
 	}
 	if restored, err := readTOML(d.mark, revived.String()); err == nil {
-		expected := plainCopy(d.meaning).(map[string]any)
+		expected := plainCopy(d.meaning).(*scope)
 		store(expected, key, plainCopy(value.meaning))
 		if sameTOML(plainCopy(restored.meaning), expected) {
 			*d = *restored

@@ -24,7 +24,7 @@ type section struct {
 
 // table says which lines spell a key. It goes no deeper than a value or an array of tables.
 type table struct {
-	children map[string]*table
+	children names[*table]
 	section  *section // of its own header
 	pair     *line
 	repeats  []*line // all the lines of an array of tables
@@ -62,13 +62,12 @@ func (d *tomlDocument) index(statement *line, in *section) {
 		if at.repeats != nil {
 			break
 		}
-		if at.children[step] == nil {
-			if at.children == nil {
-				at.children = map[string]*table{}
-			}
-			at.children[step] = &table{}
+		child := at.children.get(step)
+		if child == nil {
+			child = &table{}
+			at.children.add(step, child)
 		}
-		at = at.children[step]
+		at = child
 	}
 	switch {
 	case at.repeats != nil || in.repeated:
@@ -82,9 +81,10 @@ func (d *tomlDocument) index(statement *line, in *section) {
 
 // lookup follows key as far as lines spell it, and returns the steps that are left.
 func (d *tomlDocument) lookup(key Key) (*table, Key) {
+	d.divide()
 	at := d.root
-	for len(key) > 0 && at.children[key[0]] != nil {
-		at, key = at.children[key[0]], key[1:]
+	for len(key) > 0 && at.children.get(key[0]) != nil {
+		at, key = at.children.get(key[0]), key[1:]
 	}
 	return at, key
 }
@@ -98,8 +98,8 @@ func (t *table) statements() []*line {
 	if t.section != nil {
 		found = append(found, t.section.lines[0])
 	}
-	for _, child := range t.children {
-		found = append(found, child.statements()...)
+	for _, child := range t.children.entries {
+		found = append(found, child.value.statements()...)
 	}
 	return found
 }
@@ -109,9 +109,9 @@ func (t *table) dottedSection(depth int) *section {
 	if t.pair != nil && len(t.pair.section.key) < depth {
 		return t.pair.section
 	}
-	for _, child := range t.children {
-		if child.section == nil {
-			if found := child.dottedSection(depth); found != nil {
+	for _, child := range t.children.entries {
+		if child.value.section == nil {
+			if found := child.value.dottedSection(depth); found != nil {
 				return found
 			}
 		}
@@ -213,10 +213,14 @@ func (d *tomlDocument) isBare(s *section) bool {
 
 func (d *tomlDocument) text() string {
 	var out strings.Builder
-	out.Grow(len(d.source))
+	out.Grow(len(d.source) + len(d.source)/8)
 	for _, s := range d.sections {
 		for _, l := range s.lines {
-			out.WriteString(l.String())
+			out.WriteString(l.head)
+			if l.value != nil {
+				out.WriteString(l.value.String())
+				out.WriteString(l.rest)
+			}
 		}
 	}
 	if d.unended {

@@ -13,6 +13,7 @@ func TOMLLine(text []byte, key Key) int {
 	if err != nil {
 		return 0
 	}
+	doc.divide()
 	best, offset := 0, -1
 	for _, section := range doc.sections {
 		for i, statement := range section.lines {

@@ -22,35 +22,36 @@ func parseTOML(mark, text string) (Document, error) {
 }
 
 func readTOML(mark, text string) (*tomlDocument, error) {
-	meaning, err := decodeTOML(text)
+	meaning, err := decodeTOML([]byte(text))
 	if err != nil {
 		return nil, err
 	}
-	doc := &tomlDocument{
-		meaning:  meaning,
-		mark:     mark,
-		source:   text,
-		layout:   layout{format: TOML, newline: lineEnding(text), step: "  ", space: " "},
-		sections: []*section{{}},
-		root:     &table{},
-		unended:  text != "" && !strings.HasSuffix(text, "\n"),
-	}
-	doc.root.section = doc.sections[0]
-	if doc.unended {
-		text += doc.layout.newline
-	}
-	doc.readLines(text)
-	return doc, nil
+	return &tomlDocument{
+		meaning: meaning,
+		mark:    mark,
+		source:  text,
+		layout:  layout{format: TOML, newline: lineEnding(text), step: "  ", space: " "},
+		unended: text != "" && !strings.HasSuffix(text, "\n"),
+	}, nil
 }
 
-// readLines takes text that has been decoded, and ends with a line ending.
-func (d *tomlDocument) readLines(text string) {
+// divide finds the lines, once. A document that is only read has no need of them.
+func (d *tomlDocument) divide() {
+	if d.root != nil {
+		return
+	}
+	d.sections = []*section{{}}
+	d.root = &table{section: d.sections[0]}
+	text := d.source
+	if d.unended {
+		text += d.layout.newline
+	}
 	var parser unstable.Parser
 	parser.Reset([]byte(text))
 	current, done := d.sections[0], 0
 	for parser.NextExpression() {
 		expression := parser.Expression()
-		key, keyStart, keyEnd := keyOf(expression)
+		key, keyStart, keyEnd := keyOf(expression, nil)
 		start := keyStart - len(lastLine(text[:keyStart]))
 		current.lines = append(current.lines, plainLines(text[done:start])...)
 		statement := &line{key: key, offset: start}
@@ -70,10 +71,11 @@ func (d *tomlDocument) readLines(text string) {
 	current.lines = append(current.lines, plainLines(text[done:])...)
 }
 
-func keyOf(expression *unstable.Node) (key Key, start, end int) {
+// keyOf appends the steps to key, which is empty.
+func keyOf(expression *unstable.Node, key Key) (_ Key, start, end int) {
 	for steps := expression.Key(); steps.Next(); {
 		step := steps.Node()
-		if key == nil {
+		if len(key) == 0 {
 			start = int(step.Raw.Offset)
 		}
 		key, end = append(key, string(step.Data)), int(step.Raw.Offset+step.Raw.Length)
@@ -107,7 +109,7 @@ func (n *node) openInline() *list {
 	parser.Reset([]byte(text))
 	parser.NextExpression()
 	for pairs := parser.Expression().Value().Children(); pairs.Next(); {
-		key, keyStart, keyEnd := keyOf(pairs.Node())
+		key, keyStart, keyEnd := keyOf(pairs.Node(), nil)
 		start, end := valueOf(text, pairs.Node(), keyEnd)
 		before, _ := gapUpTo(keyStart)
 		n.list.items = append(n.list.items, &item{before: before, key: key, head: text[keyStart:start], value: node{text: text[start:end]}})
@@ -117,11 +119,11 @@ func (n *node) openInline() *list {
 	return n.list
 }
 
-// decodeTOML returns what toml.Unmarshal does, in linear time.
-func decodeTOML(text string) (map[string]any, error) {
+// decodeTOML reads what toml.Unmarshal does, in linear time.
+func decodeTOML(text []byte) (*scope, error) {
 	var decoder tomlDecoder
-	decoder.Reset([]byte(text))
-	root := newScope(byHeader)
+	decoder.Reset(text)
+	root := &scope{definedBy: byHeader}
 	for current := root; decoder.NextExpression(); {
 		expression := decoder.Expression()
 		if expression.Kind == unstable.KeyValue {
@@ -130,7 +132,7 @@ func decodeTOML(text string) (map[string]any, error) {
 			}
 			continue
 		}
-		key, start, _ := keyOf(expression)
+		key, start, _ := keyOf(expression, make(Key, 0, usualSteps))
 		if len(key) > MaxDepth {
 			return nil, tooDeep().AtOffset(decoder.Data(), start)
 		}
@@ -141,8 +143,11 @@ func decodeTOML(text string) (map[string]any, error) {
 	if syntax, ok := errors.AsType[*unstable.ParserError](decoder.Error()); ok {
 		return nil, decoder.invalid(syntax.Message, cap(decoder.Data())-cap(syntax.Highlight))
 	}
-	return root.values, decoder.Error()
+	return root, decoder.Error()
 }
+
+// usualSteps is room for a key on the stack.
+const usualSteps = 4
 
 type tomlDecoder struct{ unstable.Parser }
 
@@ -156,7 +161,7 @@ func (d *tomlDecoder) invalid(cause string, offset int) error {
 }
 
 func (d *tomlDecoder) pair(in *scope, pair *unstable.Node, depth int) error {
-	key, start, _ := keyOf(pair)
+	key, start, _ := keyOf(pair, make(Key, 0, usualSteps))
 	if depth += len(key); depth > MaxDepth {
 		return tooDeep().AtOffset(d.Data(), start)
 	}
@@ -174,13 +179,13 @@ func (d *tomlDecoder) value(value *unstable.Node, depth int) (any, error) {
 	case unstable.Bool:
 		return value.Data[0] == 't', nil
 	case unstable.InlineTable:
-		inline := newScope(byHeader)
+		inline := &scope{definedBy: byBraces}
 		for pairs := value.Children(); pairs.Next(); {
 			if err := d.pair(inline, pairs.Node(), depth); err != nil {
 				return nil, err
 			}
 		}
-		return inline.values, nil
+		return inline, nil
 	case unstable.Array:
 		array := []any{}
 		for elements := value.Children(); elements.Next(); {

@@ -1,38 +1,42 @@
 package edit
 
-// scope is a table while it is decoded. It applies TOML's rules on defining a key twice
+// scope is a decoded table, whose values are tables, []any or scalars. It applies TOML's rules on defining a key twice
 // in constant time, where go-toml's decoder takes time that grows with the number of keys.
 type scope struct {
-	values    map[string]any
-	open      map[string]*scope // tables that later lines may add to; of an array, its last table
+	names[any]
 	definedBy definition
 }
 
 type definition int
 
 const (
-	bySubTable definition = iota
+	byBraces definition = iota // no later line may add to it
+	bySubTable
 	byHeader
 	byArrayHeader
 	byDottedKey
 )
 
-func newScope(by definition) *scope { return &scope{values: map[string]any{}, definedBy: by} }
-
 // child returns the table of that name, which it defines if need be, or nil when the name holds another value.
+// Of an array of tables it returns the last.
 func (s *scope) child(name string, by definition) *scope {
-	if s.values[name] == nil {
-		s.values[name] = s.attach(name, by).values
+	value := s.get(name)
+	if value == nil {
+		added := &scope{definedBy: by}
+		s.add(name, added)
+		return added
 	}
-	return s.open[name]
+	return stillOpen(value)
 }
 
-func (s *scope) attach(name string, by definition) *scope {
-	if s.open == nil {
-		s.open = map[string]*scope{}
+func stillOpen(value any) *scope {
+	if array, _ := value.([]any); len(array) > 0 {
+		value = array[len(array)-1]
 	}
-	s.open[name] = newScope(by)
-	return s.open[name]
+	if table, ok := value.(*scope); ok && table.definedBy != byBraces {
+		return table
+	}
+	return nil
 }
 
 // header returns the table that a header opens, or nil when its key is taken.
@@ -44,12 +48,14 @@ func (s *scope) header(key Key, repeated bool) *scope {
 	}
 	name := key[len(key)-1]
 	if repeated {
-		if last := s.open[name]; s.values[name] != nil && (last == nil || last.definedBy != byArrayHeader) {
+		value := s.get(name)
+		if last := stillOpen(value); value != nil && (last == nil || last.definedBy != byArrayHeader) {
 			return nil
 		}
-		earlier, _ := s.values[name].([]any)
-		s.values[name] = append(earlier, s.attach(name, byArrayHeader).values)
-		return s.open[name]
+		earlier, _ := value.([]any)
+		added := &scope{definedBy: byArrayHeader}
+		s.set(name, append(earlier, added))
+		return added
 	}
 	if s = s.child(name, bySubTable); s == nil || s.definedBy != bySubTable {
 		return nil
@@ -66,9 +72,9 @@ func (s *scope) assign(key Key, value any) bool {
 		}
 	}
 	name := key[len(key)-1]
-	if s.values[name] != nil {
+	if s.get(name) != nil {
 		return false
 	}
-	s.values[name] = value
+	s.add(name, value)
 	return true
 }

@@ -3,7 +3,6 @@ package edit
 import (
 	"encoding/json"
 	"fmt"
-	"maps"
 	"math"
 	"slices"
 	"strings"
@@ -29,18 +28,22 @@ func tomlFromJSON(value json.RawMessage) (tomlValue, error) {
 	if err != nil {
 		return tomlValue{}, err
 	}
-	spelled := spellTOML(compact.parsed)
+	parsed, err := hujson.Parse([]byte(compact.text))
+	if err != nil {
+		return tomlValue{}, err
+	}
+	spelled := spellTOML(&parsed)
 	decoded, err := tomlFromText(spelled.inline)
 	spelled.meaning = decoded.meaning
 	return spelled, err
 }
 
 func tomlFromText(inline string) (tomlValue, error) {
-	decoded, err := decodeTOML("v = " + inline)
-	if err != nil || len(decoded) != 1 {
+	decoded, err := decodeTOML([]byte("v = " + inline))
+	if err != nil || len(decoded.entries) != 1 {
 		return tomlValue{}, fault.New("TOML cannot hold the value").Try("TOML has no null, no repeated key and no integer beyond 64 bits.")
 	}
-	return tomlValue{inline: inline, meaning: decoded["v"]}, nil
+	return tomlValue{inline: inline, meaning: decoded.get("v")}, nil
 }
 
 func spellTOML(value *hujson.Value) tomlValue {
@@ -87,23 +90,42 @@ func dottedKey(key Key) string {
 }
 
 // jsonFromTOML spells a decoded value as JSON. Dates, inf and nan become strings.
-func jsonFromTOML(meaning any) json.RawMessage { return Encode(plainCopy(meaning)) }
+func jsonFromTOML(meaning any) json.RawMessage { return Encode(asMaps(plainCopy(meaning))) }
+
+// asMaps copies a decoded value into the types that the libraries' encoders take.
+func asMaps(meaning any) any {
+	switch value := meaning.(type) {
+	case *scope:
+		copied := make(map[string]any, len(value.entries))
+		for _, member := range value.entries {
+			copied[member.name] = asMaps(member.value)
+		}
+		return copied
+	case []any:
+		return copyArray(value, asMaps)
+	}
+	return meaning
+}
+
+func copyArray(array []any, convert func(any) any) []any {
+	copied := make([]any, len(array))
+	for i, element := range array {
+		copied[i] = convert(element)
+	}
+	return copied
+}
 
 // plainCopy copies a decoded value, with strings for what JSON cannot hold.
 func plainCopy(meaning any) any {
 	switch value := meaning.(type) {
-	case map[string]any:
-		copied := maps.Clone(value)
-		for name, member := range value {
-			copied[name] = plainCopy(member)
+	case *scope:
+		copied := &scope{}
+		for _, member := range value.entries {
+			copied.add(member.name, plainCopy(member.value))
 		}
 		return copied
 	case []any:
-		copied := make([]any, len(value))
-		for i, element := range value {
-			copied[i] = plainCopy(element)
-		}
-		return copied
+		return copyArray(value, plainCopy)
 	case time.Time:
 		return value.Format(time.RFC3339Nano)
 	case float64:
@@ -117,9 +139,10 @@ func plainCopy(meaning any) any {
 // sameTOML compares decoded values. Unlike reflect.DeepEqual, it finds nan equal to itself.
 func sameTOML(a, b any) bool {
 	switch a := a.(type) {
-	case map[string]any:
-		b, ok := b.(map[string]any)
-		return ok && maps.EqualFunc(a, b, sameTOML)
+	case *scope:
+		b, ok := b.(*scope)
+		return ok && len(a.entries) == len(b.entries) &&
+			!slices.ContainsFunc(a.entries, func(member entry[any]) bool { return !sameTOML(member.value, b.get(member.name)) })
 	case []any:
 		b, ok := b.([]any)
 		return ok && slices.EqualFunc(a, b, sameTOML)
