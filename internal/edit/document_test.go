@@ -157,3 +157,14 @@ func TestCanonical(t *testing.T) {
 	}
 	same(t, string(Encode([]string{"a && b > c"})), `["a && b > c"]`)
 }
+
+func TestDocumentsOfOneTextAreIndependent(t *testing.T) {
+	const text = "[a]\nb = 1\nc = 2\n"
+	edited, other := parse(t, TOML, text), parse(t, TOML, text)
+	_, err := edited.Set(path("a>b"), Encode(3))
+	check(t, err)
+	check(t, edited.Delete(path("a>c")))
+	holds(t, edited, path("a"), `{"b":3}`)
+	holds(t, other, path("a"), `{"b":1,"c":2}`)
+	holds(t, parse(t, TOML, text), path("a"), `{"b":1,"c":2}`)
+}

@@ -50,6 +50,7 @@ func (f Format) stringLength(text string) int {
 	}
 	for at := len(quote); at < len(text); at++ {
 		switch {
+		case text[at] > '\'' && text[at] != '\\':
 		case text[at] == '\\' && text[0] == '"':
 			at++
 		case text[at] == '\n' && len(quote) == 1:

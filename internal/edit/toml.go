@@ -128,18 +128,21 @@ func (d *tomlDocument) replacePair(pair *line, inline string) {
 
 // record notes in the meaning that key now has this value.
 func (d *tomlDocument) record(key Key, value any) {
-	store(d.meaning, key, value)
+	d.editable(key[:len(key)-1]).set(key[len(key)-1], value)
 	d.changed = true
 }
 
-func store(parent *scope, key Key, value any) {
-	for _, step := range key[:len(key)-1] {
-		if parent.get(step) == nil {
-			parent.add(step, &scope{})
-		}
-		parent = parent.get(step).(*scope)
+// editable returns the table at key, ready to be changed. It adds those that are absent.
+func (d *tomlDocument) editable(key Key) *scope {
+	d.meaning = d.meaning.editable()
+	at := d.meaning
+	for _, step := range key {
+		child, _ := at.get(step).(*scope)
+		child = child.editable()
+		at.set(step, child)
+		at = child
 	}
-	parent.set(key[len(key)-1], value)
+	return at
 }
 
 func (d *tomlDocument) Delete(key Key) error {
@@ -167,8 +170,7 @@ func (d *tomlDocument) remove(key Key, remains func(*line) []*line) {
 	}
 	for d.changed = true; ; key = key[:len(key)-1] {
 		parentKey, name := key[:len(key)-1], key[len(key)-1]
-		value, _, _ := d.resolve(parentKey)
-		parent := value.(*scope)
+		parent := d.editable(parentKey)
 		parent.delete(name)
 		at, rest := d.lookup(parentKey)
 		at.children.delete(name)

@@ -125,9 +125,9 @@ func (d *tomlDocument) restoreTable(key Key, record displacedTable, value tomlVa
 		}
 	}
 	if restored, err := readTOML(d.mark, revived.String()); err == nil {
-		expected := plainCopy(d.meaning).(*scope)
-		store(expected, key, plainCopy(value.meaning))
-		if sameTOML(plainCopy(restored.meaning), expected) {
+		expected := tomlDocument{meaning: plainCopy(d.meaning).(*scope)}
+		expected.record(key, plainCopy(value.meaning))
+		if sameTOML(plainCopy(restored.meaning), expected.meaning) {
 			*d = *restored
 			return true, nil
 		}

@@ -3,6 +3,7 @@ package edit
 import (
 	"errors"
 	"strings"
+	"sync/atomic"
 	"unicode/utf8"
 
 	"github.com/pelletier/go-toml/v2"
@@ -21,15 +22,28 @@ func parseTOML(mark, text string) (Document, error) {
 	return doc, nil
 }
 
+type decodedTOML struct {
+	text    string
+	meaning *scope
+}
+
+// lastDecoded saves decoding a text twice: an adapter reads a file, and then the planner does.
+var lastDecoded atomic.Pointer[decodedTOML]
+
 func readTOML(mark, text string) (*tomlDocument, error) {
-	meaning, err := decodeTOML([]byte(text))
-	if err != nil {
-		return nil, err
+	decoded := lastDecoded.Load()
+	if decoded == nil || decoded.text != text {
+		meaning, err := decodeTOML([]byte(text))
+		if err != nil {
+			return nil, err
+		}
+		decoded = &decodedTOML{text, meaning}
+		lastDecoded.Store(decoded)
 	}
 	return &tomlDocument{
-		meaning: meaning,
+		meaning: decoded.meaning,
 		mark:    mark,
-		source:  text,
+		source:  decoded.text,
 		layout:  layout{format: TOML, newline: lineEnding(text), step: "  ", space: " "},
 		unended: text != "" && !strings.HasSuffix(text, "\n"),
 	}, nil

@@ -1,10 +1,16 @@
 package edit
 
+import (
+	"maps"
+	"slices"
+)
+
 // scope is a decoded table, whose values are tables, []any or scalars. It applies TOML's rules on defining a key twice
 // in constant time, where go-toml's decoder takes time that grows with the number of keys.
 type scope struct {
 	names[any]
 	definedBy definition
+	private   bool // to one document, which may change it; a table as decoded is shared
 }
 
 type definition int
@@ -16,6 +22,17 @@ const (
 	byArrayHeader
 	byDottedKey
 )
+
+// editable returns a private table with the same members. Of nil, that is an empty one.
+func (s *scope) editable() *scope {
+	switch {
+	case s == nil:
+		return &scope{private: true}
+	case s.private:
+		return s
+	}
+	return &scope{names: names[any]{slices.Clone(s.entries), maps.Clone(s.index)}, private: true}
+}
 
 // child returns the table of that name, which it defines if need be, or nil when the name holds another value.
 // Of an array of tables it returns the last.
