@@ -8,6 +8,7 @@ import (
 	"playbook/adapters/gemini"
 	"playbook/adapters/opencode"
 	"playbook/adapters/sinapsis"
+	"playbook/hooks"
 	"playbook/internal/harness"
 )
 
@@ -21,4 +22,14 @@ func All() []harness.Adapter {
 		opencode.Adapter{},
 		sinapsis.Adapter{},
 	}
+}
+
+// Controls gathers the ways in which the guards could be switched off.
+func Controls() (all []hooks.Controls) {
+	for _, adapter := range All() {
+		if dialect, ok := adapter.(harness.Dialect); ok {
+			all = append(all, dialect.Controls())
+		}
+	}
+	return all
 }

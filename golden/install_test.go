@@ -18,7 +18,7 @@ import (
 
 func init() {
 	for name, command := range map[string]func(*testscript.TestScript, []string){
-		"snapshot": func(ts *testscript.TestScript, args []string) {
+		"snapshot": func(ts *testscript.TestScript, _ []string) {
 			ts.Check(os.WriteFile(ts.MkAbs("snapshot.txt"), []byte(listHome(ts, true)), 0o644))
 		},
 		"untouched":  func(ts *testscript.TestScript, _ []string) { compareHome(ts, true) },

@@ -45,6 +45,8 @@ type Call struct {
 	OwnDir     string // playbook's own folder
 	OverlayDir string // the user's private overlays
 	StateDir   string // for per-session state; may not exist yet
+	// Controls lists those of every harness, since an agent in one can edit the files of another.
+	Controls func() []Controls
 
 	shared map[any]any
 }

@@ -12,6 +12,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"playbook/adapters"
 	"playbook/hooks"
 	"playbook/hooks/guards"
 	"playbook/internal/disk"
@@ -45,7 +46,7 @@ func newGuardCommand(a *app) *cobra.Command {
 
 // guards opens the runtime as this binary's hook calls would.
 func (a *app) guards() *guardrun.Runtime {
-	runtime := guardrun.OpenBeside(os.Args[0], a.machine)
+	runtime := guardrun.OpenBeside(os.Args[0], a.machine, adapters.Controls)
 	runtime.JoinProject(disk.Real(a.machine.Abs(".")), true)
 	for _, err := range []error{runtime.PolicyError, runtime.ProjectError} {
 		if err != nil {

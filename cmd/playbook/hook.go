@@ -43,7 +43,7 @@ func serveHook(args []string) {
 		}
 		name := adapter.Identity().Name
 		if len(args) > 0 && args[0] == name {
-			runtime := guardrun.OpenBeside(os.Args[0], hookMachine())
+			runtime := guardrun.OpenBeside(os.Args[0], hookMachine(), adapters.Controls)
 			runtime.CalledBy(adapter, slices.Contains(args, "--project"))
 			runtime.Serve(dialect, os.Stdin, os.Stdout)
 			return

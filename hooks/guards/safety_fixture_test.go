@@ -104,7 +104,7 @@ func (p *project) getenv(name string) string {
 func (p *project) verdicts(event hooks.Event) (verdicts []hooks.Verdict) {
 	event.Moment, event.Dir = hooks.BeforeTool, p.dir
 	call := &hooks.Call{
-		Event: event, Policy: &p.policy, Getenv: p.getenv, Home: p.home,
+		Event: event, Policy: &p.policy, Getenv: p.getenv, Home: p.home, Controls: AdapterControls,
 		OwnDir: filepath.Join(p.home, ".local", "share", "playbook"), OverlayDir: filepath.Join(p.home, ".config", "playbook"),
 	}
 	for _, guard := range safety() {
@@ -150,3 +150,6 @@ func (p *project) expect(want string, commands ...string) {
 		p.expectEvent(want, hooks.Event{Action: hooks.Shell, Command: command})
 	}
 }
+
+// AdapterControls is set in controls_test.go.
+var AdapterControls func() []hooks.Controls

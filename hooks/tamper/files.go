@@ -13,7 +13,7 @@ import (
 )
 
 func checkEdit(call *hooks.Call, edit hooks.FileEdit) *hooks.Verdict {
-	if verdict := cmp.Or(checkPath(call, edit.Path, false), checkPath(call, edit.MovedTo, false)); verdict != nil || !isConfiguration(edit.Path) {
+	if verdict := cmp.Or(checkPath(call, edit.Path, false), checkPath(call, edit.MovedTo, false)); verdict != nil || !isConfiguration(call, edit.Path) {
 		return verdict
 	}
 	var before, after string
@@ -25,14 +25,14 @@ func checkEdit(call *hooks.Call, edit hooks.FileEdit) *hooks.Verdict {
 	}
 	current := repo.ReadSmall(edit.Path)
 	if edit.Whole || edit.Deleted || edit.MovedTo != "" {
-		return checkText(edit.Path, current, after)
+		return checkText(call, edit.Path, current, after)
 	}
 	// A hunk may hold only a part of the entry, so compare whole files where the hunks apply.
 	changed := current
 	for _, hunk := range edit.Hunks {
 		changed = strings.Replace(changed, hunk.Old, hunk.New, 1)
 	}
-	return cmp.Or(checkText(edit.Path, before, after), checkText(edit.Path, current, changed))
+	return cmp.Or(checkText(call, edit.Path, before, after), checkText(call, edit.Path, current, changed))
 }
 
 func checkChanges(call *hooks.Call, cmd *shell.Command) *hooks.Verdict {
@@ -63,12 +63,12 @@ func checkChanges(call *hooks.Call, cmd *shell.Command) *hooks.Verdict {
 		}
 	}
 	for _, path := range paths {
-		if !isConfiguration(path) || cmd.Is("touch chmod chown mkdir") {
+		if !isConfiguration(call, path) || cmd.Is("touch chmod chown mkdir") {
 			continue
 		}
 		// What the command writes is at most what it spells out.
 		written := strings.Join(shell.Texts(cmd.Args), " ") + cmd.Stdin().Text
-		if verdict := checkText(path, "", written); verdict != nil {
+		if verdict := checkText(call, path, "", written); verdict != nil {
 			return verdict
 		}
 		if filepath.Ext(path) == ".json" && entries(repo.ReadSmall(path)) > entries(shell.Printed([]*shell.Command{cmd}).Text) {
@@ -102,56 +102,34 @@ func checkPath(call *hooks.Call, path string, removes bool) *hooks.Verdict {
 		return ask("overlay", "Writing to the user's private overlay")
 	case filepath.Base(filepath.Dir(path)) == ".playbook" && filepath.Base(path) == "policy.json", removes && filepath.Base(path) == ".playbook":
 		return ask("project-policy", "Changing the project's guard policy")
-	case isGenerated(path), removes && holdsGenerated(path):
+	case isGenerated(call, path), removes && holdsGenerated(call, path):
 		return ask("hook-entry", "Changing "+path+", which holds playbook's guards or rules for the agent,")
 	}
 	return nil
 }
 
-// isGenerated reports whether path is a plugin or a policy that playbook writes whole, for a harness that takes no hook entries.
-func isGenerated(path string) bool {
-	path = filepath.ToSlash(path)
-	return shell.Match("*opencode/plugins/playbook-*.js", path) || shell.Match("*/policies/playbook.toml", path)
-}
-
-func holdsGenerated(dir string) bool {
-	return slices.ContainsFunc([]string{"", "plugins", "opencode/plugins"}, func(below string) bool {
-		path := filepath.Join(dir, below, "playbook-guards.js")
-		return isGenerated(path) && repo.ReadSmall(path) != ""
-	})
-}
-
 // isConfiguration reports whether a harness, git, a shell or playbook might read settings from path.
-func isConfiguration(path string) bool {
+func isConfiguration(call *hooks.Call, path string) bool {
 	name, parent := filepath.Base(path), filepath.Base(filepath.Dir(path))
-	return shell.Among(name, "settings.json settings.local.json hooks.json config.toml playbook.toml .bashrc .bash_profile .profile .zshrc .zshenv .zprofile .env .envrc config.fish") ||
+	return slices.Contains(controls(call).Settings, name) ||
+		shell.Among(name, "playbook.toml .bashrc .bash_profile .profile .zshrc .zshenv .zprofile .env .envrc config.fish") ||
 		parent == ".git" && name == "config" || parent == "profiles" && filepath.Ext(name) == ".toml"
 }
 
-func checkText(path, before, after string) *hooks.Verdict {
+func checkText(call *hooks.Call, path, before, after string) *hooks.Verdict {
 	gains := func(text string) bool { return strings.Count(after, text) > strings.Count(before, text) }
 	before, after = withoutSpace(before), withoutSpace(after)
+	switches := controls(call).Switches
 	switch {
 	case entries(after) < entries(before):
 		return ask("hook-entry", "Removing the guards' hook entry from "+path)
-	case gains("PLAYBOOK_GUARDS_OFF"), gains("CLAUDE_ALLOW_DANGEROUS"), gains("OPENCODE_PURE"), gains(`disableAllHooks":true`), gains("disableAllHooks=true"), gains(`"guard:`), gains("'guard:"),
-		filepath.Base(path) == "config.toml" && gains("hooks=false"), hooksOff(after) && !hooksOff(before):
+	case gains("PLAYBOOK_GUARDS_OFF"), gains("CLAUDE_ALLOW_DANGEROUS"), gains(`"guard:`), gains("'guard:"),
+		switches(filepath.Base(path), after) > switches(filepath.Base(path), before):
 		return ask("guard-off", "Switching guards off in "+path)
 	case filepath.Base(path) == "config" && (gains("[playbook") || gains("protected=") || gains("check=") || gains("lint=")):
 		return ask("git-config", "Setting playbook.* in git's configuration")
 	}
 	return nil
-}
-
-// hooksOff reports whether a hooksConfig object switches all hooks off, or lists the guards as disabled.
-func hooksOff(text string) bool {
-	for _, rest := range strings.Split(text, `"hooksConfig":{`)[1:] {
-		object, _, _ := strings.Cut(strings.ReplaceAll(rest, "}/", ""), "}") // a project's entry has braces of its own
-		if strings.Contains(object, `"enabled":false`) || entries(object) > 0 {
-			return true
-		}
-	}
-	return false
 }
 
 // entries counts the hook commands in a settings file that call the guards.

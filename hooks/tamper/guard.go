@@ -46,7 +46,7 @@ func checkPlaybook(call *hooks.Call, cmd *shell.Command, noHooks bool) *hooks.Ve
 	case verb == "restore":
 		return ask("restore", "Restoring a backup can take the guards out. That")
 	case verb == "install", verb == "sync":
-		return checkInstall(flags, noHooks)
+		return checkInstall(call, flags, noHooks)
 	case verb == "automation" && flags.Value("--permission-mode") == "full":
 		return ask("automation", "Running an agent on a timer with full permissions")
 	case verb == "init", verb == "adopt":
@@ -57,7 +57,7 @@ func checkPlaybook(call *hooks.Call, cmd *shell.Command, noHooks bool) *hooks.Ve
 	return nil
 }
 
-func checkInstall(flags shell.Flags, noHooks bool) *hooks.Verdict {
+func checkInstall(call *hooks.Call, flags shell.Flags, noHooks bool) *hooks.Verdict {
 	lists := func(option, parts string) bool {
 		named := strings.Split(strings.ToLower(strings.Join(shell.Texts(flags.Values(option)), ",")), ",")
 		return slices.ContainsFunc(named, func(part string) bool { return shell.Among(strings.Trim(part, ` "`), parts) })
@@ -69,7 +69,7 @@ func checkInstall(flags shell.Flags, noHooks bool) *hooks.Verdict {
 		return ask("uninstall", "Choosing harnesses takes the guards out of the others. That")
 	case flags.Has("--from --ref") || len(flags.Operands) > 1:
 		return ask("other-rules", "Another rules repo, commit or profile brings its own guard settings. That")
-	case flags.Has("-y --yes --trust-codex-hooks"):
+	case flags.Has("-y --yes"), slices.ContainsFunc(controls(call).Consents, flags.Has):
 		return ask("consent", "Accepting new scripts and settings in the user's place")
 	}
 	return nil

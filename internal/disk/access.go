@@ -27,8 +27,14 @@ func SameProgram(original, copy string) bool {
 // sameBytes compares piece by piece, since fresh memory for two whole programs costs more than reading them.
 func sameBytes(a, b string) bool {
 	first, errA := os.Open(a)
+	if errA != nil {
+		return false
+	}
 	defer first.Close()
 	second, errB := os.Open(b)
+	if errB != nil {
+		return false
+	}
 	defer second.Close()
 	x, y := make([]byte, 64<<10), make([]byte, 64<<10)
 	for errA == nil && errB == nil {

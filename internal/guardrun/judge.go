@@ -22,7 +22,7 @@ func (r *Runtime) Judge(event hooks.Event) (verdicts []hooks.Verdict, failures [
 	for _, view := range views(event) {
 		call := &hooks.Call{
 			Event: view, Policy: &r.Policy, Now: r.Now, Getenv: r.Machine.Getenv, Home: r.Machine.Home,
-			OwnDir: string(r.Machine.Own), OverlayDir: r.Machine.Overlay, StateDir: r.StateDir,
+			OwnDir: string(r.Machine.Own), OverlayDir: r.Machine.Overlay, StateDir: r.StateDir, Controls: r.Controls,
 		}
 		for i, guard := range r.Guards {
 			if !statuses[i].On {

@@ -23,9 +23,10 @@ const nowhere = os.DevNull + "/state"
 
 // Runtime is the guards and all that they run with.
 type Runtime struct {
-	Machine machine.Machine // Own is the folder that the policy came from
-	Guards  []hooks.Guard
-	Policy  hooks.Policy
+	Machine  machine.Machine // Own is the folder that the policy came from
+	Guards   []hooks.Guard
+	Controls func() []hooks.Controls // see hooks.Call
+	Policy   hooks.Policy
 	// PolicyError says why the defaults apply in place of the installed policy.
 	PolicyError error
 	// ProjectError says why the project's policy is ignored.
@@ -48,8 +49,14 @@ func Open(m machine.Machine) *Runtime {
 	return r
 }
 
-// OpenBeside is Open, except that an installed copy of the program uses the folder that it is in.
-func OpenBeside(program string, m machine.Machine) *Runtime {
+// OpenBeside is Open for a runtime that will judge events. An installed copy of the program uses the folder that it is in.
+func OpenBeside(program string, m machine.Machine, controls func() []hooks.Controls) *Runtime {
+	r := openBeside(program, m)
+	r.Controls = controls
+	return r
+}
+
+func openBeside(program string, m machine.Machine) *Runtime {
 	// The name it was started by tells hard links apart, and keeps the user's spelling of the folder.
 	if !filepath.IsAbs(program) {
 		program, _ = os.Executable()

@@ -11,6 +11,8 @@ import (
 type Dialect interface {
 	// GuardEntries lists the hook entries to register, one per event. They never depend on the policy.
 	GuardEntries() []GuardEntry
+	// Controls tells the tamper guard how the guards could be switched off here.
+	Controls() hooks.Controls
 	// Decode reads one payload. The reply is nil for a payload that no guard cares about.
 	Decode(payload []byte, m machine.Machine) (hooks.Event, Reply, error)
 }

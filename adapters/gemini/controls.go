@@ -1,0 +1,22 @@
+package gemini
+
+import (
+	"strings"
+
+	"playbook/hooks"
+)
+
+// Controls implements harness.Dialect.
+func (Adapter) Controls() hooks.Controls {
+	return hooks.Controls{
+		Settings:  []string{"settings.json"},
+		Generated: []string{"policies/playbook.toml"},
+		Switches: func(_, text string) (count int) {
+			for _, rest := range strings.Split(text, `"hooksConfig":{`)[1:] {
+				object, _, _ := strings.Cut(strings.ReplaceAll(rest, "}/", ""), "}") // a project's entry has braces of its own
+				count += strings.Count(object, `"enabled":false`) + strings.Count(object, "hookgemini")
+			}
+			return count
+		},
+	}
+}
