@@ -1,10 +1,12 @@
 package claim
 
 import (
+	"bytes"
 	"encoding/json"
 	"maps"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"playbook/internal/edit"
 )
@@ -43,6 +45,10 @@ func (s Shape) identify(value json.RawMessage) string {
 			return ""
 		}
 		value = object[s.Identity]
+	}
+	// Long arrays are of plain strings, which need no decoder.
+	if len(value) > 1 && value[0] == '"' && value[len(value)-1] == '"' && bytes.IndexByte(value, '\\') < 0 && utf8.Valid(value) {
+		return string(value[1 : len(value)-1])
 	}
 	var text string
 	if json.Unmarshal(value, &text) == nil {

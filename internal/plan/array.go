@@ -34,7 +34,11 @@ type position struct {
 }
 
 func (p *planner) settleArray(a *array) error {
-	if err := a.read(); err != nil {
+	ids := map[string]bool{}
+	for _, s := range a.slots {
+		ids[s.ID] = true
+	}
+	if err := a.read(ids); err != nil {
 		return err
 	}
 	for _, s := range a.slots {
@@ -60,7 +64,8 @@ func (p *planner) settleArray(a *array) error {
 	return nil
 }
 
-func (a *array) read() (err error) {
+// read indexes the items that have one of the ids, or all of them if ids is nil.
+func (a *array) read(ids map[string]bool) (err error) {
 	if a.elements, err = a.Elements(a.key); err != nil {
 		return err
 	}
@@ -68,7 +73,9 @@ func (a *array) read() (err error) {
 	for i, element := range a.elements {
 		items := a.shape.Items(element)
 		for j, item := range items {
-			a.byID[item.ID] = append(a.byID[item.ID], position{i, j, len(items) - 1, item.View})
+			if ids == nil || ids[item.ID] {
+				a.byID[item.ID] = append(a.byID[item.ID], position{i, j, len(items) - 1, item.View})
+			}
 		}
 	}
 	a.containers = slices.DeleteFunc(a.containers, func(c receipt.Container) bool {

@@ -171,5 +171,5 @@ func liftSettings(text []byte, evictions []claim.Eviction) (left []byte, pieces 
 // readArray opens an array that no claim or record has a say in.
 func readArray(parsed edit.Document, key edit.Key, shape claim.Shape) (*array, error) {
 	a := &array{document: &document{Document: parsed, file: &file{}}, key: key, shape: shape, slots: []*slot{{}}}
-	return a, a.read()
+	return a, a.read(nil)
 }
