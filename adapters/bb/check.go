@@ -26,7 +26,7 @@ func (Adapter) Check(in *harness.Inspection) {
 
 func checkImports(in *harness.Inspection) {
 	path := rulesFile(in.Location)
-	text, _ := compose.ReadText(path) // Doctor names a file that cannot be read.
+	text, _ := compose.ReadHarnessText(path) // Doctor names a file that cannot be read.
 	block, _, _ := in.Block.Get(text)
 	for _, found := range harness.Imports(text) {
 		if !found.Alone || found.Inert != "" || filepath.Ext(found.Name) != ".md" {

@@ -29,7 +29,7 @@ func (a Adapter) Check(in *harness.Inspection) {
 }
 
 func checkImports(in *harness.Inspection, path string) {
-	text, _ := compose.ReadText(path) // Doctor names a file that cannot be read.
+	text, _ := compose.ReadHarnessText(path) // Doctor names a file that cannot be read.
 	block, _, _ := in.Block.Get(text)
 	for _, found := range harness.Imports(text) {
 		// Other text with an @ in it is no attempt at an import.
@@ -103,8 +103,8 @@ func checkSkills(in *harness.Inspection) {
 
 // differs reports whether a file exists, and says something else than the other.
 func differs(path, other string) bool {
-	text, _ := compose.ReadText(path)
-	otherText, _ := compose.ReadText(other)
+	text, _ := compose.ReadHarnessText(path)
+	otherText, _ := compose.ReadHarnessText(other)
 	return text != nil && string(text) != string(otherText)
 }
 
@@ -118,7 +118,8 @@ func checkAgents(in *harness.Inspection) {
 			if err != nil || filepath.Ext(name) != ".md" || filepath.Base(name) == "README.md" || !disk.Exists(path) {
 				return nil
 			}
-			switch text, _ := compose.ReadText(path); {
+			switch text, ok := in.ReadText(path); {
+			case !ok:
 			case !hasKey(text, "name") || !hasKey(text, "description"):
 				in.Report(in.LevelOf(path), "agent-ignored", fault.New("has no name or no description, so Claude Code passes over it").In(path).
 					Try("Give its frontmatter both."))

@@ -2,6 +2,7 @@ package claude
 
 import (
 	"cmp"
+	"bytes"
 	"encoding/json"
 	"errors"
 	"slices"
@@ -90,15 +91,16 @@ func checkVariables(in *harness.Inspection, file settings, shared bool) {
 }
 
 func readSettings(in *harness.Inspection, path string) (file settings, accepted bool) {
-	content, err := compose.ReadText(path)
+	content, _ := in.ReadText(path)
 	file = settings{path: path, text: content}
-	if err == nil && strings.TrimSpace(string(content)) == "" {
+	if len(bytes.TrimSpace(content)) == 0 {
 		return file, false
 	}
-	if err == nil {
-		if _, err = edit.Parse(edit.JSON, content); json.Valid(content) {
-			err = file.decode()
-		}
+	var err error
+	if json.Valid(content) {
+		err = file.decode()
+	} else {
+		_, err = edit.Parse(edit.JSON, content)
 	}
 	if err != nil {
 		level := harness.Warning

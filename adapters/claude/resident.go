@@ -25,13 +25,12 @@ func (Adapter) Belongings(v *harness.Inventory) error {
 	return v.Variables(settingsFile(v.Location), "env")
 }
 
-func readAgent(path string) (agent compose.Agent, markdown []byte, stays string) {
-	markdown, _ = compose.ReadText(path) // ReadAgent fails on it too.
+func readAgent(path string, text []byte) (agent compose.Agent, markdown []byte, stays string) {
 	agent, err := compose.ReadAgent(filepath.Split(path))
 	if err != nil {
 		agent.Name, stays = strings.TrimSuffix(filepath.Base(path), ".md"), "its frontmatter is not valid YAML with a name and a description"
 	}
-	return agent, markdown, stays
+	return agent, text, stays
 }
 
 // Plugins implements harness.PluginHost.

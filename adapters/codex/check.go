@@ -102,7 +102,7 @@ func checkFiles(in *harness.Inspection) {
 			case extension == ".toml" && filepath.Ext(path) == ".md" && entry.Name() != "README.md":
 				failure = fault.New("is Markdown, which Codex does not read as a subagent").Try("Move it to agents/ in the rules repo, and playbook converts it.")
 			case extension == ".toml" && filepath.Ext(path) == extension:
-				failure = flawOfAgent(path)
+				failure = flawOfAgent(in, path)
 			}
 			if failure != nil {
 				in.Report(in.LevelOf(path), harness.Ignored, failure.In(path))
@@ -111,12 +111,15 @@ func checkFiles(in *harness.Inspection) {
 	}
 }
 
-func flawOfAgent(path string) *fault.Error {
+func flawOfAgent(in *harness.Inspection, path string) *fault.Error {
 	var file struct {
 		agentFile
 		Tools any `toml:"tools"`
 	}
-	text, _ := compose.ReadText(path)
+	text, ok := in.ReadText(path)
+	if !ok {
+		return nil
+	}
 	err := toml.Unmarshal(text, &file)
 	if _, listsTools := file.Tools.([]any); err != nil || listsTools || file.Name == "" || file.Description == "" || file.Instructions == "" {
 		return fault.New("Codex drops this subagent").Try("Make it TOML with a name, a description and developer_instructions, and no list of tools.")

@@ -59,8 +59,7 @@ func keepOverride(v *harness.Inventory) error {
 	return nil
 }
 
-func readAgent(path string) (agent compose.Agent, markdown []byte, stays string) {
-	text, _ := compose.ReadText(path) // Codex passes over one that it cannot read.
+func readAgent(_ string, text []byte) (agent compose.Agent, markdown []byte, stays string) {
 	var file agentFile
 	err := toml.NewDecoder(bytes.NewReader(text)).DisallowUnknownFields().Decode(&file)
 	agent = compose.Agent{Name: file.Name, Description: strings.TrimSpace(file.Description), Body: strings.TrimSpace(file.Instructions)}

@@ -109,7 +109,10 @@ func checkAgents(in *harness.Inspection) {
 		if filepath.Ext(path) != ".md" {
 			continue
 		}
-		text, _ := compose.ReadText(path)
+		text, ok := in.ReadText(path)
+		if !ok {
+			continue
+		}
 		if _, err := frontmatter.Decode(text, &agentHeader{}); entry.Type()&os.ModeSymlink != 0 || err != nil {
 			in.Report(in.LevelOf(path), harness.Ignored, fault.New("Gemini CLI does not load this subagent").In(path).
 				Try("Make it a plain file, not a link, whose tools are a YAML list. Or move it to the rules repo, and playbook converts it."))

@@ -64,7 +64,7 @@ func checkAgents(in *harness.Inspection, dir string) {
 			Tools any `yaml:"tools"`
 		}
 		path := filepath.Join(dir, name)
-		text, _ := compose.ReadText(path)
+		text, _ := in.ReadText(path)
 		_, _ = frontmatter.Decode(text, &header) // OpenCode passes over a file that it cannot parse.
 		if _, isTable := header.Tools.(map[string]any); header.Tools != nil && !isTable {
 			in.Report(harness.Broken, harness.Ignored, fault.New("OpenCode does not start, since the tools of this subagent are not a table").In(path).
@@ -87,7 +87,7 @@ func checkVariable(in *harness.Inspection, variable, lost string, parts ...claim
 // callGuards has doctor run the plugin's command, if the plugin still has it.
 func (a Adapter) callGuards(in *harness.Inspection) {
 	path, command := pluginFile(in.Location, claim.Guards), commands(in.Location).Guard()
-	if text, _ := compose.ReadText(path); !bytes.Contains(text, edit.Encode(command)) {
+	if text, _ := compose.ReadHarnessText(path); !bytes.Contains(text, edit.Encode(command)) {
 		return
 	}
 	for _, entry := range a.GuardEntries() {

@@ -83,7 +83,7 @@ func (p *Playbook) loadSkills(in Input) error {
 // ReadSkill reads the skill in a folder, or returns nil when it has no SKILL.md.
 func ReadSkill(dir string) (*Skill, error) {
 	path := filepath.Join(dir, "SKILL.md")
-	raw, linked, err := readRaw(path)
+	raw, linked, err := readRaw(path, MaxTextSize)
 	if err != nil {
 		return nil, err
 	} else if raw == nil {
@@ -170,7 +170,7 @@ func (p *Playbook) loadAgents(in Input) error {
 // ReadAgent reads the subagent at a path relative to dir.
 func ReadAgent(dir, file string) (Agent, error) {
 	agent, path := Agent{File: file}, filepath.Join(dir, file)
-	raw, _, err := readRaw(path)
+	raw, _, err := readRaw(path, MaxTextSize)
 	if err != nil {
 		return agent, err
 	}

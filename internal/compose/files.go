@@ -15,9 +15,14 @@ import (
 	"playbook/internal/fault"
 )
 
-// ReadText returns a file as UTF-8 with LF endings, or nil when there is none.
-func ReadText(path string) ([]byte, error) {
-	raw, _, err := readRaw(path)
+// ReadText returns a file of a rules repo as UTF-8 with LF endings, or nil when there is none.
+func ReadText(path string) ([]byte, error) { return readText(path, MaxTextSize) }
+
+// ReadHarnessText is ReadText for a file that a harness reads, which may be far larger.
+func ReadHarnessText(path string) ([]byte, error) { return readText(path, disk.MaxFileSize) }
+
+func readText(path string, limit int64) ([]byte, error) {
+	raw, _, err := readRaw(path, limit)
 	if raw == nil {
 		return nil, err
 	}
@@ -25,7 +30,7 @@ func ReadText(path string) ([]byte, error) {
 }
 
 // readRaw returns a file's bytes, or nil when there is none, and whether path is a link to it.
-func readRaw(path string) (raw []byte, linked bool, err error) {
+func readRaw(path string, limit int64) (raw []byte, linked bool, err error) {
 	info, err := os.Lstat(path)
 	if linked = err == nil && info.Mode()&os.ModeSymlink != 0; linked {
 		info, err = os.Stat(path)
@@ -37,15 +42,15 @@ func readRaw(path string) (raw []byte, linked bool, err error) {
 		return nil, linked, disk.Failure(path, "read", err)
 	case !info.Mode().IsRegular():
 		return nil, linked, fault.New("is not a regular file").In(path).Try("Put a text file there.")
-	case info.Size() > MaxTextSize:
-		return nil, linked, tooLarge(path)
+	case info.Size() > limit:
+		return nil, linked, tooLarge(path, limit)
 	}
 	raw, err = disk.ReadSized(path, info.Size())
 	return raw, linked, err
 }
 
-func tooLarge(path string) error {
-	return fault.New("too large: the limit is %d MB", MaxTextSize>>20).In(path).Try("Shorten it; a model could not read this much.")
+func tooLarge(path string, limit int64) error {
+	return fault.New("too large: the limit is %d MB", limit>>20).In(path).Try("Make it smaller.")
 }
 
 // isWide reports whether a file starts with the byte order mark of UTF-16.

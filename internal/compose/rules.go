@@ -83,7 +83,7 @@ func (j *joiner) inline(path string, text []byte, private bool) error {
 		j.out.WriteString(fence + "\n")
 	}
 	if j.out.Len() > MaxTextSize {
-		return tooLarge(path)
+		return tooLarge(path, MaxTextSize)
 	}
 	return nil
 }

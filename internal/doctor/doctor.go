@@ -43,6 +43,9 @@ func Examine(p *pipeline.Pipeline, workDir string) *Report {
 		return e.Report
 	}
 	e.inspectHarnesses()
+	e.Findings = slices.DeleteFunc(e.Findings, func(f harness.Finding) bool {
+		return f.Check == harness.Unreadable && slices.ContainsFunc(e.Trouble, func(trouble harness.Finding) bool { return trouble.File == f.File })
+	})
 	// An adapter knows best what a bad file means to its harness.
 	for _, trouble := range e.Trouble {
 		if !slices.ContainsFunc(e.Findings, func(f harness.Finding) bool { return f.File == trouble.File && f.Check == harness.Ignored }) {

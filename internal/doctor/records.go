@@ -26,7 +26,7 @@ func (s *Status) compareRecords(p *pipeline.Pipeline) {
 		differing, err := p.Verify(s.receipt.Choices, byPath[path])
 		if err != nil {
 			failure := fault.From(err).In(path)
-			finding := harness.Broken.Finding("unreadable", failure.Try("%s", strings.TrimSpace(failure.Hint+" "+s.hintFor(p, path))))
+			finding := harness.Broken.Finding(harness.Unreadable, failure.Try("%s", strings.TrimSpace(failure.Hint+" "+s.hintFor(p, path))))
 			finding.Owner = byPath[path][0].Owner
 			s.Trouble = append(s.Trouble, finding)
 		}

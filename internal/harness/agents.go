@@ -70,7 +70,7 @@ func (f AgentFolder) usersAgents(s *Setup) map[string]string {
 	// A file that cannot be read gives the harness no subagent either.
 	_ = filepath.WalkDir(f.Dir+string(filepath.Separator), func(path string, entry fs.DirEntry, err error) error {
 		if err == nil && !entry.IsDir() && filepath.Ext(path) == f.Extension && !slices.Contains(ours, path) && !s.Evicts(path) {
-			text, _ := compose.ReadText(path)
+			text, _ := compose.ReadHarnessText(path)
 			files[f.NameIn(text)] = path
 		}
 		return nil

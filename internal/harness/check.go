@@ -117,9 +117,21 @@ func (in *Inspection) CheckSwitches(level Level, file string, variables map[stri
 	}
 }
 
+// Unreadable is the check for a file that playbook itself cannot read.
+const Unreadable = "unreadable"
+
+// ReadText returns a harness's file for a check. One that cannot be read is reported, since nothing is known of what it says.
+func (in *Inspection) ReadText(path string) (text []byte, ok bool) {
+	text, err := compose.ReadHarnessText(path)
+	if err != nil {
+		in.Report(in.LevelOf(path), Unreadable, fault.From(err).In(path))
+	}
+	return text, err == nil
+}
+
 // CheckDotEnv is CheckSwitches for a .env file that the harness adds to every hook's environment. It returns the switches.
 func (in *Inspection) CheckDotEnv(path string) (env []string) {
-	text, _ := compose.ReadText(path) // A harness passes over one that it cannot read.
+	text, _ := compose.ReadHarnessText(path) // A harness passes over one that it cannot read.
 	variables := map[string]string{}
 	for line := range strings.Lines(string(text)) {
 		name, value, _ := strings.Cut(strings.TrimPrefix(strings.TrimSpace(line), "export "), "=")

@@ -36,7 +36,7 @@ func HidingRules(adapter Adapter, dir, home string) (hiding []OwnRules) {
 		if !disk.Exists(path) || own.Unless != "" && namesShared(own.Unless, dir, home) {
 			continue
 		}
-		text, _ := compose.ReadText(path) // A file that cannot be read imports nothing.
+		text, _ := compose.ReadHarnessText(path) // A file that cannot be read imports nothing.
 		if rest, err := (edit.Block{}).Remove(text); err == nil {
 			text = rest
 		}
@@ -54,7 +54,7 @@ func HidingRules(adapter Adapter, dir, home string) (hiding []OwnRules) {
 
 func namesShared(settings string, dirs ...string) bool {
 	return slices.ContainsFunc(dirs, func(dir string) bool {
-		text, _ := compose.ReadText(filepath.Join(dir, settings))
+		text, _ := compose.ReadHarnessText(filepath.Join(dir, settings))
 		return bytes.Contains(text, []byte(`"AGENTS.md"`))
 	})
 }
@@ -69,7 +69,7 @@ func (o OwnRules) Remedy() string {
 
 // SplitRules says whether a project's rules file has text of its own, and whether it has playbook's block.
 func SplitRules(path string) (theirs, ours bool) {
-	text, _ := compose.ReadText(path) // What cannot be read holds neither.
+	text, _ := compose.ReadHarnessText(path) // What cannot be read holds neither.
 	rest, err := edit.Block{}.Remove(text)
 	return err != nil || len(bytes.TrimSpace(rest)) > 0, len(rest) < len(text)
 }

@@ -85,7 +85,10 @@ func (v *Inventory) RuleFiles(dir, limit string) {
 		var header map[string]any
 		_, _ = frontmatter.Decode(text, &header) // A broken header sets no limit.
 		switch {
-		case err != nil || !utf8.Valid(text):
+		case err != nil:
+			v.add(claim.Rules, "rules", Belonging{Path: path, Stays: fault.From(err).Err.Error()})
+			continue
+		case !utf8.Valid(text):
 			v.add(claim.Rules, "rules", Belonging{Path: path, Stays: "the file cannot be read as text"})
 			continue
 		case header[limit] != nil:
@@ -137,13 +140,19 @@ func (v *Inventory) Skills(dir string) {
 }
 
 // Agents adds each subagent of a folder. read gives one as a rules repo would hold it, or says why it cannot.
-func (v *Inventory) Agents(folder AgentFolder, read func(path string) (agent compose.Agent, markdown []byte, stays string)) {
+func (v *Inventory) Agents(folder AgentFolder, read func(path string, text []byte) (agent compose.Agent, markdown []byte, stays string)) {
 	for _, path := range v.filesUnder(folder.Dir, folder.Extension) {
-		agent, markdown, stays := read(path)
+		name := strings.TrimSuffix(filepath.Base(path), folder.Extension)
+		text, err := compose.ReadText(path) // It has to fit a rules repo.
+		if err != nil {
+			v.add(claim.Agents, "subagent "+name, Belonging{Path: path, Name: name, Stays: fault.From(err).Err.Error()})
+			continue
+		}
+		agent, markdown, stays := read(path, text)
 		if agent.Name == "" {
 			continue // The harness passes over it too.
 		}
-		b := Belonging{Path: path, Name: strings.TrimSuffix(filepath.Base(path), folder.Extension), Lift: whole(path), Stays: stays}
+		b := Belonging{Path: path, Name: name, Lift: whole(path), Stays: stays}
 		b.Node, b.Text = disk.NewFile(markdown, 0o666), disk.Hash(edit.Encode([]any{agent.Description, agent.Body, agent.ReadOnly()}))
 		if b.Digest = b.Node.Fingerprint(); stays == "" {
 			b.Stays = compose.Secrets(filepath.Base(path), b.Node)

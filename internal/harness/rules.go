@@ -96,7 +96,7 @@ func (s *Setup) Imported(path string) bool { return s.blocks[disk.Real(path)] ==
 
 // OwnText is a rules file's text without playbook's block and what the run sets aside. A file that cannot be read has none.
 func (s *Setup) OwnText(path string) string {
-	text, _ := compose.ReadText(path)
+	text, _ := compose.ReadHarnessText(path)
 	if without, err := s.Block.Remove(text); err == nil {
 		text = without
 	}
