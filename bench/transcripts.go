@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 )
@@ -120,7 +121,7 @@ func (b *bench) transcripts() {
 	t := table{
 		bench: b, columns: []string{"empty", "16 MB", "160 MB"}, ratios: []ratio{{1, 0}, {2, 0}},
 		note: `The session has 30 subagents at 16 MB and 300 at 160 MB, a tenth of them still at work. stall-watch scans them on a session's
-first call, and then at most every 30 seconds.`,
+first calls, a batch at a time, and then at most every 30 seconds.`,
 	}
 	for _, name := range []string{"claude", "codex"} {
 		layout := map[string]func(time.Time) chronicle{"claude": claudeChronicle, "codex": codexChronicle}[name]
@@ -136,8 +137,11 @@ first call, and then at most every 30 seconds.`,
 		row("call with the first scan", func(s session) probe { return s.shell(s.before, ordinaryCommand).after(s.forget) })
 		row("call with a later scan", func(s session) probe {
 			call := s.shell(s.before, ordinaryCommand)
-			call.run()
-			marks := must(filepath.Glob(filepath.Join(s.own().State(), "sessions/*/stall-scan")))
+			var marks []string
+			for calls := 0; marks == nil && calls < slices.Max(sizes); calls++ {
+				call.run()
+				marks = must(filepath.Glob(filepath.Join(s.own().State(), "sessions/*/stall-scan")))
+			}
 			if len(marks) != 1 {
 				fail("stall-watch left %d marks of its scan", len(marks))
 			}

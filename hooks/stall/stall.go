@@ -16,6 +16,8 @@ const (
 	// longestWait bounds the timeouts that are waited out, so that older transcripts need no more than a stat.
 	longestWait = time.Hour
 	maxNotes    = 10
+	// finishedPerCall spreads the reading of a crowd of finished subagents over several calls.
+	finishedPerCall = 10
 )
 
 // Check implements hooks.Guard.
@@ -49,7 +51,8 @@ func (w watch) scan() (verdicts []hooks.Verdict) {
 	if resumed, ok := state.Of(w.Call, "resumed").Time(); ok && resumed.After(from) {
 		from = resumed
 	}
-	for agent := range subagents.Unsettled(w.Call, "stall-survey", from, w.Now.Add(-min(w.idle, w.grace))) {
+	continueNextCall := func() { state.Of(w.Call, "stall-scan").Remove() }
+	for agent := range subagents.Oldest(w.Call, "stall-survey", from, w.Now.Add(-min(w.idle, w.grace)), finishedPerCall, continueNextCall) {
 		told := state.Of(w.Call, "stall-told", agent.ID)
 		if at, ok := told.Time(); ok && w.Now.Sub(at) < w.repeat {
 			continue

@@ -47,3 +47,22 @@ func TestAFinishedSubagentIsReadOnceUntilItWakes(t *testing.T) {
 	expect("done", "stuck")
 	expect("done")
 }
+
+func TestACrowdIsReadInBatchesAndNobodyIsMissed(t *testing.T) {
+	start := time.Now()
+	s := session{progress: map[string]time.Time{}, over: map[string]bool{}}
+	for id, second := range map[string]time.Duration{"a": 1, "stuck": 2, "b": 3, "b-twin": 3, "c": 4, "d": 5, "e": 6} {
+		s.progress[id], s.over[id] = start.Add(second*time.Second), id != "stuck"
+	}
+	call := &hooks.Call{Event: hooks.Event{SessionID: "s", Session: s}, StateDir: t.TempDir(), Now: start.Add(time.Minute)}
+	for _, want := range [][]string{{"(cut)", "a", "b", "b-twin", "stuck"}, {"(cut)", "c", "d", "stuck"}, {"e", "stuck"}, {"stuck"}} {
+		var read []string
+		for agent := range Oldest(call, "test", start, call.Now, 2, func() { read = append(read, "(cut)") }) {
+			agent.Inspect()
+			read = append(read, agent.ID)
+		}
+		if slices.Sort(read); !slices.Equal(read, want) {
+			t.Errorf("read %v, want %v", read, want)
+		}
+	}
+}

@@ -69,13 +69,17 @@ func Written(dir string, from, to time.Time) iter.Seq2[string, fs.FileInfo] {
 		}
 		defer folder.Close()
 		names, _ := folder.Readdirnames(0) // cheaper than ReadDir, which sorts
+		root, err := os.OpenRoot(dir)      // spares each stat the walk down to the folder
+		if err != nil {
+			return
+		}
+		defer root.Close()
 		for _, name := range names {
 			if !strings.HasSuffix(name, ".jsonl") {
 				continue
 			}
-			path := folder.Name() + name
-			info, err := os.Lstat(path)
-			if err == nil && info.Mode().IsRegular() && !info.ModTime().Before(from) && !info.ModTime().After(to) && !yield(path, info) {
+			info, err := root.Lstat(name)
+			if err == nil && info.Mode().IsRegular() && !info.ModTime().Before(from) && !info.ModTime().After(to) && !yield(folder.Name()+name, info) {
 				return
 			}
 		}
