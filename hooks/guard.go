@@ -47,6 +47,8 @@ type Call struct {
 	StateDir   string // for per-session state; may not exist yet
 	// Controls lists those of every harness, since an agent in one can edit the files of another.
 	Controls func() []Controls
+	// Denied says that an earlier guard has stopped the call, so that a costly check cannot change the outcome.
+	Denied bool
 
 	shared map[any]any
 }

@@ -25,6 +25,7 @@ func Git(dir string, args ...string) (string, error) {
 // Stream is Git for output too large to hold.
 func Stream(dir string, out io.Writer, args ...string) error {
 	settings := []string{"core.fsmonitor", "false", "core.hooksPath", os.DevNull, "log.showSignature", "false", "core.quotePath", "false"}
+	settings = append(settings, "core.deltaBaseCacheLimit", "16m") // a long log would fill the default 96 MB
 	switch args[0] {
 	case "diff", "log", "show":
 		args = slices.Insert(slices.Clone(args), 1, "--no-ext-diff", "--no-textconv", "--no-color", "--ignore-submodules=dirty")

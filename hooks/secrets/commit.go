@@ -150,7 +150,7 @@ func (g *guard) inCommit(cmd *shell.Command, args []shell.Word) *finding {
 func (g *guard) inPush(cmd *shell.Command, args []shell.Word) *finding {
 	flags := shell.PushFlags(args)
 	found, ok := repo.Find(cmd.Dir)
-	if !ok || flags.Has("-n --dry-run -d --delete") {
+	if !ok || g.call.Denied || flags.Has("-n --dry-run -d --delete") {
 		return nil
 	}
 	var revisions []string

@@ -28,6 +28,7 @@ func (r *Runtime) Judge(event hooks.Event) (verdicts []hooks.Verdict, failures [
 			if !statuses[i].On {
 				continue
 			}
+			call.Denied = Strongest(verdicts) == hooks.Deny
 			found, err := check(guard, call)
 			if err != nil {
 				failures = append(failures, fmt.Errorf("guard %s: %w", guard.Name, err))
