@@ -2,11 +2,13 @@
 package code
 
 import (
+	"io"
 	"os"
 	"path"
 	"path/filepath"
 	"slices"
 	"strings"
+	"syscall"
 
 	"playbook/hooks/shell"
 )
@@ -54,11 +56,29 @@ func IsGenerated(text string) bool {
 // Read returns a regular file's text, with plain line ends.
 func Read(name string) (text string, ok bool) {
 	info, err := os.Stat(name)
-	if err != nil || !info.Mode().IsRegular() || info.Size() > maxBytes {
+	if err != nil || !info.Mode().IsRegular() {
 		return "", false
 	}
-	content, err := os.ReadFile(name)
-	return plain(string(content)), err == nil
+	return new(Reader).Read(name, int(info.Size()))
+}
+
+// Reader reads many files through one buffer.
+type Reader struct{ buffer []byte }
+
+// Read is the package's Read for a file that is known to be regular, and of this size.
+func (r *Reader) Read(name string, size int) (text string, ok bool) {
+	if size > maxBytes {
+		return "", false
+	}
+	// Go would otherwise set and clear O_NONBLOCK itself, in four more system calls.
+	file, err := os.OpenFile(name, os.O_RDONLY|syscall.O_NONBLOCK, 0)
+	if err != nil {
+		return "", false
+	}
+	defer file.Close()
+	r.buffer = slices.Grow(r.buffer[:0], size)[:size]
+	_, err = io.ReadFull(file, r.buffer)
+	return plain(string(r.buffer)), err == nil
 }
 
 func plain(text string) string {

@@ -73,12 +73,13 @@ func oversized(call *hooks.Call, project code.Project) (long []file, complete bo
 	}
 	slices.SortStableFunc(candidates, func(a, b file) int { return cmp.Compare(b.bytes, a.bytes) })
 	deadline = time.Now().Add(readTime)
+	var reader code.Reader
 	for _, f := range candidates {
 		if time.Now().After(deadline) {
 			complete = false
 			break
 		}
-		text, _ := code.Read(f.path)
+		text, _ := reader.Read(f.path, f.bytes)
 		if f.lines = code.Lines(text); f.lines > target(call) && !code.IsGenerated(text) {
 			long = append(long, f)
 		}
