@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
 	"playbook/hooks"
 )
@@ -14,6 +15,7 @@ type Change struct {
 	Project
 	Path string
 	edit hooks.FileEdit
+	read func() (text string, ok bool) // once, however many guards ask
 }
 
 // Changes lists the files that the call left edited, once each. It is empty before the call.
@@ -30,7 +32,8 @@ func Changes(call *hooks.Call) []Change {
 				merged.Whole, merged.Hunks = merged.Whole || edit.Whole, slices.Concat(merged.Hunks, edit.Hunks)
 			} else if !edit.Deleted {
 				project, _ := ProjectOf(call, filepath.Dir(path))
-				seen[path], changes = len(changes), append(changes, Change{project, path, edit})
+				read := sync.OnceValues(func() (string, bool) { return Read(path) })
+				seen[path], changes = len(changes), append(changes, Change{project, path, edit, read})
 			}
 		}
 		return changes
@@ -42,7 +45,7 @@ func (c Change) Texts(exclude []string) (before, after string, ok bool) {
 	if relative := c.Relative(c.Path); !IsOwn(relative) || Matches(exclude, relative) {
 		return "", "", false
 	}
-	after, ok = Read(c.Path)
+	after, ok = c.read()
 	switch {
 	case !ok || IsGenerated(after):
 		return "", "", false

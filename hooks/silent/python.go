@@ -1,6 +1,9 @@
 package silent
 
-import "strings"
+import (
+	"bytes"
+	"strings"
+)
 
 // python masks from an offset: to the end, or inside an f-string past the brace that closes the field.
 func (m *masker) python(i int, inField bool) int {
@@ -56,17 +59,30 @@ type statement struct {
 	start, indent int
 }
 
-func scanPython(m *masker) []Site {
-	m.python(0, false)
-	var statements []statement
-	offset := 0
-	for line := range strings.Lines(string(m.code)) {
-		if text := strings.TrimSpace(line); text != "" {
-			indent := strings.Index(line, text)
-			statements = append(statements, statement{text, offset + indent, indent})
+// handlerStatements lists each except, its body and the statement that ends it. The rest would only take memory.
+func handlerStatements(code []byte) (statements []statement) {
+	const none = -1
+	offset, handlerIndent := 0, none
+	for line := range bytes.Lines(code) {
+		text := bytes.TrimSpace(line)
+		if opens := bytes.HasPrefix(text, []byte("except")); len(text) > 0 && (opens || handlerIndent != none) {
+			indent := bytes.Index(line, text)
+			statements = append(statements, statement{string(text), offset + indent, indent})
+			if indent <= handlerIndent {
+				handlerIndent = none
+			}
+			if opens && handlerIndent == none {
+				handlerIndent = indent
+			}
 		}
 		offset += len(line)
 	}
+	return statements
+}
+
+func scanPython(m *masker) []Site {
+	m.python(0, false)
+	statements := handlerStatements(m.code)
 	var sites []Site
 	for i := range statements {
 		if site, found := handlerSite(statements[i], statements[i+1:]); found {

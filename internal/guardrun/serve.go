@@ -3,6 +3,7 @@ package guardrun
 import (
 	"bytes"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 	"runtime/debug"
@@ -14,8 +15,8 @@ import (
 )
 
 const (
-	longCommandBytes = 256 << 10
-	maxPayloadBytes  = 16 << 20
+	largePayloadBytes = 256 << 10
+	maxPayloadBytes   = 16 << 20
 )
 
 // Serve answers one hook payload. It fails open: after any trouble of its own it logs it and prints nothing.
@@ -28,7 +29,7 @@ func (r *Runtime) Serve(dialect harness.Dialect, in io.Reader, out io.Writer) {
 
 func (r *Runtime) serve(dialect harness.Dialect, in io.Reader, out io.Writer) (err error) {
 	defer recoverInto(&err)
-	payload, err := io.ReadAll(io.LimitReader(in, maxPayloadBytes+1))
+	payload, err := readPayload(in)
 	if err != nil {
 		return err
 	}
@@ -48,7 +49,7 @@ func (r *Runtime) serve(dialect harness.Dialect, in io.Reader, out io.Writer) (e
 	if err != nil || reply == nil {
 		return err
 	}
-	if len(event.Command) > longCommandBytes {
+	if len(payload) > largePayloadBytes {
 		// Drop the payload now, and keep the heap from doubling between collections.
 		debug.SetGCPercent(10)
 		debug.FreeOSMemory()
@@ -80,6 +81,22 @@ func (r *Runtime) serve(dialect harness.Dialect, in io.Reader, out io.Writer) (e
 		return err
 	}
 	return ledger.Record(event, verdicts, r.Now)
+}
+
+// readPayload reads up to one byte past the limit. Room that is never written to takes no memory, where the copies
+// that a growing buffer leaves behind would.
+func readPayload(in io.Reader) (payload []byte, err error) {
+	for _, room := range []int{largePayloadBytes, maxPayloadBytes + 1} {
+		buffer := make([]byte, room)
+		have := copy(buffer, payload)
+		n, err := io.ReadFull(in, buffer[have:])
+		if payload = buffer[:have+n]; errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
+			break
+		} else if err != nil {
+			return nil, err
+		}
+	}
+	return payload, nil
 }
 
 // leadingFields keeps the fields that come whole at the start of a cut payload: enough to tell its event and tool.

@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"testing/iotest"
 	"time"
 
 	"playbook/hooks"
@@ -81,6 +82,27 @@ func TestAnOversizedPayloadIsRefusedOnlyBeforeACommandOrEdit(t *testing.T) {
 	}
 	if got := serve(r, `{"Moment":3,"Action":1,`+rest); got != "" || len(r.Failures(time.Time{})) != 1 {
 		t.Errorf("after it: %q, logged %v", got, r.Failures(time.Time{}))
+	}
+}
+
+func TestAPayloadIsReadWholeAtEverySize(t *testing.T) {
+	for _, size := range []int{0, 1, largePayloadBytes - 1, largePayloadBytes, largePayloadBytes + 1, maxPayloadBytes} {
+		want := strings.Repeat("payload", size/7+1)[:size]
+		if got, err := readPayload(iotest.HalfReader(strings.NewReader(want))); err != nil || string(got) != want {
+			t.Errorf("read %d of %d bytes: %v", len(got), size, err)
+		}
+	}
+}
+
+func TestOnlyADenialLetsLaterGuardsSkipWork(t *testing.T) {
+	var seen []bool
+	look := hooks.Guard{Name: "look", Check: func(c *hooks.Call) []hooks.Verdict {
+		seen = append(seen, c.Denied)
+		return nil
+	}}
+	serve(newRuntime(t, says("a", hooks.Ask, "may I"), look, says("b", hooks.Deny, "no"), look), `{}`)
+	if len(seen) != 2 || seen[0] || !seen[1] {
+		t.Errorf("saw %v", seen)
 	}
 }
 
