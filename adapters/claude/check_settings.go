@@ -1,8 +1,8 @@
 package claude
 
 import (
-	"cmp"
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"slices"
