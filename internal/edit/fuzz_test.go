@@ -41,7 +41,7 @@ func roundTrips(t *testing.T, format Format, text, dotted string, sample uint8) 
 }
 
 func FuzzJSON(f *testing.F) {
-	for i, text := range []string{"", "{ }", "\t{\t\r}", bom + "{\r\n\t\"a\": {\"b\": [1, {}]}\r\n}", "{\"a\": { // c\n}, /* d */}// e", `{"a":[[],1e3]}`} {
+	for i, text := range []string{"", "{ }", "\t{\t\r}", "{\n\t\"\": {}\r\r\n}", bom + "{\r\n\t\"a\": {\"b\": [1, {}]}\r\n}", "{\"a\": { // c\n}, /* d */}// e", `{"a":[[],1e3]}`} {
 		f.Add(text, "a>b", uint8(i))
 		f.Add(text, "a>0>0", uint8(i))
 	}

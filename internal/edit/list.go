@@ -72,7 +72,8 @@ func (n *node) write(out *bytes.Buffer) {
 func splitGap(gap string) (kept, lead string) {
 	at := len(strings.TrimRight(gap, whitespace))
 	if end := strings.IndexByte(gap[at:], '\n'); end >= 0 {
-		at = len(trimEnding(gap[:at+end+1]))
+		// Every carriage return goes with the break, or one that was kept would join the next break that is written.
+		at = len(strings.TrimRight(gap[:at+end], "\r"))
 	}
 	return gap[:at], gap[at:]
 }
