@@ -6,10 +6,8 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"strings"
-	"sync"
 	"unicode"
 	"unicode/utf8"
 
@@ -50,22 +48,20 @@ func (s Skill) StrictFlaw() string {
 }
 
 func (p *Playbook) loadSkills(in Input) error {
-	names, err := list(filepath.Join(p.Dir, "skills"))
+	dir := filepath.Join(p.Dir, "skills")
+	names, err := list(dir)
 	if err != nil {
 		return err
 	}
 	names = slices.DeleteFunc(names, func(name string) bool { return p.disables("skill", name) })
 	skills, problems := make([]*Skill, len(names)), make([]error, len(names))
-	var group sync.WaitGroup
-	workers := min(runtime.GOMAXPROCS(0), len(names)/32+1)
-	for worker := range workers {
-		group.Go(func() {
-			for i := worker; i < len(names); i += workers {
-				skills[i], problems[i] = ReadSkill(filepath.Join(p.Dir, "skills", names[i]))
-			}
-		})
-	}
-	group.Wait()
+	disk.InShares(len(names), func(from, to int) {
+		spare := make([]byte, 0, 32<<10)
+		for i := from; i < to; i++ {
+			skills[i], problems[i] = readSkill(dir+string(filepath.Separator)+names[i], spare)
+		}
+	})
+	p.Skills = slices.Grow(p.Skills, len(skills))
 	for i, skill := range skills {
 		if problems[i] != nil {
 			if err := in.stopAt(problems[i]); err != nil {
@@ -73,7 +69,7 @@ func (p *Playbook) loadSkills(in Input) error {
 			}
 		} else if skill != nil {
 			p.Skills = append(p.Skills, *skill)
-		} else if info, err := os.Stat(filepath.Join(p.Dir, "skills", names[i])); err != nil || info.IsDir() {
+		} else if info, err := os.Stat(filepath.Join(dir, names[i])); err != nil || info.IsDir() {
 			p.warn("skills/%s has no SKILL.md, so it is not a skill", names[i])
 		}
 	}
@@ -81,9 +77,11 @@ func (p *Playbook) loadSkills(in Input) error {
 }
 
 // ReadSkill reads the skill in a folder, or returns nil when it has no SKILL.md.
-func ReadSkill(dir string) (*Skill, error) {
+func ReadSkill(dir string) (*Skill, error) { return readSkill(dir, nil) }
+
+func readSkill(dir string, spare []byte) (*Skill, error) {
 	path := filepath.Join(dir, "SKILL.md")
-	raw, linked, err := readRaw(path, MaxTextSize)
+	raw, linked, err := readRaw(path, MaxTextSize, spare)
 	if err != nil {
 		return nil, err
 	} else if raw == nil {
@@ -170,7 +168,7 @@ func (p *Playbook) loadAgents(in Input) error {
 // ReadAgent reads the subagent at a path relative to dir.
 func ReadAgent(dir, file string) (Agent, error) {
 	agent, path := Agent{File: file}, filepath.Join(dir, file)
-	raw, _, err := readRaw(path, MaxTextSize)
+	raw, _, err := readRaw(path, MaxTextSize, nil)
 	if err != nil {
 		return agent, err
 	}

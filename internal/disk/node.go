@@ -121,7 +121,7 @@ func load(path string, budget *int64) (Node, error) {
 	}
 	switch node.Type {
 	case File:
-		node.Content, err = ReadSized(path, size)
+		node.Content, err = ReadSized(path, size, nil)
 		return node, err
 	case Folder:
 		entries, err := os.ReadDir(path)
@@ -142,8 +142,9 @@ func load(path string, budget *int64) (Node, error) {
 }
 
 // ReadSized reads a regular file whose size is known, in half the system calls of os.ReadFile.
-func ReadSized(path string, size int64) ([]byte, error) {
-	content := bytes.NewBuffer(make([]byte, 0, size+bytes.MinRead))
+// It uses spare, which may be nil, if that is large enough.
+func ReadSized(path string, size int64, spare []byte) ([]byte, error) {
+	content := bytes.NewBuffer(slices.Grow(spare[:0], int(size)+bytes.MinRead))
 	file, err := os.OpenFile(path, os.O_RDONLY|syscall.O_NONBLOCK, 0)
 	if err == nil {
 		defer file.Close()

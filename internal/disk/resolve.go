@@ -64,8 +64,11 @@ func (r *Resolver) firstName(path string) string {
 func Resolve(path string) (string, error) { return new(Resolver).Target(path) }
 
 // Real is Resolve for paths that are only compared: one that cannot be resolved stands for itself.
-func Real(path string) string {
-	if resolved, err := Resolve(path); err == nil {
+func Real(path string) string { return new(Resolver).Real(path) }
+
+// Real is the function of that name, for many paths that share their folders.
+func (r *Resolver) Real(path string) string {
+	if resolved, err := r.Target(path); err == nil {
 		return resolved
 	}
 	return path

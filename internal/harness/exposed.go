@@ -12,9 +12,9 @@ func (s *Setup) Exposed(path string) bool {
 	exposed, known := s.exposed[path]
 	if !known {
 		if s.Evicts(path) { // A file takes the link's place.
-			exposed = exposedAt(s.Machine.Home, filepath.Join(disk.Real(filepath.Dir(path)), filepath.Base(path)))
+			exposed = exposedAt(s.Machine.Home, filepath.Join(s.paths.Real(filepath.Dir(path)), filepath.Base(path)))
 		} else {
-			exposed = Exposed(s.Machine.Home, path)
+			exposed = exposedAt(s.Machine.Home, s.paths.Real(path))
 		}
 		if s.exposed == nil {
 			s.exposed = map[string]bool{}

@@ -64,7 +64,7 @@ func (s *Setup) addRules(path, text string, rank int, private bool) {
 		if s.blocks == nil {
 			s.blocks = map[string]int{}
 		}
-		s.blocks[disk.Real(path)] = max(rank, s.blocks[disk.Real(path)])
+		s.blocks[s.paths.Real(path)] = max(rank, s.blocks[s.paths.Real(path)])
 	}
 }
 
@@ -86,13 +86,13 @@ func DropRepeatedImports(setups []*Setup) {
 	}
 }
 
-func (s *Setup) fenced(path string) bool { return s.Fence != nil && s.Fence(disk.Real(path)) != "" }
+func (s *Setup) fenced(path string) bool { return s.Fence != nil && s.Fence(s.paths.Real(path)) != "" }
 
 // Inlined reports whether a harness earlier in the list puts the rules' text into the file that path leads to.
-func (s *Setup) Inlined(path string) bool { return s.blocks[disk.Real(path)] == rankInline }
+func (s *Setup) Inlined(path string) bool { return s.blocks[s.paths.Real(path)] == rankInline }
 
 // Imported is Inlined for a block that imports the rules.
-func (s *Setup) Imported(path string) bool { return s.blocks[disk.Real(path)] == rankImport }
+func (s *Setup) Imported(path string) bool { return s.blocks[s.paths.Real(path)] == rankImport }
 
 // OwnText is a rules file's text without playbook's block and what the run sets aside. A file that cannot be read has none.
 func (s *Setup) OwnText(path string) string {
@@ -102,7 +102,7 @@ func (s *Setup) OwnText(path string) string {
 	}
 	own := string(text)
 	for _, eviction := range s.Evictions {
-		if eviction.Kind == claim.Block && disk.Real(eviction.Path) == disk.Real(path) {
+		if eviction.Kind == claim.Block && s.paths.Real(eviction.Path) == s.paths.Real(path) {
 			own = strings.Replace(own, strings.TrimSpace(strings.ReplaceAll(eviction.Text, "\r\n", "\n")), "", 1)
 		}
 	}

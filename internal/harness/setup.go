@@ -33,6 +33,7 @@ type Shared struct {
 	Fence func(path string) string
 
 	exposed map[string]bool
+	paths   disk.Resolver
 	blocks  map[string]int // the rank of the rules block that is claimed so far, by resolved path
 }
 

@@ -84,7 +84,7 @@ func (s *Setup) NamedSkillsIn(dir string, rivals ...string) error {
 func (s *Setup) soundSkillsIn(dir string, rivals []string, flawOf func(compose.Skill) string) error {
 	taken := map[string]string{}
 	for _, rival := range rivals {
-		if entries, _ := os.ReadDir(rival); entries != nil && disk.Real(rival) != disk.Real(dir) {
+		if entries, _ := os.ReadDir(rival); entries != nil && s.paths.Real(rival) != s.paths.Real(dir) {
 			for _, entry := range entries {
 				taken[entry.Name()] = filepath.Join(rival, entry.Name())
 			}

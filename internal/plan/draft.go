@@ -40,9 +40,31 @@ func (d *draft) stat(path string) (*entry, error) {
 	if err != nil {
 		return nil, err
 	}
-	e := &entry{path: path, before: node, after: node, loaded: node.Type == disk.Absent || node.Type == disk.Link}
-	d.entries[path] = e
-	return e, nil
+	d.entries[path] = newEntry(path, node)
+	return d.entries[path], nil
+}
+
+func newEntry(path string, node disk.Node) *entry {
+	return &entry{path: path, before: node, after: node, loaded: node.Type == disk.Absent || node.Type == disk.Link}
+}
+
+// statAll is stat for many files at once. One that fails is left for stat to report in its turn.
+func (d *draft) statAll(files []*file) {
+	found := make([]*entry, len(files))
+	disk.InShares(len(files), func(from, to int) {
+		for i := from; i < to; i++ {
+			if path := files[i].path; files[i].whole && d.entries[path] == nil {
+				if node, err := disk.Stat(path); err == nil {
+					found[i] = newEntry(path, node)
+				}
+			}
+		}
+	})
+	for _, e := range found {
+		if e != nil {
+			d.entries[e.path] = e
+		}
+	}
 }
 
 func (d *draft) load(path string) (disk.Node, error) {
@@ -129,7 +151,7 @@ func (p *planner) makeParents(path string) error {
 }
 
 func (p *planner) removeIfEmpty(path string) error {
-	if disk.Real(filepath.Dir(path)) != filepath.Dir(path) {
+	if p.paths.Real(filepath.Dir(path)) != filepath.Dir(path) {
 		delete(p.created, path) // The user moved it and left a link, so it is theirs now.
 		return nil
 	}

@@ -234,6 +234,7 @@ func (p *planner) searchElements(f *file, place *claim.Place) {
 }
 
 func (p *planner) settleFiles() error {
+	p.draft.statAll(p.files)
 	for _, f := range p.files {
 		var err error
 		if f.whole {

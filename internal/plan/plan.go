@@ -85,6 +85,7 @@ type planner struct {
 	Input
 	draft    draft
 	resolver disk.Resolver
+	paths    disk.Resolver // follows every link, also one that is evicted
 	files    []*file
 	byPath   map[fileID]*file
 	created  map[string]bool
@@ -134,9 +135,9 @@ func newPlanner(in Input) *planner {
 	p.plan.Receipt = receipt.Receipt{Version: receipt.Version, Choices: in.Choices, Records: make([]receipt.Record, 0, size)}
 	p.OwnDirs = nil
 	for _, dir := range in.OwnDirs {
-		p.OwnDirs = append(p.OwnDirs, disk.Real(dir))
+		p.OwnDirs = append(p.OwnDirs, p.paths.Real(dir))
 	}
-	p.StateDir, p.KeptDir = disk.Real(in.StateDir), disk.Real(in.KeptDir)
+	p.StateDir, p.KeptDir = p.paths.Real(in.StateDir), p.paths.Real(in.KeptDir)
 	state := disk.Node{Type: disk.Folder}
 	p.draft.entries[p.StateDir] = &entry{path: p.StateDir, before: state, after: state}
 	for _, path := range in.Receipt.Created {

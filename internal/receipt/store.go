@@ -51,6 +51,7 @@ func (s Store) Load() (journal Journal, interrupted bool, err error) {
 }
 
 func decode(text []byte, path string, into *Journal) error {
+	into.Records = slices.Grow(into.Records, bytes.Count(text, []byte(`"kind"`))) // Growing as they come would cost more than the rest.
 	err := json.Unmarshal(text, into)
 	switch {
 	case into.Version > Version:
