@@ -118,6 +118,12 @@ func (b *bench) buildAndIsolate(keep bool) {
 	build := exec.Command("go", "build", "-trimpath", "-buildvcs=true", "-ldflags=-s -w", "-o", b.program("")+"/", "playbook/cmd/playbook", "playbook/bench/empty")
 	build.Env, build.Stderr = append(os.Environ(), "CGO_ENABLED=0"), os.Stderr
 	check(build.Run())
+	// The linker leaves its output cached in small pages. A copy starts as fast as an unpacked release, or as the peers.
+	for _, name := range []string{"playbook", "empty"} {
+		program := must(os.ReadFile(b.program(name)))
+		check(os.Remove(b.program(name)))
+		check(os.WriteFile(b.program(name), program, 0o755))
+	}
 
 	inner := rig.Isolated(append([]string{must(os.Executable())}, os.Args[1:]...)...)
 	inner.Env, inner.Stdout, inner.Stderr = append(os.Environ(), scratchVariable+"="+b.scratch), os.Stdout, os.Stderr

@@ -14,6 +14,7 @@ import (
 	"playbook/internal/disk"
 	"playbook/internal/edit"
 	"playbook/internal/harness"
+	"playbook/internal/receipt"
 )
 
 const trustFlag = "trust-codex-hooks"
@@ -27,10 +28,14 @@ func settleTrust(s *harness.Setup, ours []claim.Claim) error {
 	var installed map[string][]json.RawMessage
 	untrusted := false
 	claimed := map[string]bool{}
+	config := configFile(s.Location)
+	if s.Project != "" || !asked && !slices.ContainsFunc(s.Records, func(r receipt.Record) bool { return r.Path == config.Path }) {
+		ours, untrusted = nil, true
+	}
 	for _, hook := range ours {
 		event := hook.Key[1]
-		c := configFile(s.Location).Value(hook.Part, nil, trustHash(event, hook.Value))
-		if s.Project != "" || !asked && !s.Recorded(c) {
+		c := config.Value(hook.Part, nil, trustHash(event, hook.Value))
+		if !asked && !s.Recorded(c) {
 			untrusted = true
 			continue
 		}

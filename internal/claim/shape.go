@@ -30,6 +30,9 @@ func (s Shape) Items(element json.RawMessage) []Item {
 	if json.Unmarshal(element, &group) != nil || json.Unmarshal(group[s.Within], &nested) != nil {
 		return nil
 	}
+	if len(nested) == 1 {
+		return []Item{{s.identify(nested[0]), element}}
+	}
 	items := make([]Item, len(nested))
 	for i, item := range nested {
 		group[s.Within] = edit.Encode([]json.RawMessage{item})

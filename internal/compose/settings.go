@@ -119,8 +119,10 @@ func (p *Playbook) loadSettings(in Input) (err error) {
 			return err
 		}
 	}
-	if err := json.Unmarshal(edit.Encode(p.merged.Raw()), &p.Settings); err != nil {
-		return err
+	if values := p.merged.Raw(); len(values) > 0 {
+		if err := json.Unmarshal(edit.Encode(values), &p.Settings); err != nil {
+			return err
+		}
 	}
 	if err := p.checkDisable(in); err != nil {
 		return err
