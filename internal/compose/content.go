@@ -56,9 +56,9 @@ func (p *Playbook) loadSkills(in Input) error {
 	names = slices.DeleteFunc(names, func(name string) bool { return p.disables("skill", name) })
 	skills, problems := make([]*Skill, len(names)), make([]error, len(names))
 	disk.InShares(len(names), func(from, to int) {
-		spare := make([]byte, 0, 32<<10)
+		buffer := make([]byte, 64<<10)
 		for i := from; i < to; i++ {
-			skills[i], problems[i] = readSkill(dir+string(filepath.Separator)+names[i], spare)
+			skills[i], problems[i] = readSkill(dir+string(filepath.Separator)+names[i], buffer)
 		}
 	})
 	p.Skills = slices.Grow(p.Skills, len(skills))
@@ -79,9 +79,13 @@ func (p *Playbook) loadSkills(in Input) error {
 // ReadSkill reads the skill in a folder, or returns nil when it has no SKILL.md.
 func ReadSkill(dir string) (*Skill, error) { return readSkill(dir, nil) }
 
-func readSkill(dir string, spare []byte) (*Skill, error) {
-	path := filepath.Join(dir, "SKILL.md")
-	raw, linked, err := readRaw(path, MaxTextSize, spare)
+// readSkill may use a buffer that the next call overwrites.
+func readSkill(dir string, buffer []byte) (_ *Skill, err error) {
+	path := dir + string(filepath.Separator) + "SKILL.md"
+	raw, linked := disk.ReadSmall(path, buffer), false
+	if raw == nil {
+		raw, linked, err = readRaw(path, MaxTextSize)
+	}
 	if err != nil {
 		return nil, err
 	} else if raw == nil {
@@ -168,7 +172,7 @@ func (p *Playbook) loadAgents(in Input) error {
 // ReadAgent reads the subagent at a path relative to dir.
 func ReadAgent(dir, file string) (Agent, error) {
 	agent, path := Agent{File: file}, filepath.Join(dir, file)
-	raw, _, err := readRaw(path, MaxTextSize, nil)
+	raw, _, err := readRaw(path, MaxTextSize)
 	if err != nil {
 		return agent, err
 	}

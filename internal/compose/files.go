@@ -22,7 +22,7 @@ func ReadText(path string) ([]byte, error) { return readText(path, MaxTextSize) 
 func ReadHarnessText(path string) ([]byte, error) { return readText(path, disk.MaxFileSize) }
 
 func readText(path string, limit int64) ([]byte, error) {
-	raw, _, err := readRaw(path, limit, nil)
+	raw, _, err := readRaw(path, limit)
 	if raw == nil {
 		return nil, err
 	}
@@ -30,7 +30,7 @@ func readText(path string, limit int64) ([]byte, error) {
 }
 
 // readRaw returns a file's bytes, or nil when there is none, and whether path is a link to it.
-func readRaw(path string, limit int64, spare []byte) (raw []byte, linked bool, err error) {
+func readRaw(path string, limit int64) (raw []byte, linked bool, err error) {
 	info, err := os.Lstat(path)
 	if linked = err == nil && info.Mode()&os.ModeSymlink != 0; linked {
 		info, err = os.Stat(path)
@@ -45,8 +45,10 @@ func readRaw(path string, limit int64, spare []byte) (raw []byte, linked bool, e
 	case info.Size() > limit:
 		return nil, linked, tooLarge(path, limit)
 	}
-	raw, err = disk.ReadSized(path, info.Size(), spare)
-	return raw, linked, err
+	if raw, err = os.ReadFile(path); err != nil {
+		return nil, linked, disk.Failure(path, "read", err)
+	}
+	return raw, linked, nil
 }
 
 func tooLarge(path string, limit int64) error {

@@ -121,8 +121,9 @@ func load(path string, budget *int64) (Node, error) {
 	}
 	switch node.Type {
 	case File:
-		node.Content, err = ReadSized(path, size, nil)
-		return node, err
+		if node.Content, err = os.ReadFile(path); err != nil {
+			return node, Failure(path, "read", err)
+		}
 	case Folder:
 		entries, err := os.ReadDir(path)
 		if err != nil {
@@ -139,21 +140,6 @@ func load(path string, budget *int64) (Node, error) {
 		return node, fault.New("not a regular file").In(path).Try("Move it out of the way.")
 	}
 	return node, nil
-}
-
-// ReadSized reads a regular file whose size is known, in half the system calls of os.ReadFile.
-// It uses spare, which may be nil, if that is large enough.
-func ReadSized(path string, size int64, spare []byte) ([]byte, error) {
-	content := bytes.NewBuffer(slices.Grow(spare[:0], int(size)+bytes.MinRead))
-	file, err := os.OpenFile(path, os.O_RDONLY|syscall.O_NONBLOCK, 0)
-	if err == nil {
-		defer file.Close()
-		_, err = content.ReadFrom(file)
-	}
-	if err != nil {
-		return nil, Failure(path, "read", err)
-	}
-	return content.Bytes(), nil
 }
 
 // ReadFile returns the content of the file that path leads to, or nil when there is none.
