@@ -17,7 +17,7 @@ const (
 	longestWait = time.Hour
 	maxNotes    = 10
 	// finishedPerCall spreads the reading of a crowd of finished subagents over several calls.
-	finishedPerCall = 10
+	finishedPerCall = 5
 )
 
 // Check implements hooks.Guard.

@@ -92,10 +92,16 @@ func (r *Resolver) entry(path string, links int) (string, error) {
 		if resolved, err = r.follow(dir, links); err != nil {
 			return "", err
 		}
+		if !os.IsPathSeparator(resolved[len(resolved)-1]) {
+			resolved += string(filepath.Separator)
+		}
 		if r.folders == nil {
 			r.folders = map[string]string{}
 		}
 		r.folders[dir] = resolved
+	}
+	if resolved == dir && name != "." && name != ".." {
+		return path, nil
 	}
 	return filepath.Join(resolved, name), nil
 }

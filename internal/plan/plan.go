@@ -163,12 +163,10 @@ func (p *planner) finish() error {
 	if err != nil {
 		return err
 	}
-	stored, err := p.draft.load(receiptPath)
-	if err != nil {
-		return err
-	}
 	if p.uninstalling() {
-		p.draft.put(receiptPath, disk.Node{}, claim.Origin{}).bookkeeping = true
+		if err := p.putReceipt(receiptPath, disk.Node{}); err != nil {
+			return err
+		}
 	}
 	if err := p.settleFolders(); err != nil {
 		return err
@@ -176,12 +174,22 @@ func (p *planner) finish() error {
 	if len(p.plan.Receipt.Records) == 0 {
 		p.plan.Receipt.Records = nil
 	}
-	if !p.uninstalling() && (stored.Type == disk.Absent || disk.Exists(p.Store.Journal) || !reflect.DeepEqual(p.plan.Receipt, p.Receipt)) {
+	if !p.uninstalling() && (!disk.Exists(receiptPath) || disk.Exists(p.Store.Journal) || !reflect.DeepEqual(p.plan.Receipt, p.Receipt)) {
 		content := p.Store.Encode(receipt.Journal{Receipt: p.plan.Receipt})
-		p.draft.put(receiptPath, disk.NewFile(content, 0o600), claim.Origin{}).bookkeeping = true
+		if err := p.putReceipt(receiptPath, disk.NewFile(content, 0o600)); err != nil {
+			return err
+		}
 		if err := p.makeParents(receiptPath); err != nil {
 			return err
 		}
 	}
 	return p.order(receiptPath)
+}
+
+func (p *planner) putReceipt(path string, node disk.Node) error {
+	_, err := p.draft.load(path)
+	if err == nil {
+		p.draft.put(path, node, claim.Origin{}).bookkeeping = true
+	}
+	return err
 }
