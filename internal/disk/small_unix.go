@@ -10,7 +10,7 @@ func ReadSmall(path string, buffer []byte) []byte {
 	if err != nil {
 		return nil
 	}
-	defer syscall.Close(file) //nolint:errcheck // It was only read.
+	defer syscall.Close(file)
 	var info syscall.Stat_t
 	if syscall.Fstat(file, &info) != nil || info.Mode&syscall.S_IFMT != syscall.S_IFREG || info.Size >= int64(len(buffer)) {
 		return nil

@@ -79,6 +79,9 @@ func Decode(text []byte, into any) (body []byte, err error) {
 	}
 	top := plainPairs(header)
 	if top == nil {
+		if err := checkSpaces(header); err != nil {
+			return nil, err
+		}
 		if top, err = parse(header); err != nil {
 			return nil, explain(err, header)
 		} else if top == nil {
@@ -133,6 +136,19 @@ func isPlain(text string) bool {
 	first, _ := utf8.DecodeRuneInString(text)
 	return unicode.IsLetter(first) && !strings.HasSuffix(text, " ") &&
 		!strings.ContainsFunc(text, func(r rune) bool { return r == ':' || r == '#' || r == utf8.RuneError || !unicode.IsPrint(r) })
+}
+
+// checkSpaces refuses a no-break space beside a key's colon, which YAML takes for a part of the key or of a sentence.
+func checkSpaces(header []byte) error {
+	const noBreak = "\u00a0"
+	number := 1
+	for line := range strings.Lines(string(header)) {
+		key, value, isPair := strings.Cut(line, ":")
+		if number++; isPair && !strings.ContainsAny(key, " \t#\"'") && (strings.Contains(key, noBreak) || strings.HasPrefix(value, noBreak)) {
+			return fault.New("a no-break space stands beside the key %q", strings.Trim(key, noBreak)).At(number, 0).Try("Type a plain space after the colon.")
+		}
+	}
+	return nil
 }
 
 func fits(node *yaml.Node, depth int, budget *int) bool {

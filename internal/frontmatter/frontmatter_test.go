@@ -105,3 +105,17 @@ func BenchmarkDecode(b *testing.B) {
 		}
 	}
 }
+
+func TestNoBreakSpaceBesideAKeyIsNamed(t *testing.T) {
+	for header, refused := range map[string]bool{
+		"description:\u00a0Text: more":  true,
+		"description\u00a0: Text":       true,
+		"description: Text\u00a0: more": false,
+		"description: >\n  a:\u00a0b":   false,
+	} {
+		_, err := Decode([]byte("---\nname: a\n"+header+"\n---\n"), &skill{})
+		if named := err != nil && strings.Contains(err.Error(), "3: a no-break space"); named != refused {
+			t.Errorf("%q: %v", header, err)
+		}
+	}
+}
