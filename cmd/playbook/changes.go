@@ -119,12 +119,16 @@ func (r runReport) keptInShort() string {
 	}
 	var names []string
 	for _, kept := range r.Kept[:min(len(r.Kept), longRun)] {
-		names = append(names, r.name(kept.Path, kept.Label)+" ("+kept.Reason+")")
+		names = append(names, r.describeKept(kept))
 	}
 	if more := len(r.Kept) - len(names); more > 0 {
 		names = append(names, fmt.Sprintf("and %d more", more))
 	}
 	return " Kept as yours: " + strings.Join(names, "; ") + "."
+}
+
+func (r runReport) describeKept(kept plan.Kept) string {
+	return r.name(kept.Path, kept.Label) + " (" + kept.Reason + ")"
 }
 
 func (r runReport) name(path, label string) string {
@@ -216,7 +220,7 @@ func verbColour(verb plan.Verb) colour {
 func (a *app) printRemarks(w io.Writer, r runReport) {
 	var kept []string
 	for _, item := range r.Kept {
-		kept = append(kept, r.name(item.Path, item.Label)+" ("+item.Reason+")")
+		kept = append(kept, r.describeKept(item))
 	}
 	notes := map[harness.NoteKind][]string{}
 	for _, note := range r.outcome.News() {

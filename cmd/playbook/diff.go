@@ -78,7 +78,7 @@ func (a *app) reportDiff(p *pipeline.Pipeline, request pipeline.Request, outcome
 		}
 		if outcome.Unpinned != "" {
 			for _, kept := range result.Kept {
-				fmt.Fprintf(w, "%s (%s)\n", result.name(kept.Path, kept.Label), kept.Reason)
+				fmt.Fprintln(w, result.describeKept(kept))
 			}
 		}
 	})

@@ -7,6 +7,7 @@ import (
 	"runtime"
 	"runtime/debug"
 	"strings"
+	"sync"
 
 	"github.com/spf13/cobra"
 
@@ -38,10 +39,11 @@ func (a *app) pipeline(project bool) (p *pipeline.Pipeline, err error) {
 }
 
 // deferCollection lets the heap reach 16 MB before the first garbage collection, so that a run of usual size needs none.
-func deferCollection() {
+// A second call would take the raised setting for the usual one.
+var deferCollection = sync.OnceFunc(func() {
 	usual := debug.SetGCPercent(400)
 	runtime.AddCleanup(new([32]byte), func(percent int) { debug.SetGCPercent(percent) }, usual)
-}
+})
 
 // runOptions are the flags of install, sync, diff and uninstall.
 type runOptions struct {

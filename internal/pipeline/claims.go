@@ -81,11 +81,10 @@ func (r *run) planClaims(swapped map[string]bool) (err error) {
 	if err != nil {
 		return err
 	}
-	var claims [][]claim.Claim
 	for again := true; again; again = r.spare(takeover) {
 		in.Evictions = r.evictions(takeover)
 		shared.Evictions = in.Evictions
-		if claims, err = r.gather(shared); err != nil {
+		if err := r.gather(shared); err != nil {
 			return err
 		}
 	}
@@ -99,14 +98,18 @@ func (r *run) planClaims(swapped map[string]bool) (err error) {
 	r.noteChoices(shared.Parts)
 	r.noteTakeover(takeover, shared.Parts)
 	r.Choices.Exported, r.Choices.Told = shared.Exported, digestOfSkipped(r.Notes)
-	in.Choices, in.Claims, in.Places = r.Choices, slices.Concat(append([][]claim.Claim{own}, claims...)...), r.places(r.Choices, false)
+	claims := [][]claim.Claim{own}
+	for _, setup := range r.Setups {
+		claims = append(claims, setup.Claims)
+	}
+	in.Choices, in.Claims, in.Places = r.Choices, slices.Concat(claims...), r.places(r.Choices, false)
 	if r.Plan, err = plan.Build(in); err == nil && r.Project != "" {
 		r.noteIgnored()
 	}
 	return err
 }
 
-func (r *run) gather(shared *harness.Shared) (claims [][]claim.Claim, err error) {
+func (r *run) gather(shared *harness.Shared) error {
 	r.Setups, r.Notes = nil, nil
 	for _, warning := range slices.Concat(r.Playbook.Warnings, r.flaws(shared.Parts)) {
 		r.note(harness.Skipped, strings.ReplaceAll(warning, r.Playbook.Dir+string(filepath.Separator), ""))
@@ -115,7 +118,7 @@ func (r *run) gather(shared *harness.Shared) (claims [][]claim.Claim, err error)
 		if _, chosen := r.Choices.Folders[adapter.Identity().Name]; chosen {
 			setup, err := harness.Gather(adapter, r.Locate(adapter, r.Choices), shared)
 			if err != nil {
-				return nil, err
+				return err
 			}
 			r.Setups, r.Notes = append(r.Setups, setup), append(r.Notes, setup.Notes...)
 		}
@@ -123,10 +126,7 @@ func (r *run) gather(shared *harness.Shared) (claims [][]claim.Claim, err error)
 	if r.Project == "" {
 		harness.DropRepeatedImports(r.Setups)
 	}
-	for _, setup := range r.Setups {
-		claims = append(claims, setup.Claims)
-	}
-	return claims, nil
+	return nil
 }
 
 func (r *run) planUninstall() (err error) {

@@ -1,7 +1,6 @@
 package pipeline
 
 import (
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -51,10 +50,11 @@ func (p *Pipeline) Look(request Request, use func(*View) error) error {
 			return fault.New("the installed rules have gone").In(scope.Own.Current()).Try("`playbook sync` brings them back.")
 		}
 	default:
-		if store.Dir, err = os.MkdirTemp("", "playbook-preview-"); err != nil {
-			return disk.Failure(os.TempDir(), "write", err)
+		var cleanUp func()
+		if cleanUp, err = makeTemporary(&store); err != nil {
+			return err
 		}
-		defer func() { _ = store.Remove() }()
+		defer cleanUp()
 		tree, err = store.Open(choices.Source)
 	}
 	if err != nil {

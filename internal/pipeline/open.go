@@ -21,10 +21,15 @@ func (r *run) openStore() (cleanUp func(), err error) {
 	case !r.request.DryRun:
 		return func() {}, apply.Prepare(r.Scope.Own)
 	}
-	if r.store.Dir, err = os.MkdirTemp("", "playbook-preview-"); err != nil {
+	return makeTemporary(&r.store)
+}
+
+// makeTemporary moves a store to a folder that lasts until cleanUp.
+func makeTemporary(store *source.Store) (cleanUp func(), err error) {
+	if store.Dir, err = os.MkdirTemp("", "playbook-preview-"); err != nil {
 		return nil, disk.Failure(os.TempDir(), "write", err)
 	}
-	return func() { _ = r.store.Remove() }, nil
+	return func() { _ = store.Remove() }, nil
 }
 
 // openSource finds the rules repo's files, fetching them if need be, and composes them.
