@@ -1,13 +1,11 @@
 package pipeline
 
 import (
-	"encoding/json"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
-	"playbook/hooks"
 	"playbook/internal/claim"
 	"playbook/internal/compose"
 	"playbook/internal/disk"
@@ -180,28 +178,6 @@ func (r *run) ownClaims(parts []claim.Part) (claims []claim.Claim, err error) {
 		}
 	}
 	return claims, nil
-}
-
-func (r *run) policy(parts []claim.Part) ([]byte, error) {
-	policy := r.Playbook.Policy()
-	policy.Guards.ReadFirst.Strict = policy.Guards.ReadFirst.Strict || r.Choices.ReadGuard
-	if r.Project != "" {
-		return r.projectPolicy(policy)
-	}
-	if slices.Contains(parts, claim.Guards) {
-		policy.Guarded = map[string]string{}
-		for _, setup := range r.Setups {
-			if slices.ContainsFunc(setup.Claims, func(c claim.Claim) bool { return c.Part == claim.Guards }) {
-				policy.Guarded[setup.Identity.Name] = setup.Dir
-			}
-		}
-	}
-	return encodePolicy(policy)
-}
-
-func encodePolicy(policy hooks.Policy) ([]byte, error) {
-	text, err := json.MarshalIndent(policy, "", "  ")
-	return append(text, '\n'), err
 }
 
 // Compose reads a rules repo as an install in this scope would.
