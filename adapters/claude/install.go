@@ -131,6 +131,7 @@ func installServers(s *harness.Setup) error {
 		}
 		return remote
 	})
+	s.ServersMayOmit(map[string]any{"type": "stdio"})
 	return nil
 }
 

@@ -48,6 +48,7 @@ func installServers(s *harness.Setup) error {
 		}
 		return to
 	})
+	s.ServersMayOmit(map[string]any{"enabled": true, "startup_timeout_sec": wholeSeconds(s.Playbook.Timeouts.MCPStartup)})
 	return nil
 }
 
@@ -93,7 +94,7 @@ func installTimeouts(s *harness.Setup) error {
 // usersConfig is config.toml without the servers that this run takes out, and with those that it gives back.
 func usersConfig(s *harness.Setup, staying []string) (edit.Document, error) {
 	config := configFile(s.Location)
-	if !slices.ContainsFunc(s.Records, func(r receipt.Record) bool {
+	if !slices.ContainsFunc(s.EverRecorded, func(r receipt.Record) bool {
 		return r.Path == config.Path && r.Part == claim.MCP && len(r.Key) == 2 && !slices.Contains(staying, r.Key[1])
 	}) {
 		return config.Read()

@@ -132,5 +132,6 @@ func installServers(s *harness.Setup) error {
 		}
 		return remote
 	})
+	s.ServersMayOmit(map[string]any{"type": "stdio"})
 	return nil
 }

@@ -91,5 +91,6 @@ func installServers(s *harness.Setup) error {
 			return to
 		})
 	}
+	s.ServersMayOmit(map[string]any{"enabled": true, "timeout": time.Duration(s.Playbook.Timeouts.MCPStartup).Milliseconds()})
 	return nil
 }

@@ -97,7 +97,9 @@ func describeInstall(m machine.Machine, profile string, from source.Spec, commit
 func (r runReport) headline() string {
 	what := describeInstall(r.pipeline.Machine, r.Profile, r.Source, r.Commit)
 	switch idle := len(r.Changes) == 0; {
-	case r.Action == pipeline.Uninstall && idle && !r.outcome.Old.Installed():
+	case r.outcome.Unfinished && !r.DryRun:
+		return "Uninstalled in part."
+	case r.Action == pipeline.Uninstall && idle && !r.outcome.Unfinished && !r.outcome.Old.Installed():
 		return "Nothing is installed."
 	case r.Action == pipeline.Uninstall && r.DryRun:
 		return "Would uninstall:"
@@ -245,7 +247,7 @@ func (r runReport) nextSteps() (steps []string) {
 	if r.Action == pipeline.Uninstall {
 		return nil
 	}
-	if slices.ContainsFunc(r.Kept, func(kept plan.Kept) bool { return !kept.Fenced }) {
+	if slices.ContainsFunc(r.Kept, func(kept plan.Kept) bool { return !kept.Fenced && !kept.Unsure }) {
 		steps = append(steps, "--force replaces what was kept, and uninstall puts it back.")
 	}
 	switch {

@@ -63,6 +63,9 @@ func (a *app) reportDiff(p *pipeline.Pipeline, request pipeline.Request, outcome
 			continue
 		}
 		result.Files = append(result.Files, preview.Nodes(result.show(write.Path), write.Before, write.After)...)
+		if write.NewMode && write.Before.Equal(write.After) {
+			result.Files = append(result.Files, preview.Mode(result.show(write.Path), write.Before, write.After))
+		}
 		// Links lead through this one, so another snapshot behind it changes what the harnesses read.
 		if write.Path == current && outcome.Old.Commit != "" && outcome.Tree.Commit != "" {
 			files, err := preview.Folders(result.show(current), write.Before.Target, outcome.Tree.Dir)

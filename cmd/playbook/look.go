@@ -17,6 +17,6 @@ func (a *app) look(request pipeline.Request, use func(*pipeline.View) error) err
 
 // addLookFlags lets a command that only reads name another rules repo than the installed one.
 func (o *runOptions) addLookFlags(cmd *cobra.Command) {
-	cmd.Flags().StringVar(&o.from, "from", "", "read this rules repo: a git `URL`, github:owner/repo, a folder, or starter")
-	cmd.Flags().StringVar(&o.ref, "ref", "", "the branch, tag or commit of a git URL")
+	cmd.Flags().Var(once(&o.from), "from", "read this rules repo: a git `URL`, github:owner/repo, a folder, or starter")
+	cmd.Flags().Var(once(&o.ref), "ref", "the branch, tag or commit of a git URL")
 }

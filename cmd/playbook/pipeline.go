@@ -34,7 +34,7 @@ func (a *app) pipeline(project bool) (p *pipeline.Pipeline, err error) {
 			return nil, err
 		}
 	}
-	p.Program, err = os.Executable()
+	p.Program, err = programPath()
 	return p, err
 }
 
@@ -84,8 +84,8 @@ func (o *runOptions) addChoiceFlags(a *app, cmd *cobra.Command) {
 	for _, part := range claim.Parts() {
 		parts = append(parts, string(part))
 	}
-	flags.StringVar(&o.from, "from", "", "the rules repo: a git `URL`, github:owner/repo, a folder, or starter")
-	flags.StringVar(&o.ref, "ref", "", "the branch, tag or commit of a git URL (default: its default branch)")
+	flags.Var(once(&o.from), "from", "the rules repo: a git `URL`, github:owner/repo, a folder, or starter")
+	flags.Var(once(&o.ref), "ref", "the branch, tag or commit of a git URL (default: its default branch)")
 	flags.StringSliceVar(&o.Harnesses, "harness", nil, "set up these `NAMES`, not those found: "+strings.Join(harnesses, ", "))
 	flags.StringSliceVar(&o.Only, "only", nil, "install only these `PARTS`: "+strings.Join(parts, ", "))
 	flags.StringSliceVar(&o.Skip, "skip", nil, "leave out these `PARTS`")
@@ -153,11 +153,24 @@ func (a *app) carryOut(o *runOptions, request pipeline.Request) error {
 		return err
 	}
 	p.Consent = func(outcome *pipeline.Outcome) error { return a.consent(outcome, o.yes) }
+	if a.interactive() && !o.yes {
+		p.AskRules = a.askRules
+	}
 	a.writing = true
 	return p.Run(request, func(outcome *pipeline.Outcome) error {
 		a.writing = false
 		return a.reportRun(p, request, outcome)
 	})
+}
+
+// askRules shows the start of a source's AGENTS.md, which may be only a guide for its contributors.
+func (a *app) askRules(from source.Spec, start string) bool {
+	fmt.Fprintf(a.messages, "The AGENTS.md of %s starts:\n\n", oneLine(a.machine.Tilde(from.String())))
+	for line := range strings.Lines(printable(start)) {
+		fmt.Fprintln(a.messages, "   ", strings.TrimSuffix(line, "\n"))
+	}
+	fmt.Fprintln(a.messages)
+	return a.confirm("Are these your rules, for every session of your agents?")
 }
 
 // consent shows what a new commit changes beyond Markdown text, and needs a yes.

@@ -8,6 +8,7 @@ import (
 	"sync"
 	"testing"
 
+	"playbook/golden/rig/trace"
 	"playbook/golden/rig/tree"
 	"playbook/internal/disk"
 )
@@ -93,12 +94,12 @@ func TestHarnessNeverStopsWriting(t *testing.T) {
 	asRootAndUser(t, func(h *home) {
 		want := h.pristine[settings]
 		more := func(text string) string { return strings.Replace(text, `"mine`, `"mine!`, 1) }
-		r := h.trace(h.install(), func(w write) verdict {
-			if w.call == "open" && strings.HasPrefix(w.path, ".claude/.settings.json") {
+		r := h.trace(h.install(), func(w trace.Write) trace.Verdict {
+			if w.Call == "open" && strings.HasPrefix(w.Path, ".claude/.settings.json") {
 				h.rewriteSettings(more, true)
 				want.Text = more(want.Text)
 			}
-			return proceed
+			return trace.Proceed
 		})
 		h.pristine[settings] = want
 		h.requireRefusal(r, h.pristine, "settings.json", "keeps changing")

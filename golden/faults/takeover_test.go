@@ -6,6 +6,7 @@ import (
 	"syscall"
 	"testing"
 
+	"playbook/golden/rig/trace"
 	"playbook/golden/rig/tree"
 )
 
@@ -23,7 +24,7 @@ func TestKillAtEachWriteOfUndoingATakeover(t *testing.T) {
 	t.Parallel()
 	undo := func(h *home) []string { h.mustRun(takeover(h)...); return []string{"uninstall", "--purge"} }
 	atEachWrite(t, nil, scenario{prepare: undo}, func(t *trial) {
-		t.run(once(kill))
+		t.run(once(trace.Kill))
 		t.requireReversible()
 	})
 }
@@ -31,7 +32,7 @@ func TestKillAtEachWriteOfUndoingATakeover(t *testing.T) {
 func TestKillAtEachWriteOfATakeover(t *testing.T) {
 	t.Parallel()
 	atEachWrite(t, nil, scenario{prepare: takeover}, func(t *trial) {
-		t.run(once(kill))
+		t.run(once(trace.Kill))
 		t.requireWholeFiles()
 		if t.nth%3 == 1 {
 			// A sync without the flag does not leave the takeover half done.
@@ -52,9 +53,9 @@ func TestFaultAtEachWriteOfARestore(t *testing.T) {
 	}
 	atEachWrite(t, nil, scenario{prepare: restore}, func(t *trial) {
 		if t.nth%2 == 0 {
-			t.run(once(kill))
+			t.run(once(trace.Kill))
 			t.requireWholeFiles()
-		} else if r := t.run(once(verdict(syscall.EIO))); r.status != 0 {
+		} else if r := t.run(once(trace.Verdict(syscall.EIO))); r.status != 0 {
 			t.requireRefusal(r, t.before, "Nothing was changed")
 		}
 		t.mustRun(t.args...)

@@ -10,19 +10,27 @@ import (
 	"syscall"
 	"testing"
 
+	"playbook/golden/rig"
+	"playbook/golden/rig/trace"
 	"playbook/golden/rig/tree"
 )
 
-// write is a system call that changes something in the home.
-type write struct{ call, path string }
-
-// verdict is what becomes of a write: it proceeds, the process is killed before it, or it fails with this errno.
-type verdict int
-
-const (
-	proceed verdict = 0
-	kill    verdict = -1
-)
+// trace runs playbook, and asks decide before each system call that would change the home.
+func (h *home) trace(args []string, decide func(trace.Write) trace.Verdict) result {
+	output, err := os.Create(h.top + "/output")
+	tree.Must(err)
+	defer output.Close()
+	cmd := h.command(args...)
+	cmd.Stdout = output
+	cmd.Stderr = output
+	status, err := trace.Run(cmd, h.dir, decide)
+	if err != nil {
+		rig.Unavailable(h, "cannot trace a process: %v", err)
+	}
+	text, err := os.ReadFile(output.Name())
+	tree.Must(err)
+	return result{status, string(text)}
+}
 
 // scenario is a run, and the runs that lead up to it.
 type scenario struct {
@@ -64,25 +72,25 @@ type trial struct {
 }
 
 // run makes the scenario's run. From the chosen write on, fault decides, and is told how many writes ago that was.
-func (t *trial) run(fault func(since int) verdict) result {
+func (t *trial) run(fault func(since int) trace.Verdict) result {
 	count := 0
-	return t.trace(t.args, func(w write) verdict {
-		if t.plain && w.call == "rename2" {
-			return verdict(syscall.EINVAL)
+	return t.trace(t.args, func(w trace.Write) trace.Verdict {
+		if t.plain && w.Call == "rename2" {
+			return trace.Verdict(syscall.EINVAL)
 		}
 		if count++; count <= t.nth {
-			return proceed
+			return trace.Proceed
 		}
 		return fault(count - 1 - t.nth)
 	})
 }
 
-func once(v verdict) func(int) verdict {
-	return func(since int) verdict {
+func once(v trace.Verdict) func(int) trace.Verdict {
+	return func(since int) trace.Verdict {
 		if since == 0 {
 			return v
 		}
-		return proceed
+		return trace.Proceed
 	}
 }
 
@@ -90,23 +98,23 @@ func once(v verdict) func(int) verdict {
 func atEachWrite(t *testing.T, as *user, s scenario, test func(*trial)) {
 	h := newHome(t, as)
 	first := trial{home: h, scenario: s, args: s.prepare(h)}
-	var writes []write
-	if r := h.trace(first.args, func(w write) verdict {
-		if s.plain && w.call == "rename2" {
-			return verdict(syscall.EINVAL)
+	var writes []trace.Write
+	if r := h.trace(first.args, func(w trace.Write) trace.Verdict {
+		if s.plain && w.Call == "rename2" {
+			return trace.Verdict(syscall.EINVAL)
 		}
 		writes = append(writes, w)
-		return proceed
+		return trace.Proceed
 	}); r.status != 0 || len(writes) < 20 {
 		t.Fatalf("exit status %d after %d writes:\n%s", r.status, len(writes), r.output)
 	}
 	whole := h.read()
 	t.Logf("%d writes", len(writes))
 	for nth, w := range writes {
-		if s.sampled && !*everyWrite && nth%7 != 3 && w.path != settings {
+		if s.sampled && !*everyWrite && nth%7 != 3 && w.Path != settings {
 			continue
 		}
-		t.Run(fmt.Sprint(nth, " ", w.call, " ", strings.ReplaceAll(w.path, "/", ">")), func(t *testing.T) {
+		t.Run(fmt.Sprint(nth, " ", w.Call, " ", strings.ReplaceAll(w.Path, "/", ">")), func(t *testing.T) {
 			h.T = t
 			h.reset()
 			args := s.prepare(h)
@@ -159,7 +167,7 @@ func (t *trial) requireRecovery() {
 
 func TestKillAtEachWrite(t *testing.T) {
 	inEachScenario(t, func(t *trial) {
-		if r := t.run(once(kill)); r.status != -1 {
+		if r := t.run(once(trace.Kill)); r.status != -1 {
 			t.Fatalf("not killed: exit status %d", r.status)
 		}
 		t.requireWholeFiles()
@@ -169,7 +177,7 @@ func TestKillAtEachWrite(t *testing.T) {
 
 func TestFailureAtEachWrite(t *testing.T) {
 	inEachScenario(t, func(t *trial) {
-		switch r := t.run(once(verdict(syscall.EIO))); {
+		switch r := t.run(once(trace.Verdict(syscall.EIO))); {
 		case r.status == 0: // The call had a second way, or was only clearing up.
 			t.require("after a run that succeeded", inUse(t.whole).Without(".local"), inUse(t.read()).Without(".local"))
 		case t.args[0] == "uninstall" && strings.Contains(r.output, "run the command again") && !strings.Contains(r.output, "Nothing was changed"):
@@ -184,7 +192,7 @@ func TestFailureAtEachWrite(t *testing.T) {
 // A disk that fails for good also fails the undoing.
 func TestLastingFailureFromEachWrite(t *testing.T) {
 	atEachWrite(t, nil, scenarios[2].sample(), func(t *trial) {
-		r := t.run(func(int) verdict { return verdict(syscall.EROFS) })
+		r := t.run(func(int) trace.Verdict { return trace.Verdict(syscall.EROFS) })
 		if strings.Contains(r.output, "Nothing was changed") {
 			t.require("after a run that says it changed nothing", inUse(t.before), inUse(t.read()))
 		}
@@ -198,11 +206,11 @@ func TestHarnessWritesAtEachWrite(t *testing.T) {
 	asRootAndUser(t, func(h *home) {
 		atEachWrite(h.T, h.user, scenarios[1].sample(), func(t *trial) {
 			changed := func(text string) string { return strings.Replace(text, `"mine"`, `"newer"`, 1) }
-			r := t.run(func(since int) verdict {
+			r := t.run(func(since int) trace.Verdict {
 				if since == 0 {
 					t.rewriteSettings(changed, t.nth%2 == 0 == (t.user == nil))
 				}
-				return proceed
+				return trace.Proceed
 			})
 			if text := t.read()[settings].Text; r.status != 0 || text != changed(t.whole[settings].Text) {
 				t.Fatalf("exit status %d:\n%s\nThe settings are:\n%s", r.status, r.output, text)

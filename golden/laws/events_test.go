@@ -33,11 +33,16 @@ var events = map[string]func(*world){
 	"user deletes our skill":    (*world).deleteSkill,
 	"harness rewrites a file":   (*world).rewrite,
 	"harness restores its copy": (*world).restoreCopy,
+	"an older copy comes back":  (*world).writeBackOlderCopy,
+	"user restores a backup":    (*world).restoreBackup,
+	"a run is killed":           (*world).interrupt,
 }
 
 func eventNames() []string { return slices.Sorted(maps.Keys(events)) }
 
-func (w *world) install() {
+func (w *world) install() { w.change(w.chooseInstall()...) }
+
+func (w *world) chooseInstall() []string {
 	args := []string{"install", w.pick("profile", "work", "home", "none"), "--from", w.from}
 	if w.oneIn(12, "starter") {
 		args = []string{"install", "work", "--from", "starter"}
@@ -58,7 +63,7 @@ func (w *world) install() {
 	} else if w.oneIn(2, "every part") {
 		args = append(args, "--only", "all")
 	}
-	w.change(append(args, w.runFlags()...)...)
+	return append(args, w.runFlags()...)
 }
 
 func (w *world) sync() {

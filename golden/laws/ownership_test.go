@@ -18,10 +18,11 @@ import (
 type bench struct {
 	*testing.T
 	home, repo string
+	saved      tree.Tree
 }
 
 func newBench(t *testing.T) *bench {
-	b := &bench{t, t.TempDir(), t.TempDir()}
+	b := &bench{T: t, home: t.TempDir(), repo: t.TempDir()}
 	b.publish("version1")
 	return b
 }
@@ -59,29 +60,39 @@ var kinds = []kind{
 
 // Each row is a story. A step is a command or an event, then the version that must be on disk, then words of the output.
 var ownershipRows = map[string][]string{
-	"absent is added":                    {"install 1", "uninstall none"},
-	"the user's differs and stays":       {"theirs 7", "install 7 yours", "publish2 7", "sync 7", "uninstall 7"},
-	"the user's is the same and stays":   {"theirs 1", "install 1", "publish2 1", "sync 1", "uninstall 1"},
-	"as recorded is updated":             {"install 1", "publish2 1", "sync 2", "uninstall none"},
-	"as recorded earlier is updated":     {"install 1", "publish2 1", "sync 2", "edit 1", "sync 2", "edit 1", "uninstall none"},
-	"no longer claimed is removed":       {"install 1", "drop none"},
-	"the user's edit stays":              {"install 1", "edit 7", "publish2 7", "sync 7 you changed it", "uninstall 7"},
-	"the user's edit outlives the claim": {"install 1", "edit 7", "drop 7 you changed it", "uninstall 7"},
-	"deleted is added again":             {"install 1", "delete none", "sync 1", "uninstall none"},
-	"force is undone":                    {"theirs 7", "force 1", "publish2 1", "sync 2", "uninstall 7"},
-	"force over an edit is undone":       {"install 1", "edit 7", "force 1", "drop 7"},
-	"force is undone after a deletion":   {"theirs 7", "force 1", "delete none", "uninstall 7"},
+	"absent is added":                                {"install 1", "uninstall none"},
+	"the user's differs and stays":                   {"theirs 7", "install 7 yours", "publish2 7", "sync 7", "uninstall 7"},
+	"the user's is the same and stays":               {"theirs 1", "install 1", "publish2 1", "sync 1", "uninstall 1"},
+	"as recorded is updated":                         {"install 1", "publish2 1", "sync 2", "uninstall none"},
+	"as recorded earlier is updated":                 {"install 1", "publish2 1", "sync 2", "edit 1", "sync 2", "edit 1", "uninstall none"},
+	"no longer claimed is removed":                   {"install 1", "drop none"},
+	"the user's edit stays":                          {"install 1", "edit 7", "publish2 7", "sync 7 you changed it", "uninstall 7"},
+	"the user's edit outlives the claim":             {"install 1", "edit 7", "drop 7 you changed it", "uninstall 7"},
+	"deleted is added again":                         {"install 1", "delete none", "sync 1", "uninstall none"},
+	"the user's edit stays until there is an update": {"install 1", "edit 7", "sync 7 you changed it", "uninstall 7"},
+	"removed and written back is removed":            {"install 1", "save 1", "drop none", "writeback 1", "sync none", "writeback 1", "uninstall none"},
+	"removed and restored is removed":                {"install 1", "drop none", "restore 1", "sync none"},
+	"restored after an uninstall is removed":         {"install 1", "keepbackups none", "restore 1", "uninstall none"},
+	"force is undone":                                {"theirs 7", "force 1", "publish2 1", "sync 2", "uninstall 7"},
+	"force over an edit is undone":                   {"install 1", "edit 7", "force 1", "drop 7"},
+	"force is undone after a deletion":               {"theirs 7", "force 1", "delete none", "uninstall 7"},
 }
 
 // A block can only be playbook's, so an edit to it is kept elsewhere and never left pointing at what has gone.
 var blockRows = map[string][]string{
-	"the user's differs and stays":       {"theirs 7", "install 1", "uninstall none version of yours"},
-	"the user's is the same and stays":   {"theirs 1", "install 1", "publish2 1", "sync 2", "uninstall none"},
-	"the user's edit stays":              {"install 1", "edit 7", "publish2 7", "sync 7 you changed it", "uninstall none version of yours"},
-	"the user's edit outlives the claim": {"install 1", "edit 7", "drop 7 you changed it", "uninstall none version of yours"},
-	"force is undone":                    {"theirs 7", "force 1", "uninstall none version of yours"},
-	"force over an edit is undone":       {"install 1", "edit 7", "force 1", "drop none", "uninstall none version of yours"},
-	"force is undone after a deletion":   {"theirs 7", "force 1", "delete none", "uninstall none version of yours"},
+	"the user's differs and stays":                   {"theirs 7", "install 1", "uninstall none version of yours"},
+	"the user's is the same and stays":               {"theirs 1", "install 1", "publish2 1", "sync 2", "uninstall none"},
+	"the user's edit stays":                          {"install 1", "edit 7", "publish2 7", "sync 2 yours is in", "uninstall none version of yours"},
+	"the user's edit stays until there is an update": {"install 1", "edit 7", "sync 7 you changed it", "uninstall none"},
+	"the user's edit outlives the claim":             {"install 1", "edit 7", "drop none yours is in", "uninstall none version of yours"},
+	"force is undone":                                {"theirs 7", "force 1", "uninstall none version of yours"},
+	"force over an edit is undone":                   {"install 1", "edit 7", "force 1", "drop none", "uninstall none version of yours"},
+	"force is undone after a deletion":               {"theirs 7", "force 1", "delete none", "uninstall none version of yours"},
+}
+
+// An unedited subagent's checksum shows that it is playbook's.
+var generatedRows = map[string][]string{
+	"the user's is the same and stays": {"theirs 1", "install 1", "publish2 1", "sync 2", "uninstall none"},
 }
 
 func TestOwnershipTable(t *testing.T) {
@@ -89,6 +100,9 @@ func TestOwnershipTable(t *testing.T) {
 		for name, steps := range ownershipRows {
 			if k.name == "block" && blockRows[name] != nil {
 				steps = blockRows[name]
+			}
+			if k.name == "file" && generatedRows[name] != nil {
+				steps = generatedRows[name]
 			}
 			t.Run(k.name+"/"+name, func(t *testing.T) {
 				b := newBench(t)
@@ -118,6 +132,18 @@ func (b *bench) take(k kind, step string) {
 		output = b.run("sync")
 	case "uninstall":
 		output = b.run("uninstall", "--purge")
+	case "keepbackups":
+		output = b.run("uninstall")
+	case "restore":
+		output = b.run("restore", "--yes")
+	case "save":
+		b.saved = tree.Read(b.home).Without(".local")
+	case "writeback":
+		for name, entry := range b.saved {
+			if entry.IsFile() {
+				tree.Write(filepath.Join(b.home, name), entry.Text, entry.Mode())
+			}
+		}
 	case "publish2":
 		b.publish("version2")
 	case "delete":

@@ -6,6 +6,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"pgregory.net/rapid"
@@ -99,10 +100,15 @@ func (w *world) command(dir, program string, args ...string) (output string, sta
 	return stdout.String(), 0
 }
 
-func (w *world) run(args ...string) (output string, status int) {
+func (w *world) inScope(args []string) []string {
 	if w.project {
-		args = append(args[:len(args):len(args)], "--project")
+		return append(slices.Clip(args), "--project")
 	}
+	return args
+}
+
+func (w *world) run(args ...string) (output string, status int) {
+	args = w.inScope(args)
 	w.Logf("playbook %s", strings.Join(args, " "))
 	return w.command(w.real, rig.Binary(), args...)
 }

@@ -4,11 +4,13 @@ import (
 	"encoding/json"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
 	"playbook/internal/disk"
 	"playbook/internal/machine"
+	"playbook/internal/receipt"
 )
 
 const (
@@ -16,6 +18,9 @@ const (
 	BackupVersion = 1
 	// ManifestName is the file in each backup that lists its contents.
 	ManifestName = "manifest.json"
+
+	// installFolder holds, in a backup, the receipt of that time and the kept versions that the run gave back.
+	installFolder = ".install"
 
 	recentBackups = 20
 	stampLayout   = "20060102T150405.000000Z"
@@ -56,9 +61,12 @@ func backUp(run Run) (string, error) {
 	manifest := Manifest{Version: BackupVersion, Time: nextStamp(run.Own), Command: run.Command, Project: run.Store.Committed}
 	folder := disk.Node{Type: disk.Folder, Mode: 0o700}
 	base := disk.Real(run.Store.Base)
+	kept := disk.Real(run.Own.Kept())
 	for _, write := range run.Plan.Writes {
 		ourLink := write.Before.Type == disk.Link && strings.HasPrefix(write.Before.Target, run.Own.Current())
 		switch path := listed(base, write.Path); {
+		case filepath.Dir(write.Path) == kept && write.After.Type == disk.Absent:
+			folder.Insert([]string{installFolder, "kept", filepath.Base(write.Path)}, write.Before, 0o700)
 		case write.Own:
 		case write.Bare() && write.Before.Type == disk.Absent:
 			manifest.Folders = append(manifest.Folders, path)
@@ -78,6 +86,10 @@ func backUp(run Run) (string, error) {
 		return "", err
 	}
 	folder.Insert([]string{ManifestName}, disk.NewFile(append(listing, '\n'), 0o600), 0o700)
+	if !run.Old.Empty() {
+		records := disk.NewFile(run.Store.Encode(receipt.Journal{Receipt: run.Old}), 0o600)
+		folder.Insert([]string{installFolder, "receipt.json"}, records, 0o700)
+	}
 	if !run.Store.Committed {
 		folder.Insert([]string{IgnoreName}, disk.NewFile([]byte("*\n"), 0o600), 0o700)
 	}
@@ -94,6 +106,25 @@ func backUp(run Run) (string, error) {
 		return "", disk.Failure(run.Own.Backups(), "write a backup", err)
 	}
 	return path, nil
+}
+
+// Receipt is what was installed when the backup was made. It is empty if nothing was, or if the backup does not say.
+func (b Backup) Receipt(store receipt.Store) (receipt.Receipt, error) {
+	store.File = filepath.Join(b.Dir, installFolder, "receipt.json")
+	store.Journal = store.File
+	journal, _, err := store.Load()
+	return journal.Receipt, err
+}
+
+// GivenBack finds a version of the user's that a run took out of the kept folder, or returns an absent node.
+func GivenBack(own machine.Folder, name string) disk.Node {
+	for _, backup := range slices.Backward(BackupNames(own)) {
+		node, err := disk.Load(filepath.Join(own.Backups(), backup, installFolder, "kept", name))
+		if err == nil && node.Type != disk.Absent {
+			return node
+		}
+	}
+	return disk.Node{}
 }
 
 // nextStamp is now, or later if need be, so that names sort in the order of the runs whatever the clock does.

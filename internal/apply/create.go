@@ -11,8 +11,17 @@ import (
 	"playbook/internal/disk"
 )
 
-// create writes a node at a path that is free, or holds only a leftover. A file takes like's owner and mode.
-func create(path string, node disk.Node, like fs.FileInfo) error {
+// original is a file of the user's that a new one is about to replace.
+type original struct {
+	path string
+	info fs.FileInfo
+}
+
+// errAttributes means that a new file is whole, but could not be given the original's extended attributes.
+var errAttributes = errors.New("cannot copy the extended attributes")
+
+// create writes a node at a path that is free, or holds only a leftover. A file takes like's owner and attributes.
+func create(path string, node disk.Node, like *original) error {
 	err := createNew(path, node, like)
 	if errors.Is(err, fs.ErrExist) && isTemporary(path) && removeAll(path) == nil {
 		err = createNew(path, node, like)
@@ -28,7 +37,7 @@ func create(path string, node disk.Node, like fs.FileInfo) error {
 	return os.Chtimes(path, node.Modified, node.Modified)
 }
 
-func createNew(path string, node disk.Node, like fs.FileInfo) error {
+func createNew(path string, node disk.Node, like *original) error {
 	switch node.Type {
 	case disk.Link:
 		return os.Symlink(node.Target, path)
@@ -48,18 +57,32 @@ func createNew(path string, node disk.Node, like fs.FileInfo) error {
 	return writeNew(path, bytes.NewReader(node.Content), node.Mode, like)
 }
 
-func writeNew(path string, content io.Reader, mode fs.FileMode, like fs.FileInfo) error {
-	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode.Perm())
+func writeNew(path string, content io.Reader, mode fs.FileMode, like *original) error {
+	startMode := mode.Perm()
+	if like != nil {
+		startMode = 0o600 // until it has the original's ACL, in place of any that its folder hands down
+	}
+	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, startMode)
 	if err != nil {
 		return err
 	}
-	if _, err = io.Copy(file, content); err == nil && like != nil {
-		uid, gid, _ := disk.Inode(like)
-		giveTo(path, uid, gid)
-		// It is about to replace a file of the user's, which a power cut must not leave empty.
-		err = errors.Join(file.Chmod(mode), file.Sync())
+	if like == nil {
+		_, err = io.Copy(file, content)
+		return errors.Join(err, file.Close())
 	}
-	return errors.Join(err, file.Close())
+	uid, gid, _ := disk.Inode(like.info)
+	giveTo(path, uid, gid)
+	// An ACL may let others in, so the mode that caps it comes before the content.
+	lost := copyAttributes(like.path, path)
+	if err = file.Chmod(mode); err == nil {
+		_, err = io.Copy(file, content)
+	}
+	// It is about to replace a file of the user's, which a power cut must not leave empty.
+	err = errors.Join(err, file.Sync(), file.Close())
+	if err == nil && lost != nil {
+		return errAttributes
+	}
+	return err
 }
 
 func giveTo(path string, uid, gid int) {
@@ -74,25 +97,36 @@ func linkOrCopy(from, to string) error {
 		return err
 	}
 	defer source.Close()
-	info, err := source.Stat()
-	if err != nil {
-		return err
-	}
 	if err := os.Link(from, to); err == nil || errors.Is(err, fs.ErrExist) {
 		return err
 	}
 	if err := writeNew(to, source, 0o700, nil); err != nil {
 		return err
 	}
-	return os.Chtimes(to, info.ModTime(), info.ModTime())
+	stamp := disk.ProgramStamp(from)
+	return os.Chtimes(to, stamp, stamp)
 }
 
-func hasOtherNames(info fs.FileInfo) bool {
-	if info == nil {
+func hasOtherNames(file *original) bool {
+	if file == nil {
 		return false
 	}
-	_, _, names := disk.Inode(info)
+	_, _, names := disk.Inode(file.info)
 	return names > 1
+}
+
+// overwriteWithMode is overwrite for a file that may become private, or stop being so. It is private throughout.
+func overwriteWithMode(path string, from, to disk.Node) error {
+	if from.Mode == to.Mode {
+		return overwrite(path, to.Content, from.Content)
+	}
+	if err := os.Chmod(path, from.Mode&to.Mode); err != nil {
+		return err
+	}
+	if err := overwrite(path, to.Content, from.Content); err != nil {
+		return errors.Join(err, os.Chmod(path, from.Mode))
+	}
+	return os.Chmod(path, to.Mode)
 }
 
 // overwrite changes a hard-linked file in place, since a rename would part it from its other names.

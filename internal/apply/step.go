@@ -42,20 +42,34 @@ func (s *step) stage() (err error) {
 			err = nil
 		}
 	default:
-		like := s.like()
-		s.spare, s.inPlace = stagedName(s.Path), hasOtherNames(like)
-		err = create(s.spare, s.After, like)
+		err = s.stageSpare()
 	}
 	return s.failure(err)
 }
 
-// like is the user's file that the write edits, whose owner and mode the new one takes.
-func (s *step) like() fs.FileInfo {
-	if s.Own || s.Before.Type != disk.File || s.After.Type != disk.File || s.Before.Mode != s.After.Mode {
+func (s *step) stageSpare() error {
+	like := s.like()
+	s.spare = stagedName(s.Path)
+	s.inPlace = hasOtherNames(like)
+	err := create(s.spare, s.After, like)
+	if errors.Is(err, errAttributes) {
+		s.inPlace = true
 		return nil
 	}
-	info, _ := os.Lstat(s.Path)
-	return info
+	return err
+}
+
+// like is the user's file that the write edits, whose owner and attributes the new one takes.
+func (s *step) like() *original {
+	bothFiles := s.Before.Type == disk.File && s.After.Type == disk.File
+	if s.Own || !bothFiles || s.Before.Mode != s.After.Mode && !s.NewMode {
+		return nil
+	}
+	info, err := os.Lstat(s.Path)
+	if err != nil {
+		return nil
+	}
+	return &original{path: s.Path, info: info}
 }
 
 func (s *step) commit() error {
@@ -85,7 +99,7 @@ func (s *step) turn(from, to disk.Node) (err error) {
 	spare := ""
 	switch {
 	case s.inPlace:
-		return overwrite(s.Path, to.Content, from.Content)
+		return overwriteWithMode(s.Path, from, to)
 	case from.Type == disk.Absent:
 		err = renameNew(s.spare, s.Path)
 	case to.Type == disk.Absent:

@@ -77,6 +77,10 @@ type Claim struct {
 	Lapses bool
 	// Ours marks what can only be playbook's, so it is recognised without a receipt.
 	Ours bool
+	// Omissible is an object of fields that an equal value of the user's may have or lack.
+	Omissible json.RawMessage
+	// Items names the hooks in a file that holds several.
+	Items []string
 }
 
 // Fingerprint identifies what is claimed by its meaning.
@@ -188,10 +192,17 @@ func (p Place) Elements(document edit.Document) []Slot {
 	return slots
 }
 
-// Eviction sets aside something that --take-over replaces. Uninstall puts it back.
+// Replacement is the rules repo's item that stands in for an original of the user's.
+type Replacement struct {
+	Part Part   `json:"part"`
+	Name string `json:"name,omitempty"`
+}
+
+// Eviction sets aside something that --take-over replaces. It comes back at uninstall, or when its replacement goes.
 type Eviction struct {
 	Slot
 	Origin
+	ReplacedBy Replacement // none for what another installer left
 	// For Block: the exact text to lift out of the file, and where it starts.
 	Text   string
 	Offset int

@@ -21,6 +21,8 @@ type Input struct {
 	Profile string
 	// Checkout marks the user's own folder, which may hold overlays and git-ignored files.
 	Checkout bool
+	// NoRules leaves out AGENTS.md, for a pack.
+	NoRules bool
 	// OverlayDir holds the user's overlays. Without it, no overlay is read at all.
 	OverlayDir string
 	Home       string
@@ -69,13 +71,12 @@ type Playbook struct {
 	layers []layer
 	merged merged
 
-	checkout bool
-	ignored  map[string]bool // filled on first use
+	privacy privacy
 }
 
 // Load reads and validates a rules repo.
 func Load(in Input) (*Playbook, error) {
-	p := &Playbook{Dir: in.Dir, Profile: in.Profile, checkout: in.Checkout}
+	p := &Playbook{Dir: in.Dir, Profile: in.Profile, privacy: privacy{dir: in.Dir, checkout: in.Checkout}}
 	err := checkLayout(in)
 	if err != nil {
 		return nil, err

@@ -1,13 +1,13 @@
 package compose
 
 import (
+	"cmp"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"playbook/hooks/credential"
-	"playbook/hooks/repo"
 	"playbook/internal/disk"
 	"playbook/internal/fault"
 	"playbook/internal/machine"
@@ -18,7 +18,8 @@ const maxCopyDepth = 64
 // Copy reads a file or folder of the repo as others may be given it: with links followed, SKILL.md and subagents as plain UTF-8,
 // and without overlays, files for secrets or what git ignores. It is Absent if all of it is private.
 func (p *Playbook) Copy(inRepo string) (disk.Node, error) {
-	return p.copy(disk.Real(p.Dir), filepath.Join(p.Dir, inRepo), 0)
+	node, err := p.copy(disk.Real(p.Dir), filepath.Join(p.Dir, inRepo), 0)
+	return node, cmp.Or(err, p.privacy.failure)
 }
 
 func (p *Playbook) copy(root, path string, depth int) (disk.Node, error) {
@@ -74,30 +75,6 @@ func (p *Playbook) copyFolder(root, path string, depth int) (disk.Node, error) {
 	return disk.Node{Type: disk.Folder, Mode: 0o777, Children: children}, nil
 }
 
-// IsOverlay reports whether a file's name marks it as private.
-func IsOverlay(name string) bool {
-	return strings.HasSuffix(name, ".local.md") || strings.HasSuffix(name, ".local.toml")
-}
-
-// Ignored reports whether a path in the repo is an overlay, litter, or something that git ignores.
-func (p *Playbook) Ignored(inRepo string) bool {
-	if p.ignored == nil {
-		p.ignored = map[string]bool{}
-		if _, inGit := repo.Find(disk.Real(p.Dir)); inGit && p.checkout {
-			listed, _ := repo.Git(p.Dir, "ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory")
-			for name := range strings.SplitSeq(listed, "\x00") {
-				p.ignored[filepath.Clean(name)] = true
-			}
-		}
-	}
-	for ; inRepo != "." && inRepo != ""; inRepo = filepath.Dir(inRepo) {
-		if name := filepath.Base(inRepo); p.ignored[inRepo] || name == ".git" || IsOverlay(name) || disk.IsLitter(name) {
-			return true
-		}
-	}
-	return false
-}
-
 // CalledEntries lists the repo's top-level files and folders that its hooks and MCP servers name through {repo}.
 func (p *Playbook) CalledEntries(hooks, servers bool) (names []string) {
 	var commands []string
@@ -122,16 +99,4 @@ func (p *Playbook) CalledEntries(hooks, servers bool) (names []string) {
 	}
 	slices.Sort(names)
 	return slices.DeleteFunc(slices.Compact(names), func(name string) bool { return name == "." || !disk.Exists(filepath.Join(p.Dir, name)) })
-}
-
-// IgnoredLayer names a file of the shared rules or settings that git ignores, which others must not be given, or returns "".
-func (p *Playbook) IgnoredLayer() string {
-	for _, file := range []string{"AGENTS.md", "playbook.toml", "profiles/" + p.Profile + ".md", "profiles/" + p.Profile + ".toml"} {
-		path := filepath.Join(p.Dir, file)
-		target, _ := machine.Within(disk.Real(p.Dir), disk.Real(path))
-		if disk.Exists(path) && (p.Ignored(filepath.FromSlash(file)) || p.Ignored(target) || IsOverlay(disk.Real(path))) {
-			return file
-		}
-	}
-	return ""
 }

@@ -3,29 +3,28 @@ package compose
 import (
 	"bytes"
 	"path/filepath"
-	"regexp"
 	"strings"
-	"sync"
 
-	"playbook/hooks/repo"
 	"playbook/internal/disk"
 	"playbook/internal/fault"
 	"playbook/internal/frontmatter"
 	"playbook/internal/machine"
+	"playbook/internal/markdown"
 )
 
-// mention matches a code span, which is skipped, or an @path that leaves its folder or looks like a file.
-var mention = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile("`[^`]*`|(?:^|[\\s*_(\\[>])@(?:~/|/|[^\\s`]*\\.\\./|[\\pL\\d_./-]*\\.\\pL)[^\\s`*)\\]]*")
-})
+const packGuide = "AGENTS.md: this source is a pack, so the file is taken for its guide to contributors." +
+	" If it holds your rules, put an empty playbook.toml beside it"
 
 // joiner inlines imports. Each file goes in once, which also ends a cycle.
 type joiner struct {
 	Input
-	root string
-	seen map[string]bool
-	out  strings.Builder
-	warn func(format string, args ...any)
+	root     string
+	seen     map[string]bool
+	out      strings.Builder
+	playbook *Playbook
+	// blocks and spans follow the joined text as a harness will read it.
+	blocks markdown.Scanner
+	spans  markdown.Spans
 }
 
 func (p *Playbook) loadRules(in Input) error {
@@ -33,10 +32,15 @@ func (p *Playbook) loadRules(in Input) error {
 	if err != nil {
 		return err
 	}
-	j := &joiner{Input: in, root: disk.Real(in.Dir), seen: map[string]bool{}, warn: p.warn}
+	j := &joiner{Input: in, root: disk.Real(in.Dir), seen: map[string]bool{}, playbook: p}
 	var parts []string
 	for _, layer := range layers {
+		if in.NoRules && layer.path == filepath.Join(in.Dir, "AGENTS.md") {
+			p.warn(packGuide)
+			continue
+		}
 		j.out.Reset()
+		j.blocks.Next("") // the empty line between two layers
 		if err := j.inline(layer.path, layer.text, layer.private); in.stopAt(err) != nil {
 			return err
 		}
@@ -60,11 +64,13 @@ func (j *joiner) inline(path string, text []byte, private bool) error {
 		return err
 	}
 	body := withoutFrontmatter(text)
-	number, fence := strings.Count(string(text[:len(text)-len(body)]), "\n"), ""
+	number := bytes.Count(text[:len(text)-len(body)], []byte("\n"))
+	var fences markdown.Fences
 	for line := range strings.Lines(strings.TrimRight(string(body), "\n")) {
 		number++
 		line = strings.TrimSuffix(line, "\n")
-		if fence = FenceAfter(fence, line); fence == "" && strings.Contains(line, "@") {
+		inCode := fences.Next(line)
+		if !inCode && strings.Contains(line, "@") {
 			imported, err := j.follow(path, line, private)
 			if failure := fault.From(err); err != nil && failure.File == "" {
 				err = failure.In(path).At(number, 0)
@@ -73,14 +79,13 @@ func (j *joiner) inline(path string, text []byte, private bool) error {
 				return err
 			} else if imported {
 				continue
-			} else if !private {
-				line = j.defuse(path, number, line)
 			}
 		}
-		j.out.WriteString(line + "\n")
+		j.write(sourceLine{text: line, path: path, number: number, inCode: inCode, private: private})
 	}
-	if fence != "" {
-		j.out.WriteString(fence + "\n")
+	// A fence that stays open would swallow what follows.
+	if closer := j.blocks.Closer(); closer != "" {
+		j.write(sourceLine{text: closer, inCode: true})
 	}
 	if j.out.Len() > MaxTextSize {
 		return tooLarge(path, MaxTextSize)
@@ -99,37 +104,6 @@ func withoutFrontmatter(text []byte) []byte {
 		_, body, _ = bytes.Cut(top, []byte("\n"))
 	}
 	return body
-}
-
-// FenceAfter returns the code fence that is open after a line, or "".
-func FenceAfter(open, line string) string {
-	text := strings.TrimSpace(line)
-	if !strings.HasPrefix(text, "```") && !strings.HasPrefix(text, "~~~") {
-		return open
-	}
-	rest := strings.TrimLeft(text, text[:1])
-	switch run := text[:len(text)-len(rest)]; {
-	case open == "" && (run[0] != '`' || !strings.Contains(rest, "`")):
-		return run
-	case open != "" && rest == "" && strings.HasPrefix(run, open):
-		return ""
-	}
-	return open
-}
-
-// defuse puts an @path in a code span. A harness would take it for an import of one of the user's files.
-func (j *joiner) defuse(from string, number int, line string) string {
-	return mention().ReplaceAllStringFunc(line, func(match string) string {
-		if match[0] == '`' {
-			return match
-		}
-		before, path, _ := strings.Cut(match, "@")
-		name := strings.TrimRight(path, ".,;:!?")
-		if filepath.IsLocal(name) && disk.Exists(filepath.Join(filepath.Dir(from), name)) {
-			j.warn("%s:%d: @%s is not inlined, since it shares its line with other text", from, number, name)
-		}
-		return before + "`@" + name + "`" + path[len(name):]
-	})
 }
 
 // follow inlines the file that a line names, if it is an import.
@@ -171,12 +145,9 @@ func (j *joiner) checkShared(name, path string) error {
 	if !inside {
 		return fault.New("imports %s, which is outside the repo", name).Try(hint)
 	}
-	private := strings.HasSuffix(stem(path), ".local") || strings.HasPrefix(filepath.ToSlash(inRepo), ".git/")
-	if _, inGit := repo.Find(j.root); !private && inGit && j.Checkout && disk.Exists(path) {
-		_, err := repo.Git(j.root, "check-ignore", "-q", "--", inRepo)
-		private = err == nil
-	}
-	if private {
+	// Where git cannot answer, the user still gets their rules. Nobody else does: see CheckShared.
+	ignored := disk.Exists(path) && j.playbook.Ignored(inRepo) && j.playbook.privacy.failure == nil
+	if ignored || strings.HasSuffix(stem(path), ".local") || strings.HasPrefix(filepath.ToSlash(inRepo), ".git/") {
 		return fault.New("imports %s, which is private or git-ignored", name).Try(hint)
 	}
 	return nil

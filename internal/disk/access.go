@@ -20,8 +20,8 @@ func SameProgram(original, copy string) bool {
 	if errA != nil || errB != nil || a.Size() != b.Size() || a.Mode()&0o100 != b.Mode()&0o100 {
 		return false
 	}
-	// A copy is given the original's time, which saves reading both on every run.
-	return os.SameFile(a, b) || a.ModTime().Equal(b.ModTime()) || sameBytes(original, copy)
+	// A copy's time is the original's stamp, which saves reading both on every run.
+	return os.SameFile(a, b) || b.ModTime().Equal(ProgramStamp(original)) || sameBytes(original, copy)
 }
 
 // sameBytes compares piece by piece, since fresh memory for two whole programs costs more than reading them.

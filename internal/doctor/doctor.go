@@ -101,7 +101,7 @@ func (e *examination) inspect(adapter harness.Adapter) *harness.Inspection {
 		Location: e.Locate(adapter, e.receipt.Choices), Identity: adapter.Identity(), Block: e.Scope().Block,
 		WorkDir: e.workDir, Around: e.around,
 	}
-	for _, record := range e.receipt.Records {
+	for _, record := range e.receipt.Live() {
 		if record.Owner == in.Identity.Name {
 			in.Records = append(in.Records, record)
 		}

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"playbook/internal/claim"
+	"playbook/internal/disk"
 	"playbook/internal/fault"
 	"playbook/internal/harness"
 	"playbook/internal/pipeline"
@@ -69,6 +70,7 @@ func Look(p *pipeline.Pipeline) *Status {
 		s.note(harness.Broken, "receipt", fault.From(err))
 	}
 	if s.Installed = s.receipt.Installed(); !s.Installed {
+		s.noteLeftovers(at)
 		return s
 	}
 	s.Source, s.Commit, s.Profile = s.receipt.Source, s.receipt.Commit, s.receipt.Profile
@@ -95,6 +97,17 @@ func Look(p *pipeline.Pipeline) *Status {
 		s.note(level, "sync-fails", fault.From(planErr))
 	}
 	return s
+}
+
+// noteLeftovers names the files that hold playbook's entries though nothing is installed: a restore brought them back,
+// or an uninstall could not edit them.
+func (s *Status) noteLeftovers(at harness.Location) {
+	for _, record := range s.receipt.Live() {
+		if record.Owner != "" && disk.Exists(record.Path) {
+			failure := fault.New("may still hold playbook's entries").In(record.Path)
+			s.note(harness.Warning, "leftover", failure.Try("Run %s.", at.Command("uninstall")))
+		}
+	}
 }
 
 // asInstalled keeps a variable that holds for one run from showing as drift.

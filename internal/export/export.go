@@ -46,7 +46,7 @@ func Plugin(m machine.Machine, layout harness.Adapter, p *compose.Playbook, dir 
 	if err != nil {
 		return result, err
 	}
-	shared := &harness.Shared{Playbook: p, Records: old.Records, Parts: claim.Parts()}
+	shared := &harness.Shared{Playbook: p, Records: old.Live(), Parts: claim.Parts()}
 	setup, err := harness.Gather(layout, harness.Location{Machine: m, Project: result.Dir}, shared)
 	if err == nil {
 		err = addCalledFiles(setup)
@@ -69,8 +69,8 @@ func Plugin(m machine.Machine, layout harness.Adapter, p *compose.Playbook, dir 
 }
 
 func check(m machine.Machine, p *compose.Playbook, dir string) error {
-	if file := p.IgnoredLayer(); file != "" {
-		return fault.New("is private: git ignores it, or it leads to an overlay").In(filepath.Join(p.Dir, file)).Try("Export a profile that is shared.")
+	if err := p.CheckShared(); err != nil {
+		return err
 	}
 	inRepo, inside := machine.Within(disk.Real(p.Dir), dir)
 	top, _, _ := strings.Cut(filepath.ToSlash(inRepo), "/")
@@ -130,6 +130,7 @@ func write(s *harness.Setup, store receipt.Store, old receipt.Receipt) (*plan.Pl
 	own := machine.Folder(scratch)
 	planned, err := plan.Build(plan.Input{
 		Claims: s.Claims, Receipt: old, Choices: receipt.Choices{Source: source.Spec{Kind: sourceKind}, Profile: s.Playbook.Profile}, Store: store,
+		Forget:  true,
 		OwnDirs: []string{scratch}, StateDir: scratch, KeptDir: own.Kept(), Fence: func(path string) string { return fence(s.Project, path) },
 	})
 	if err != nil {

@@ -45,7 +45,7 @@ func (f AgentFolder) Install(s *Setup) error {
 		default:
 			var text []byte
 			text, err = f.Render(s, agent)
-			c := claim.ForEntry(claim.Agents, path, disk.NewFile(text, 0o666))
+			c := claim.ForEntry(claim.Agents, path, disk.NewFile(claim.Seal(filepath.Base(path), text), 0o666))
 			if s.Playbook.Ignored(agent.File) && (s.Project != "" || s.Exposed(path)) {
 				c.Node = disk.Node{}
 			}

@@ -5,6 +5,7 @@ import (
 
 	"playbook/hooks/repo"
 	"playbook/internal/disk"
+	"playbook/internal/machine"
 )
 
 // Exposed reports whether git tracks the file that path leads to, or would pick it up.
@@ -37,7 +38,11 @@ func exposedAt(home, path string) bool {
 	for _, name := range []string{".dotfiles", ".dotfiles.git", "dotfiles", ".cfg", ".dot", ".myconf", ".local/share/yadm/repo.git"} {
 		if gitDir := filepath.Join(home, name); disk.Exists(filepath.Join(gitDir, "index")) && disk.Exists(filepath.Join(gitDir, "HEAD")) {
 			tree := disk.Real(home)
-			if tracked, _ := repo.Git(tree, "--git-dir", gitDir, "--work-tree", tree, "--literal-pathspecs", "ls-files", "--", path); tracked != "" {
+			if _, inHome := machine.Within(tree, path); !inHome {
+				continue
+			}
+			tracked, err := repo.Git(tree, "--git-dir", gitDir, "--work-tree", tree, "--literal-pathspecs", "ls-files", "--", path)
+			if tracked != "" || err != nil {
 				return true
 			}
 		}

@@ -6,9 +6,9 @@ import (
 	"strings"
 	"sync"
 
-	"playbook/internal/compose"
 	"playbook/internal/disk"
 	"playbook/internal/frontmatter"
+	"playbook/internal/markdown"
 )
 
 // Import is an @path in a rules file.
@@ -19,19 +19,16 @@ type Import struct {
 	Inert string // why Markdown keeps it from loading, or ""
 }
 
-var (
-	importWord = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile("`[^`]*`|(?:^|\\s)@((?:\\\\ |\\S)+)") })
-	htmlLine   = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^ {0,3}</?[A-Za-z][\w-]*(\s[^<>]*)?/?>\s*$`) })
-)
+var importWord = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile("`[^`]*`|(?:^|\\s)@((?:\\\\ |\\S)+)") })
 
 // Imports lists the imports of a rules file with LF endings, apart from those in frontmatter and code spans.
 func Imports(text []byte) (imports []Import) {
 	_, body, _ := frontmatter.Split(text)
 	number := strings.Count(string(text[:len(text)-len(body)]), "\n")
-	var state markdown
+	var blocks markdown.Scanner
 	for line := range strings.Lines(string(body)) {
 		number++
-		inert := state.next(line)
+		inert := whyInert(blocks.Next(line))
 		if !strings.Contains(line, "@") {
 			continue
 		}
@@ -44,33 +41,18 @@ func Imports(text []byte) (imports []Import) {
 	return imports
 }
 
-// markdown is what is open at a line.
-type markdown struct {
-	fence                    string
-	comment, html, paragraph bool
-}
-
-// next takes a line, and says what keeps it from being read as text.
-func (m *markdown) next(line string) (inert string) {
-	trimmed, fenced, continues := strings.TrimSpace(line), m.fence != "", m.paragraph
-	m.paragraph = false
-	switch {
-	case trimmed == "":
-		m.html = false
-		return ""
-	case m.html:
+// whyInert says what keeps a kind of line from being read as text.
+func whyInert(kind markdown.Kind) string {
+	switch kind {
+	case markdown.HTML:
 		return "it follows an HTML tag with no blank line between"
-	case m.comment, !fenced && strings.HasPrefix(trimmed, "<!--"):
-		m.comment = !strings.Contains(line, "-->")
+	case markdown.Comment:
 		return "it is inside a comment"
-	case !fenced && !continues && (strings.HasPrefix(line, "    ") || line[0] == '\t'):
+	case markdown.Indented:
 		return "it is indented as code"
-	}
-	if m.fence = compose.FenceAfter(m.fence, line); fenced || m.fence != "" {
+	case markdown.Fenced:
 		return "it is inside a code fence"
 	}
-	m.html = !continues && trimmed[0] == '<' && htmlLine().MatchString(line)
-	m.paragraph = !m.html && trimmed[0] != '#'
 	return ""
 }
 

@@ -34,11 +34,14 @@ func (s *Setup) InlineRules(path string) {
 		s.addRules(path, p.Rules, rankInline, p.Rules != p.SharedRules)
 	case s.fenced(path):
 		s.PointToRules(path) // The planner says why nothing is written.
-	case p.InlineTracked:
+	case p.InlineTracked && p.CheckShared() == nil:
 		s.addRules(path, p.SharedRules, rankInline, false)
 		if p.Rules != p.SharedRules {
 			s.Admits("private rules", path)
 		}
+	case p.InlineTracked:
+		s.PointToRules(path)
+		s.Skip("inline_tracked", "%s only points to the rules: %v", s.Show(path), p.CheckShared())
 	case p.Rules != "":
 		s.PointToRules(path)
 		s.Note(Note{Kind: Info, Text: "git would pick up " + s.Show(path) +

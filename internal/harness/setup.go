@@ -16,9 +16,11 @@ import (
 type Shared struct {
 	Playbook *compose.Playbook
 	Records  []receipt.Record // of the install so far
-	Block    edit.Block       // the markers of this install
-	Parts    []claim.Part     // to install
-	Options  map[string]bool  // by flag
+	// EverRecorded also has the retired records, for what an older copy of a file may have brought back.
+	EverRecorded []receipt.Record
+	Block        edit.Block      // the markers of this install
+	Parts        []claim.Part    // to install
+	Options      map[string]bool // by flag
 	// Interrupted means that the last run was cut short, so Records may list what it never wrote.
 	Interrupted bool
 	// Evictions is what this run sets aside, which is then in nobody's way.
@@ -123,6 +125,16 @@ func (s *Setup) AddGenerated(part claim.Part, path, text string, private bool) *
 	}
 	s.Add(claim.ForEntry(part, path, file))
 	return &s.Claims[len(s.Claims)-1]
+}
+
+// ServersMayOmit names the fields, with their values, that make no difference between the servers claimed so far and
+// the user's own. The harness's own command for adding a server writes some of them and not others.
+func (s *Setup) ServersMayOmit(fields any) {
+	for i := range s.Claims {
+		if s.Claims[i].Part == claim.MCP {
+			s.Claims[i].Omissible = edit.Encode(fields)
+		}
+	}
 }
 
 // Admits reports whether the file at path may hold something from an overlay, and tells the user if not.

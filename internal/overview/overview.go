@@ -89,7 +89,11 @@ func Build(title, first string, load func(profile string) (*compose.Playbook, er
 				return nil, err
 			}
 		}
-		if file := p.IgnoredLayer(); file != "" {
+		file, err := p.IgnoredLayer()
+		if err != nil {
+			return nil, err
+		}
+		if file != "" {
 			page.LeftOut = append(page.LeftOut, file)
 			continue
 		}

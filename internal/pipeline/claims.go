@@ -6,11 +6,13 @@ import (
 	"slices"
 	"strings"
 
+	"playbook/internal/apply"
 	"playbook/internal/claim"
 	"playbook/internal/compose"
 	"playbook/internal/disk"
 	"playbook/internal/harness"
 	"playbook/internal/plan"
+	"playbook/internal/receipt"
 	"playbook/internal/source"
 )
 
@@ -20,8 +22,10 @@ func (r *run) planInput() plan.Input {
 		Receipt: r.Old, Choices: r.Choices, Store: r.Scope.Store, Block: r.Scope.Block, Force: r.request.Force,
 		OwnDirs: []string{string(r.Scope.Own), string(r.Scope.Generated)}, StateDir: string(r.Scope.Own), KeptDir: r.Scope.Own.Kept(),
 	}
+	in.GivenBack = func(name string) disk.Node { return apply.GivenBack(r.Scope.Own, name) }
 	if r.Project == "" {
 		in.LinkedDir = r.Scope.Own.Current()
+		in.RepoDir = r.Tree.Dir
 	}
 	var checkouts []string
 	for _, spec := range []source.Spec{r.Choices.Source, r.Old.Source} {
@@ -67,7 +71,7 @@ func swappedSkills(p *plan.Plan) map[string]bool {
 func (r *run) planClaims(swapped map[string]bool) (err error) {
 	in := r.planInput()
 	shared := &harness.Shared{
-		Playbook: r.Playbook, Records: r.Old.Records, Block: r.Scope.Block, Parts: r.Parts(r.Choices),
+		Playbook: r.Playbook, Records: r.Old.Live(), EverRecorded: r.Old.Records, Block: r.Scope.Block, Parts: r.Parts(r.Choices),
 		Options: r.request.Options, Exported: slices.Clone(r.Old.Exported), Interrupted: r.Interrupted, Swapped: swapped, Fence: in.Fence,
 		Preview: func(claims []claim.Claim, path string) ([]byte, error) {
 			part := in
@@ -75,6 +79,7 @@ func (r *run) planClaims(swapped map[string]bool) (err error) {
 			return plan.Content(part, path)
 		},
 	}
+	in.Receipt.Evicted = r.withReplacements(in.Receipt.Evicted)
 	takeover, err := r.survey(shared.Parts)
 	if err != nil {
 		return err
@@ -82,6 +87,12 @@ func (r *run) planClaims(swapped map[string]bool) (err error) {
 	for again := true; again; again = r.spare(takeover) {
 		in.Evictions = r.evictions(takeover)
 		shared.Evictions = in.Evictions
+		if err := r.gather(shared); err != nil {
+			return err
+		}
+	}
+	if r.findReplaced(&in) {
+		// The harnesses are asked again, since a preview of their files now has the originals in it.
 		if err := r.gather(shared); err != nil {
 			return err
 		}
@@ -101,14 +112,19 @@ func (r *run) planClaims(swapped map[string]bool) (err error) {
 		claims = append(claims, setup.Claims)
 	}
 	in.Choices, in.Claims, in.Places = r.Choices, slices.Concat(claims...), r.places(r.Choices, false)
-	if r.Plan, err = plan.Build(in); err == nil && r.Project != "" {
+	if r.Plan, err = plan.Build(in); err != nil {
+		return err
+	}
+	r.noteRules(shared.Parts)
+	if r.Project != "" {
 		r.noteIgnored()
 	}
-	return err
+	return nil
 }
 
 func (r *run) gather(shared *harness.Shared) error {
-	r.Setups, r.Notes = nil, nil
+	r.Setups = nil
+	r.Notes = slices.Clone(r.taken)
 	for _, warning := range slices.Concat(r.Playbook.Warnings, r.flaws(shared.Parts)) {
 		r.note(harness.Skipped, strings.ReplaceAll(warning, r.Playbook.Dir+string(filepath.Separator), ""))
 	}
@@ -125,18 +141,6 @@ func (r *run) gather(shared *harness.Shared) error {
 		harness.DropRepeatedImports(r.Setups)
 	}
 	return nil
-}
-
-func (r *run) planUninstall() (err error) {
-	in := r.planInput()
-	in.Places = r.places(r.Old.Choices, true)
-	if !r.Old.Installed() && disk.Exists(r.Scope.Generated.Policy()) {
-		// Without a receipt there is no telling whether the composed rules were edited, so they are kept.
-		lost := claim.Slot{Kind: claim.Entry, Path: r.Scope.Generated.Rules()}
-		in.Receipt.Records = append(in.Receipt.Records, recordOfOurs(lost))
-	}
-	r.Plan, err = plan.Build(in)
-	return err
 }
 
 // ownClaims are the files that the harnesses' entries lead to.
@@ -160,7 +164,7 @@ func (r *run) ownClaims(parts []claim.Part) (claims []claim.Claim, err error) {
 		add(folder.Current(), disk.NewLink(r.stableDir), true)
 		add(folder.Ignore(), disk.NewFile([]byte("*\n"), mode), true)
 		add(folder.Binary(), disk.Node{Type: disk.Program, Target: r.Program}, true)
-		return claims, nil
+		return append(claims, r.ownerMarks()...), nil
 	}
 	copies := harness.Location{Project: r.Project}.Repo()
 	called := r.Playbook.CalledEntries(slices.Contains(parts, claim.Hooks), slices.Contains(parts, claim.MCP))
@@ -180,11 +184,26 @@ func (r *run) ownClaims(parts []claim.Part) (claims []claim.Claim, err error) {
 	return claims, nil
 }
 
-// Compose reads a rules repo as an install in this scope would.
-func (p *Pipeline) Compose(dir, profile string, checkout bool) (*compose.Playbook, error) {
-	in := compose.Input{Dir: dir, Profile: profile, Checkout: checkout, Home: p.Machine.Home, Vocabulary: p.Vocabulary()}
-	if p.Project == "" {
-		in.OverlayDir = p.Machine.Overlay
+// composeInput reads a rules repo as others may see it: with no overlay.
+func (p *Pipeline) composeInput(dir string, choices receipt.Choices) compose.Input {
+	return compose.Input{
+		Dir: dir, Profile: choices.Profile, Checkout: choices.Source.Kind == source.Directory, NoRules: choices.Pack,
+		Home: p.Machine.Home, Vocabulary: p.Vocabulary(),
 	}
-	return compose.Load(in)
+}
+
+// compose reads a rules repo as an install in this scope would.
+func (p *Pipeline) compose(dir string, choices receipt.Choices) (*compose.Playbook, error) {
+	in := p.composeInput(dir, choices)
+	if p.Project == "" {
+		in.OverlayDir = choices.Overlays
+		return compose.Load(in)
+	}
+	playbook, err := compose.Load(in)
+	if err != nil {
+		return nil, err
+	}
+	// A project's value beats each teammate's own, which a mere default must not.
+	playbook.DropDefaultTimeouts()
+	return playbook, playbook.CheckShared()
 }

@@ -106,7 +106,7 @@ func (p *Pipeline) present(adapter harness.Adapter, request Request, old receipt
 		return true
 	}
 	// A harness that was set up stays so, unless its folder went after playbook had put something there.
-	if recorded && !slices.ContainsFunc(old.Records, func(r receipt.Record) bool {
+	if recorded && !slices.ContainsFunc(old.Live(), func(r receipt.Record) bool {
 		_, inside := machine.Within(dir, r.Path)
 		return inside
 	}) {

@@ -22,6 +22,7 @@ type View struct {
 
 	pipeline *Pipeline
 	dir      string
+	choices  receipt.Choices
 }
 
 // Look opens the repo and profile that a request names; by default the installed ones, or else the starter.
@@ -60,7 +61,10 @@ func (p *Pipeline) Look(request Request, use func(*View) error) error {
 	if err != nil {
 		return err
 	}
-	view := &View{Source: choices.Source, Commit: tree.Commit, Profile: choices.Profile, pipeline: p, dir: tree.Dir}
+	choices.Pack = p.isPack(tree.Dir, request, choices.Source, old.Choices)
+	view := &View{
+		Source: choices.Source, Commit: tree.Commit, Profile: choices.Profile, pipeline: p, dir: tree.Dir, choices: choices,
+	}
 	if sameRepo && choices.Profile == old.Profile && tree.Commit == old.Commit {
 		view.Receipt = &old
 	}
@@ -72,14 +76,14 @@ func (p *Pipeline) Look(request Request, use func(*View) error) error {
 
 // Compose gives the view's profile as an install would have it.
 func (v *View) Compose() (*compose.Playbook, error) {
-	return v.pipeline.Compose(v.dir, v.Profile, v.Source.Kind == source.Directory)
+	return v.pipeline.compose(v.dir, v.choices)
 }
 
 // ComposeShared gives a profile as others may see it: no overlay is read.
 func (v *View) ComposeShared(profile string) (*compose.Playbook, error) {
-	return compose.Load(compose.Input{
-		Dir: v.dir, Profile: profile, Checkout: v.Source.Kind == source.Directory, Home: v.pipeline.Machine.Home, Vocabulary: v.pipeline.Vocabulary(),
-	})
+	in := v.pipeline.composeInput(v.dir, v.choices)
+	in.Profile = profile
+	return compose.Load(in)
 }
 
 // Name is the repo's name, which tells nothing of where it is.
@@ -93,7 +97,7 @@ func (v *View) Name() string {
 
 // Overlays lists the overlays of the view's profile, which ComposeShared does not read.
 func (v *View) Overlays() []string {
-	overlays := v.pipeline.Machine.Overlay
+	overlays := v.choices.Overlays
 	stems := []string{filepath.Join(overlays, "local")}
 	if v.Profile != "" {
 		stems = append(stems, filepath.Join(overlays, v.Profile+".local"), filepath.Join(v.dir, "profiles", v.Profile+".local"))

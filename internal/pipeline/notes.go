@@ -1,6 +1,8 @@
 package pipeline
 
 import (
+	"cmp"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -13,7 +15,9 @@ import (
 	"playbook/internal/disk"
 	"playbook/internal/fault"
 	"playbook/internal/harness"
+	"playbook/internal/markdown"
 	"playbook/internal/plan"
+	"playbook/internal/preview"
 	"playbook/internal/receipt"
 	"playbook/internal/source"
 )
@@ -65,9 +69,53 @@ func (r *run) flaws(parts []claim.Part) (texts []string) {
 	return texts
 }
 
+// noteRules says which rules a run puts in, so that the wrong ones do not go unnoticed.
+func (r *run) noteRules(parts []claim.Part) {
+	rules := r.Playbook.Rules
+	written := slices.ContainsFunc(r.Plan.Changes, func(c plan.Change) bool { return c.Path == r.Scope.Generated.Rules() })
+	if rules == "" || !written || !slices.Contains(parts, claim.Rules) {
+		return
+	}
+	size := fmt.Sprintf("%d bytes", len(rules))
+	if len(rules) >= 1000 {
+		size = fmt.Sprintf("%.1f KB", float64(len(rules))/1000)
+	}
+	r.note(harness.Info, fmt.Sprintf("The rules are %s, and start with: %.80s", size, preview.Mask(markdown.Title(rules))))
+}
+
+// withChoicesInHint completes the install command in a failed run's hint. The run's own choices were not remembered,
+// so without them the command would install the earlier source, or the starter.
+func (r *run) withChoicesInHint(err error) error {
+	failure, worded := errors.AsType[*fault.Error](err)
+	if !worded {
+		return err
+	}
+	const opening = "`playbook install"
+	before, rest, found := strings.Cut(failure.Hint, opening)
+	arguments, after, _ := strings.Cut(rest, "`")
+	if !found || strings.Contains(arguments, "--from") {
+		return err
+	}
+	namesProfile := arguments != "" && !strings.HasPrefix(arguments, " -")
+	if r.request.Profile != nil && !namesProfile {
+		arguments = " " + *r.request.Profile + arguments
+	}
+	if r.request.From != nil && r.Choices.Installed() {
+		arguments += " --from " + r.Machine.Shell(cmp.Or(r.Choices.Source.Location, string(source.Starter)))
+	}
+	if r.request.Ref != nil && r.Choices.Source.Ref != "" {
+		arguments += " --ref " + r.Machine.Shell(r.Choices.Source.Ref)
+	}
+	if !strings.Contains(arguments, "--project") {
+		arguments += r.scopeFlag()
+	}
+	failure.Hint = before + opening + arguments + "`" + after
+	return err
+}
+
 // noteUninstall names what an uninstall leaves on purpose.
 func (r *run) noteUninstall() {
-	if slices.ContainsFunc(r.Old.Records, func(record receipt.Record) bool { return record.Part == claim.Guards }) {
+	if slices.ContainsFunc(r.Old.Live(), func(record receipt.Record) bool { return record.Part == claim.Guards }) {
 		r.note(harness.Info, "Ledgers that the guards wrote in your projects (.harness/ledger.jsonl) remain.")
 	}
 	if r.request.DryRun {
@@ -122,5 +170,3 @@ func (o *Outcome) News() []harness.Note {
 		return !changed && o.Choices.Installed() && o.Rescued == nil
 	})
 }
-
-func recordOfOurs(slot claim.Slot) receipt.Record { return receipt.Record{Slot: slot, Ours: true} }

@@ -68,10 +68,12 @@ func (r *run) openSource() (err error) {
 		r.stableDir = filepath.Join(r.Scope.Own.Sources(), inStore)
 	}
 	r.carryProfile()
-	if r.Playbook, err = r.Compose(r.Tree.Dir, r.Choices.Profile, spec.Kind == source.Directory); err != nil {
+	r.Choices.Pack = r.isPack(r.Tree.Dir, r.request, r.Choices.Source, r.Old.Choices)
+	r.Choices.CheckoutOverlays = r.checkoutOverlays()
+	if r.Playbook, err = r.compose(r.Tree.Dir, r.Choices); err != nil {
 		if errors.Is(err, compose.ErrNoProfile) && r.request.Profile == nil {
 			failure := fault.From(err)
-			return failure.Try("%s Choose with `playbook install%s PROFILE`, where none drops the remembered one.", failure.Hint, r.scopeFlag())
+			return failure.Try("%s Choose with `playbook install PROFILE`, where none drops the remembered one.", failure.Hint)
 		}
 		return r.inSource(err)
 	}

@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"playbook/internal/apply"
-	"playbook/internal/automation"
 	"playbook/internal/compose"
 	"playbook/internal/disk"
 	"playbook/internal/fault"
@@ -34,6 +33,8 @@ type Pipeline struct {
 	Waiting  func()    // called when another run holds this one up
 	// Consent is asked before a commit whose Review is not empty becomes current. An error stops the run.
 	Consent func(*Outcome) error
+	// AskRules, if set, asks whether a source's AGENTS.md, whose start it is given, holds the user's rules.
+	AskRules func(from source.Spec, start string) bool
 }
 
 // Outcome is what a run did, or would do.
@@ -50,8 +51,10 @@ type Outcome struct {
 	Plan        *plan.Plan
 	// Unpinned says why a project's pinned source could not be had. Plan then lists only what differs from the receipt, as Kept.
 	Unpinned string
-	Backup   string
-	Rescued  []string // snapshots that somebody had edited
+	// Unfinished means that an uninstall had to leave some files as they are.
+	Unfinished bool
+	Backup     string
+	Rescued    []string // snapshots that somebody had edited
 }
 
 type run struct {
@@ -61,8 +64,11 @@ type run struct {
 	request   Request
 	store     source.Store
 	purged    bool
-	stableDir string // where the tree is, or would be after a real run
-	hadOwn    bool   // playbook's folder was there before the run; a fresh clone of a project has none
+	usersOwn  map[string]string // see userPlaces
+	blocked   []*fault.Error    // the files that an uninstall cannot edit
+	taken     []harness.Note    // the harnesses that another install has
+	stableDir string            // where the tree is, or would be after a real run
+	hadOwn    bool              // playbook's folder was there before the run; a fresh clone of a project has none
 }
 
 // Run carries out a request, and passes the outcome to report while the source's files are still there.
@@ -78,10 +84,13 @@ func (p *Pipeline) Run(request Request, report func(*Outcome) error) error {
 	if err := r.loadReceipt(); err != nil {
 		return err
 	}
+	if err := r.checkProject(); err != nil {
+		return err
+	}
 	if request.Action == Uninstall {
 		return r.uninstall(report)
 	}
-	return r.install(report)
+	return r.withChoicesInHint(r.install(report))
 }
 
 func (r *run) loadReceipt() error {
@@ -94,7 +103,7 @@ func (r *run) loadReceipt() error {
 	}
 	if r.Project != "" {
 		err = r.vetCommitted(r.Scope, r.Old)
-	} else if !r.Old.Installed() {
+	} else if !r.Old.Installed() && r.Old.Version == 0 {
 		err = apply.CheckOwn(r.Scope.Own)
 	}
 	if err != nil || r.request.DryRun {
@@ -117,6 +126,9 @@ func (r *run) install(report func(*Outcome) error) (err error) {
 		return err
 	}
 	if r.Choices.Folders, err = r.detect(r.request, r.Choices, r.Old); err != nil {
+		return err
+	}
+	if err := r.leaveOthersFolders(); err != nil {
 		return err
 	}
 	cleanUp, err := r.openStore()
@@ -148,34 +160,10 @@ func (r *run) withdraw() error {
 	if r.request.DryRun || r.Old.Installed() && r.hadOwn || disk.Exists(r.Scope.Own.Policy()) || disk.Exists(r.Scope.Own.Journal()) {
 		return nil
 	}
-	if r.Old.Installed() {
+	if r.Old.Installed() || !r.Old.Empty() {
 		return apply.Withdraw(r.Scope.Own, false)
 	}
 	return apply.Vacate(r.Scope.Own, false)
-}
-
-func (r *run) uninstall(report func(*Outcome) error) error {
-	if err := r.settle(r.planUninstall); err != nil {
-		return err
-	}
-	if r.Project == "" {
-		r.Notes = append(r.Notes, automation.New(r.Machine, r.Adapters).Uninstall(r.request.DryRun)...)
-	}
-	if !r.request.DryRun {
-		r.purged = r.request.Purge && disk.Exists(r.Scope.Own.Backups())
-		err := r.pruneSources()
-		if err == nil {
-			err = apply.Vacate(r.Scope.Own, r.request.Purge)
-		}
-		if err != nil {
-			return apply.Unfinished(err, "The harnesses are clean, and only playbook's own folder is left; run the command again.")
-		}
-		if !disk.Exists(r.Backup) {
-			r.Backup = ""
-		}
-	}
-	r.noteUninstall()
-	return report(r.Outcome)
 }
 
 // settle plans and applies, and starts over when a file has changed in between.

@@ -15,7 +15,7 @@ func (r *run) noteIgnored() {
 	}
 	at := harness.Location{Project: r.Project}
 	paths := []string{at.Show(r.Scope.Store.File)}
-	for _, record := range r.Plan.Receipt.Records {
+	for _, record := range r.Plan.Receipt.Live() {
 		paths = append(paths, at.Show(record.Path))
 	}
 	slices.Sort(paths)

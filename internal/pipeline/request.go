@@ -76,6 +76,9 @@ func (p *Pipeline) choose(request Request, old receipt.Choices) (next receipt.Ch
 			next.Source.Ref = old.Source.Ref
 		}
 	}
+	if p.Project == "" {
+		next.Overlays = p.overlayFolder(request, old.Overlays)
+	}
 	if request.Ref != nil {
 		next.Source.Ref = strings.TrimSpace(*request.Ref)
 	}
@@ -99,6 +102,20 @@ func (p *Pipeline) choose(request Request, old receipt.Choices) (next receipt.Ch
 		}
 	}
 	return next, err
+}
+
+// overlayFolder keeps the remembered folder, since a shell may lack the install's XDG_CONFIG_HOME. The environment's
+// takes its place only if that exists, and either the user has moved the overlays or an install names it.
+func (p *Pipeline) overlayFolder(request Request, remembered string) string {
+	here := p.Machine.Overlay
+	if remembered == "" || remembered == here {
+		return here
+	}
+	named := request.Action == Install && p.Machine.Getenv("XDG_CONFIG_HOME") != ""
+	if disk.Exists(here) && (named || !disk.Exists(remembered)) {
+		return here
+	}
+	return remembered
 }
 
 // passesThroughOwn reports whether the way to a folder leads into playbook's own, even if a link leads out again.

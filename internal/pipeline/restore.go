@@ -45,6 +45,9 @@ func (p *Pipeline) Restore(request RestoreRequest, consent func(*Restoration) er
 	if err != nil {
 		return nil, err
 	}
+	if earlier.Receipt, err = result.From.Receipt(scope.Store); err != nil {
+		return nil, err
+	}
 	if result.Plan, err = plan.Rewind(r.planInput(), earlier); err != nil {
 		return nil, err
 	}

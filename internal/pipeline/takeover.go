@@ -46,7 +46,7 @@ func (p *Pipeline) belongings(old receipt.Receipt, found *predecessor.Found, pat
 	}
 	for _, adapter := range p.Adapters {
 		if resident, has := adapter.(harness.Resident); has {
-			inventory := &harness.Inventory{Location: p.Locate(adapter, old.Choices), Identity: adapter.Identity(), Records: old.Records, Foreign: foreign, Paths: paths}
+			inventory := &harness.Inventory{Location: p.Locate(adapter, old.Choices), Identity: adapter.Identity(), Records: old.Live(), Foreign: foreign, Paths: paths}
 			if err := resident.Belongings(inventory); err != nil {
 				return nil, err
 			}
@@ -124,7 +124,10 @@ func (r *run) evictions(t *takeover) (evictions []claim.Eviction) {
 		evictions = append(evictions, leftover.Eviction)
 	}
 	for _, original := range t.originals {
-		evictions = append(evictions, original.Lift...)
+		for _, eviction := range original.Lift {
+			eviction.ReplacedBy = claim.Replacement{Part: original.Part, Name: original.Name}
+			evictions = append(evictions, eviction)
+		}
 	}
 	return slices.DeleteFunc(evictions, func(e claim.Eviction) bool { return !r.takesOver(e.Path) })
 }

@@ -38,7 +38,13 @@ func (p *planner) settleArray(a *array) error {
 	for _, s := range a.slots {
 		ids[s.ID] = true
 	}
-	if err := a.read(ids); err != nil {
+	err := a.read(ids)
+	if err != nil && allDormant(a.slots) {
+		for _, s := range a.slots {
+			p.keepRetired(s) // The user has put something of another shape there.
+		}
+		return nil
+	} else if err != nil {
 		return err
 	}
 	for _, s := range a.slots {
@@ -269,6 +275,8 @@ func (e *element) putBack(original disk.Node) error {
 	}
 	return e.PutBack(e.keyOf(index), string(original.Content))
 }
+
+func (e *element) equivalent() bool { return false }
 
 // copy has nothing to rescue from an element that no receipt describes: the backup holds it.
 func (e *element) copy() (disk.Node, error) {

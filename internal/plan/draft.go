@@ -26,10 +26,11 @@ type entry struct {
 	loaded        bool
 	written       bool
 	bookkeeping   bool
+	newMode       bool
 	parts         []claim.Part // that need the write
 }
 
-func (e *entry) changed() bool { return e.written && !e.before.Equal(e.after) }
+func (e *entry) changed() bool { return e.written && (e.newMode || !e.before.Equal(e.after)) }
 
 // stat returns a path's entry, perhaps without its content.
 func (d *draft) stat(path string) (*entry, error) {
@@ -128,6 +129,10 @@ func (p *planner) settleFolders() error {
 		}
 	}
 	p.plan.Receipt.Created = slices.Sorted(maps.Keys(p.created))
+	if !p.Forget {
+		maps.DeleteFunc(p.removed, func(path string, _ bool) bool { return p.created[path] })
+		p.plan.Receipt.Removed = slices.Sorted(maps.Keys(p.removed))
+	}
 	return nil
 }
 
@@ -161,6 +166,9 @@ func (p *planner) removeIfEmpty(path string) error {
 	}
 	if e.after.Type == disk.Folder && !e.written && p.endsEmpty(path) {
 		p.draft.put(path, disk.Node{}, claim.Origin{}).bookkeeping = true
+	}
+	if e.after.Type == disk.Absent && p.created[path] {
+		p.removed[path] = true
 	}
 	if e.after.Type == disk.Absent || e.after.Type == disk.Link {
 		delete(p.created, path)
@@ -206,7 +214,9 @@ func (p *planner) order(receiptPath string) error {
 				return err
 			}
 		}
-		p.plan.Writes = append(p.plan.Writes, Write{e.path, e.before, e.after, own, e.bookkeeping})
+		p.plan.Writes = append(p.plan.Writes, Write{
+			Path: e.path, Before: e.before, After: e.after, Own: own, NewMode: e.newMode, Bookkeeping: e.bookkeeping,
+		})
 	}
 	phase := func(w *Write) int {
 		switch {

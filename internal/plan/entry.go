@@ -1,14 +1,19 @@
 package plan
 
 import (
+	"path/filepath"
+
+	"playbook/internal/claim"
 	"playbook/internal/disk"
+	"playbook/internal/machine"
 )
 
 // wholeEntry holds a file, link or folder of its own.
 type wholeEntry struct {
 	*planner
-	path string
-	slot *slot
+	path     string
+	slot     *slot
+	unedited bool // its own checksum says so
 }
 
 func (w *wholeEntry) current() (string, error) {
@@ -34,7 +39,18 @@ func (w *wholeEntry) current() (string, error) {
 		return "theirs", nil // Not worth reading: it may be a very large folder.
 	}
 	node, err := w.draft.load(w.path)
+	if !w.own(w.path) {
+		author := claim.AuthorOf(filepath.Base(w.path), node.Content)
+		w.unedited = author == claim.Unedited
+		s.ours = w.unedited || author == claim.ByPlaybook || author == claim.Unsealed && !recorded
+	}
 	return node.Fingerprint(), err
+}
+
+// equivalent holds for the user's own copy of, or link to, what the claim's link leads to.
+func (w *wholeEntry) equivalent() bool {
+	inRepo, linked := machine.Within(w.LinkedDir, w.slot.want.Node.Target)
+	return linked && disk.SameContent(w.path, filepath.Join(w.RepoDir, inRepo))
 }
 
 // staleProgram stands for another version of the binary, which is never the user's work.
@@ -42,7 +58,9 @@ const staleProgram = "another program"
 
 func (w *wholeEntry) write() error {
 	node := w.slot.want.Node
-	if old := w.draft.entries[w.path].after; old.Type == disk.File && node.Type == disk.File && old.Mode&0o100 == node.Mode&0o100 {
+	old := w.draft.entries[w.path].after
+	bothFiles := old.Type == disk.File && node.Type == disk.File
+	if bothFiles && old.Mode&0o100 == node.Mode&0o100 && !isPrivate(node.Mode) {
 		node.Mode = old.Mode
 	}
 	return w.putBack(node)
@@ -64,7 +82,7 @@ func (w *wholeEntry) putBack(node disk.Node) error {
 }
 
 func (w *wholeEntry) copy() (disk.Node, error) {
-	if before := w.draft.entries[w.path].before; before.Type == disk.Link {
+	if w.unedited || w.draft.entries[w.path].before.Type == disk.Link {
 		return disk.Node{}, nil
 	}
 	return w.draft.load(w.path)

@@ -15,7 +15,6 @@ import (
 
 // evict lifts out what --take-over replaces, before any claim is looked at.
 func (p *planner) evict() error {
-	p.evicted = slices.Clone(p.Receipt.Evicted)
 	byPath := map[string][]claim.Eviction{}
 	for _, eviction := range p.Evictions {
 		path, err := p.resolveSlot(eviction.Slot)
@@ -56,6 +55,7 @@ func (p *planner) evictFrom(path string, evictions []claim.Eviction) error {
 	first := evictions[0]
 	evicted := receipt.Evicted{Slot: claim.Slot{Kind: first.Kind, Path: first.Path, Format: first.Format}, Origin: claim.Origin{Owner: first.Owner}}
 	if first.Kind == claim.Entry {
+		evicted.ReplacedBy = first.ReplacedBy
 		p.draft.put(path, disk.Node{}, first.Origin)
 	} else if original, err = p.evictPieces(path, original, evictions, &evicted); err != nil || evicted.Pieces == nil {
 		return err
@@ -101,6 +101,7 @@ func (p *planner) evictPieces(path string, node disk.Node, evictions []claim.Evi
 func (p *planner) withoutOurs(path string, content []byte) ([]byte, error) {
 	in := p.Input
 	in.Claims, in.Evictions, in.Places, in.Choices, in.Receipt.Evicted = nil, nil, nil, receipt.Choices{}, nil
+	in.Orphans = nil
 	elsewhere := func(other string) bool {
 		resolved, _ := p.resolver.File(other)
 		return resolved != path
@@ -124,7 +125,7 @@ func liftText(text []byte, evictions []claim.Eviction) (left []byte, pieces []re
 	for _, eviction := range evictions {
 		if at := eviction.Offset; at >= from && at < len(text) && bytes.HasPrefix(text[at:], []byte(eviction.Text)) {
 			left, from = append(left, text[from:at]...), at+len(eviction.Text)
-			pieces = append(pieces, receipt.Piece{Text: eviction.Text})
+			pieces = append(pieces, receipt.Piece{Text: eviction.Text, ReplacedBy: eviction.ReplacedBy})
 		}
 	}
 	return append(left, text[from:]...), pieces
@@ -140,7 +141,8 @@ func liftSettings(text []byte, evictions []claim.Eviction) (left []byte, pieces 
 		if eviction.Kind == claim.Value {
 			value, err := parsed.Get(eviction.Key)
 			if err == nil && value != nil {
-				pieces, err = append(pieces, receipt.Piece{Key: eviction.Key, Text: string(value)}), parsed.Delete(eviction.Key)
+				pieces = append(pieces, receipt.Piece{Key: eviction.Key, Text: string(value), ReplacedBy: eviction.ReplacedBy})
+				err = parsed.Delete(eviction.Key)
 			}
 			if err != nil {
 				return nil, nil, err
@@ -156,7 +158,10 @@ func liftSettings(text []byte, evictions []claim.Eviction) (left []byte, pieces 
 		if a := arrays[name]; eviction.Nth < len(a.byID[eviction.ID]) {
 			at := a.byID[eviction.ID][eviction.Nth]
 			a.removed = append(a.removed, at)
-			pieces = append(pieces, receipt.Piece{Key: eviction.Key, Text: string(at.view), Shape: eviction.Shape, Element: at.element, Item: at.item})
+			pieces = append(pieces, receipt.Piece{
+				Key: eviction.Key, Text: string(at.view), Shape: eviction.Shape, Element: at.element, Item: at.item,
+				ReplacedBy: eviction.ReplacedBy,
+			})
 		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(arrays)) {

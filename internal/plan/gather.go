@@ -2,15 +2,11 @@ package plan
 
 import (
 	"bytes"
-	"os"
 	"path/filepath"
 	"slices"
 
 	"playbook/internal/claim"
-	"playbook/internal/disk"
-	"playbook/internal/edit"
 	"playbook/internal/fault"
-	"playbook/internal/machine"
 	"playbook/internal/receipt"
 )
 
@@ -22,6 +18,8 @@ type file struct {
 	byAddress  map[string]*slot
 	containers []receipt.Container
 	place      *claim.Place
+	record     receipt.SharedFile
+	olderCopy  bool // it has been written back as it was at some earlier time
 }
 
 type fileID struct {
@@ -33,11 +31,14 @@ type fileID struct {
 type slot struct {
 	claim.Slot
 	claim.Origin
+	file    *file
 	want    *claim.Claim
 	claims  []*claim.Claim
 	records []*receipt.Record
 	ours    bool
-	stray   bool // found by looking, not named by a claim or a record
+	stray   bool   // found by looking, not named by a claim or a record
+	found   string // the fingerprint of what was there before the run
+	held    bool   // it is playbook's after the run
 	touched bool
 	vacancy string // see receipt.Record
 }
@@ -57,6 +58,9 @@ func (p *planner) gather() error {
 	}
 	for i := range p.Receipt.Records {
 		record := &p.Receipt.Records[i]
+		if record.Retired && p.unreachable(record.Slot) {
+			continue
+		}
 		s, err := p.slotAt(record.Slot, record.Origin)
 		if err != nil {
 			return err
@@ -71,10 +75,20 @@ func (p *planner) gather() error {
 			f.containers = append(f.containers, container)
 		}
 	}
+	for _, record := range p.Receipt.Files {
+		if f, _, _ := p.fileAt(record.Path, false, false); f != nil {
+			f.record = record
+		}
+	}
 	for i := range p.Places {
 		p.search(&p.Places[i])
 	}
 	return nil
+}
+
+func (p *planner) unreachable(at claim.Slot) bool {
+	path, err := p.resolveSlot(at)
+	return err != nil || p.Fence(path) != ""
 }
 
 func (s *slot) addClaim(c *claim.Claim) error {
@@ -128,7 +142,7 @@ func (p *planner) slotAt(at claim.Slot, origin claim.Origin) (*slot, error) {
 func (f *file) slot(at claim.Slot, origin claim.Origin) *slot {
 	if f.whole {
 		if f.slots == nil {
-			f.slots = []*slot{{Slot: at, Origin: origin}}
+			f.slots = []*slot{{Slot: at, Origin: origin, file: f}}
 		}
 		return f.slots[0]
 	}
@@ -137,7 +151,7 @@ func (f *file) slot(at claim.Slot, origin claim.Origin) *slot {
 		if f.byAddress == nil {
 			f.byAddress = map[string]*slot{}
 		}
-		f.byAddress[address] = &slot{Slot: at, Origin: origin}
+		f.byAddress[address] = &slot{Slot: at, Origin: origin, file: f}
 		f.slots = append(f.slots, f.byAddress[address])
 	}
 	return f.byAddress[address]
@@ -153,92 +167,12 @@ func (p *planner) reportFenced(at claim.Slot, origin claim.Origin, reason string
 	}
 }
 
-// search looks in a place for what can only be playbook's. A place that cannot be read holds nothing to find.
-func (p *planner) search(place *claim.Place) {
-	if place.Kind == claim.Entry {
-		p.searchLinks(place)
-		return
-	}
-	f, _, _ := p.fileAt(place.Path, false, false)
-	if f == nil {
-		return
-	}
-	f.place = place
-	if !p.uninstalling() {
-		return
-	}
-	node, err := p.draft.stat(f.path)
-	if err != nil || node.after.Type != disk.File {
-		return
-	}
-	if place.Kind == claim.Block {
-		text, _ := p.draft.load(f.path)
-		if _, found, _ := p.Block.Get(text.Content); found {
-			f.found(claim.Slot{Kind: claim.Block, Path: place.Path}, claim.Origin{Owner: place.Owner, Label: "rules"})
-		}
-	} else if place.Ours != nil {
-		p.searchElements(f, place)
-	}
-}
-
-func (f *file) found(at claim.Slot, origin claim.Origin) {
-	s := f.slot(at, origin)
-	s.ours, s.stray = true, s.want == nil && s.records == nil
-}
-
-func (p *planner) searchLinks(place *claim.Place) {
-	dir, err := p.resolver.Target(place.Path)
-	if err != nil {
-		return
-	}
-	folder, err := os.Open(dir)
-	if err != nil {
-		return
-	}
-	defer folder.Close()
-	names, _ := folder.Readdirnames(-1)
-	slices.Sort(names)
-	for _, name := range names {
-		path := dir + string(filepath.Separator) + name
-		if p.byPath[fileID{path, true}] != nil {
-			continue
-		}
-		// Under another name it is the user's alias, which stays for as long as it leads somewhere.
-		target, err := os.Readlink(path)
-		if err != nil || !p.pointsAtUs(target) || !p.uninstalling() && filepath.Base(target) != name {
-			continue
-		}
-		at := claim.Slot{Kind: claim.Entry, Path: filepath.Join(place.Path, name)}
-		if f, _, _ := p.fileAt(at.Path, true, false); f != nil {
-			f.found(at, claim.Origin{Owner: place.Owner})
-		}
-	}
-}
-
-func (p *planner) pointsAtUs(target string) bool {
-	_, inside := machine.Within(p.LinkedDir, target)
-	return inside
-}
-
-func (p *planner) searchElements(f *file, place *claim.Place) {
-	text, _ := p.draft.load(f.path)
-	document, err := edit.Parse(place.Format, text.Content)
-	if err != nil {
-		return
-	}
-	for _, found := range place.Elements(document) {
-		if place.Ours(found.ID) {
-			f.found(found, claim.Origin{Owner: place.Owner, Label: claim.Dotted(found.Key)})
-		}
-	}
-}
-
 func (p *planner) settleFiles() error {
 	p.draft.statAll(p.files)
 	for _, f := range p.files {
 		var err error
 		if f.whole {
-			err = p.settleSlot(f.slots[0], &wholeEntry{p, f.path, f.slots[0]})
+			err = p.settleSlot(f.slots[0], &wholeEntry{planner: p, path: f.path, slot: f.slots[0]})
 		} else if f.slots != nil || f.containers != nil {
 			err = p.settleShared(f)
 		}

@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"cmp"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -22,6 +23,8 @@ type holder interface {
 	putBack(disk.Node) error
 	// copy returns what is there, for a person to read.
 	copy() (disk.Node, error)
+	// equivalent reports whether what is there does the same as the claim, though its fingerprint differs.
+	equivalent() bool
 }
 
 // history merges a slot's records.
@@ -39,6 +42,7 @@ func (s *slot) history() (merged receipt.Record, recorded bool) {
 		if merged.Vacancy == "" {
 			merged.Vacancy = record.Vacancy
 		}
+		merged.Inherited = merged.Inherited || record.Inherited
 	}
 	return merged, s.records != nil
 }
@@ -46,58 +50,96 @@ func (s *slot) history() (merged receipt.Record, recorded bool) {
 // settleSlot applies the ownership table to one slot.
 func (p *planner) settleSlot(s *slot, at holder) error {
 	found, err := at.current()
-	if err != nil {
+	if err != nil && s.dormant() {
+		p.keepRetired(s) // The user has put something of another shape there.
+		return nil
+	} else if err != nil {
 		return err
 	}
+	s.found = found
 	past, recorded := s.history()
 	if p.verifying {
 		p.verify(s, found, past)
 		return nil
 	}
-	if s.want == nil {
-		return p.release(s, at, found, past)
+	if recorded && !s.live() {
+		return p.settleRetired(s, at, past)
 	}
-	next := receipt.Record{Fingerprint: s.want.Fingerprint(), Displaced: past.Displaced, Ours: s.want.Ours}
+	if s.want == nil {
+		return p.release(s, at, past)
+	}
+	return p.hold(s, at, past, recorded)
+}
+
+// hold settles a slot that is claimed.
+func (p *planner) hold(s *slot, at holder, past receipt.Record, recorded bool) (err error) {
+	next := receipt.Record{
+		Fingerprint: s.want.Fingerprint(), Displaced: past.Displaced, Ours: s.want.Ours,
+		Inherited: past.Inherited, Items: s.want.Items,
+	}
+	found := s.found
 	forced := p.Force && !s.want.Quiet || s.want.Force
 	switch {
 	case found == "" && s.want.Lapses && past.Fingerprint == next.Fingerprint && !forced:
 		p.keep(s, "it was dropped there", false)
 	case found == "":
+		next.Inherited = false
 		err = p.change(s, Add, "", at.write)
 	case found == next.Fingerprint:
-		if !recorded && !s.ours {
-			return nil
+		if !recorded && !s.ours && !p.namesLinkedDir(s.want.Value) {
+			if !s.file.record.Inherited {
+				return nil
+			}
+			next.Inherited = true
 		}
 	case past.Knows(found) || found == staleProgram:
 		err = p.change(s, Update, "", at.write)
-	case s.ours && (forced || !recorded):
+	case s.ours && (forced || !recorded || s.outdated(next.Fingerprint)):
 		err = p.rescue(s, at, found, Update, at.write)
 	case forced:
+		next.Inherited = false
 		next.Displaced, err = p.displace(s, at, found)
-	case recorded && !p.originalIsBack(s, found):
+	case p.originalIsBack(s, found):
+		p.keep(s, "your original is back", false)
+		return nil
+	case recorded:
 		p.keep(s, "you changed it", true)
 		next = past
+		next.Retired = false
 	default:
-		if !s.want.Quiet {
+		if !s.want.Quiet && !at.equivalent() {
 			p.keep(s, "yours differs", false)
 		}
 		return nil
 	}
+	if err != nil {
+		return err
+	}
 	next.Succeed(past)
 	for _, c := range s.claims {
-		next.Slot, next.Origin = c.Slot, c.Origin
+		next.Slot = c.Slot
+		next.Origin = c.Origin
 		p.plan.Receipt.Records = append(p.plan.Receipt.Records, next)
 	}
-	return err
+	s.held = true
+	return p.ensureKept(next.Displaced.Name)
+}
+
+// outdated reports whether the claim differs from what was last written. An edit must not hold that back.
+func (s *slot) outdated(wanted string) bool {
+	return slices.ContainsFunc(s.records, func(r *receipt.Record) bool { return r.Fingerprint != wanted })
 }
 
 // release settles a slot that is no longer claimed.
-func (p *planner) release(s *slot, at holder, found string, past receipt.Record) error {
-	if s.Kind == claim.Element && past.Ours && !p.uninstalling() {
-		p.plan.Receipt.Records = append(p.plan.Receipt.Records, receipt.Record{
-			Slot: s.Slot, Origin: s.Origin, Fingerprint: past.Fingerprint, Earlier: past.Earlier, Ours: true, Retired: true,
-		})
+func (p *planner) release(s *slot, at holder, past receipt.Record) error {
+	found := s.found
+	if past.Inherited {
+		if found != "" {
+			p.keepUnsure(s.Origin, s.Path, "it was there before this install, so it may be yours")
+		}
+		return nil
 	}
+	p.retire(s, past)
 	switch {
 	case found != "" && disk.Hash([]byte(found)) == past.Displaced.Fingerprint:
 		_, err := p.takeKept(past.Displaced.Name) // The user's version is back already.
@@ -114,7 +156,7 @@ func (p *planner) release(s *slot, at holder, found string, past receipt.Record)
 			return nil
 		}
 		return p.change(s, Remove, "", at.clear)
-	case s.ours && (p.uninstalling() || s.stray):
+	case s.ours:
 		return p.rescue(s, at, found, Remove, at.clear)
 	}
 	if !p.originalIsBack(s, found) {
@@ -128,7 +170,7 @@ func (p *planner) change(s *slot, verb Verb, saved string, do func() error) erro
 	if s.want != nil {
 		change.Link, change.Command = s.want.Node.Type == disk.Link, s.want.Command
 	} else if past, _ := s.history(); s.Kind == claim.Entry {
-		change.Link = s.stray || strings.HasPrefix(past.Fingerprint, disk.NewLink("").Fingerprint())
+		change.Link = isLink(cmp.Or(s.found, past.Fingerprint))
 	}
 	p.plan.Changes = append(p.plan.Changes, change)
 	s.touched = true
@@ -137,6 +179,14 @@ func (p *planner) change(s *slot, verb Verb, saved string, do func() error) erro
 
 func (p *planner) keep(s *slot, reason string, edited bool) {
 	p.plan.Kept = append(p.plan.Kept, Kept{Origin: s.Origin, Path: s.Path, Reason: reason, Edited: edited})
+}
+
+func (p *planner) keepUnsure(origin claim.Origin, path, reason string) {
+	p.plan.Kept = append(p.plan.Kept, Kept{Origin: origin, Path: path, Reason: reason, Unsure: true})
+}
+
+func isLink(fingerprint string) bool {
+	return strings.HasPrefix(fingerprint, disk.NewLink("").Fingerprint())
 }
 
 // rescue keeps a copy of what may be the user's edit to something of ours, then goes ahead.
@@ -168,28 +218,4 @@ func (p *planner) displace(s *slot, at holder, found string) (receipt.Displaced,
 	// A link's fingerprint spells out its target, which a committed receipt must not.
 	return receipt.Displaced{Name: name, Fingerprint: disk.Hash([]byte(found))},
 		p.change(s, Replace, filepath.Join(p.KeptDir, name), func() error { return nil })
-}
-
-// putKept stores the user's version under a name that depends only on what it is, so a repeated run finds it again.
-func (p *planner) putKept(at claim.Slot, fingerprint string, node disk.Node) (string, error) {
-	name := disk.Hash([]byte(at.Path + at.Address() + fingerprint))[:10] + "-" + filepath.Base(at.Path)
-	path := filepath.Join(p.KeptDir, name)
-	if _, err := p.draft.load(path); err != nil {
-		return "", err
-	}
-	p.draft.put(path, node, claim.Origin{}).bookkeeping = true
-	return name, nil
-}
-
-// takeKept returns a kept version, and drops it from the kept folder.
-func (p *planner) takeKept(name string) (disk.Node, error) {
-	if name == "" {
-		return disk.Node{}, nil
-	}
-	path := filepath.Join(p.KeptDir, name)
-	node, err := p.draft.load(path)
-	if err == nil {
-		p.draft.put(path, disk.Node{}, claim.Origin{}).bookkeeping = true
-	}
-	return node, err
 }

@@ -27,6 +27,16 @@ type Input struct {
 	KeptDir  string
 	// LinkedDir is the folder that a link can only be playbook's for pointing into.
 	LinkedDir string
+	// RepoDir is where LinkedDir leads after the run.
+	RepoDir string
+	// GivenBack finds a version of the user's that has left the kept folder, or returns an absent node.
+	GivenBack func(name string) disk.Node
+	// Orphans are the originals whose replacements this run takes away.
+	Orphans map[Original]bool
+	// Remaining is what an uninstall has to leave for a later one.
+	Remaining receipt.Receipt
+	// Forget leaves out of the receipt what was removed, for files that nothing writes back.
+	Forget bool
 	// Fence says why nothing of a harness may be written at a resolved path, or returns "".
 	Fence func(path string) string
 
@@ -46,6 +56,7 @@ type Write struct {
 	Path          string
 	Before, After disk.Node
 	Own           bool // in playbook's own folders
+	NewMode       bool // the file takes After's mode, whatever the umask
 	Bookkeeping   bool // the receipt, a kept copy or a bare folder: no change of its own
 }
 
@@ -79,6 +90,8 @@ type Kept struct {
 	Reason string `json:"reason"`
 	Edited bool   `json:"edited,omitempty"` // it was playbook's
 	Fenced bool   `json:"fenced,omitempty"` // --force does not help
+	// Unsure marks what playbook would remove if it knew that it is not the user's. --force does not help.
+	Unsure bool `json:"unsure,omitempty"`
 }
 
 type planner struct {
@@ -89,6 +102,7 @@ type planner struct {
 	files    []*file
 	byPath   map[fileID]*file
 	created  map[string]bool
+	removed  map[string]bool // created by one run, and removed by a later one
 	evicted  []receipt.Evicted
 	plan     Plan
 }
@@ -109,8 +123,9 @@ func Build(in Input) (*Plan, error) {
 func Content(in Input, path string) ([]byte, error) {
 	in.Places = nil
 	in.Claims = slices.DeleteFunc(slices.Clone(in.Claims), func(c claim.Claim) bool { return c.Path != path })
-	in.Receipt.Records = slices.DeleteFunc(slices.Clone(in.Receipt.Records), func(r receipt.Record) bool { return r.Path != path })
-	in.Receipt.Containers = slices.DeleteFunc(slices.Clone(in.Receipt.Containers), func(c receipt.Container) bool { return c.Path != path })
+	choices := in.Receipt.Choices
+	in.Receipt, _ = in.Receipt.Split(func(other string) bool { return other == path })
+	in.Receipt.Choices = choices
 	in.Evictions = slices.DeleteFunc(slices.Clone(in.Evictions), func(e claim.Eviction) bool { return e.Path != path })
 	p, err := settle(in)
 	if err != nil {
@@ -130,7 +145,7 @@ func settle(in Input) (*planner, error) {
 
 func newPlanner(in Input) *planner {
 	size := max(len(in.Claims), len(in.Receipt.Records))
-	p := &planner{Input: in, byPath: make(map[fileID]*file, size), created: map[string]bool{}}
+	p := &planner{Input: in, byPath: make(map[fileID]*file, size), created: map[string]bool{}, removed: map[string]bool{}}
 	p.draft.entries = make(map[string]*entry, size)
 	p.plan.Receipt = receipt.Receipt{Version: receipt.Version, Choices: in.Choices, Records: make([]receipt.Record, 0, size)}
 	p.OwnDirs = nil
@@ -143,11 +158,15 @@ func newPlanner(in Input) *planner {
 	for _, path := range in.Receipt.Created {
 		p.created[path] = true
 	}
+	for _, path := range in.Receipt.Removed {
+		p.removed[path] = true
+	}
+	p.evicted = slices.Clone(in.Receipt.Evicted)
 	return p
 }
 
 func (p *planner) settle() error {
-	for _, step := range []func() error{p.evict, p.gather, p.settleFiles, p.readmit} {
+	for _, step := range []func() error{p.giveBack, p.evict, p.gather, p.settleFiles, p.readmit} {
 		if err := step(); err != nil {
 			return err
 		}
@@ -163,7 +182,8 @@ func (p *planner) finish() error {
 	if err != nil {
 		return err
 	}
-	if p.uninstalling() {
+	needsReceipt := !p.uninstalling() || !p.Remaining.Empty()
+	if !needsReceipt {
 		if err := p.putReceipt(receiptPath, disk.Node{}); err != nil {
 			return err
 		}
@@ -171,19 +191,32 @@ func (p *planner) finish() error {
 	if err := p.settleFolders(); err != nil {
 		return err
 	}
+	if p.uninstalling() {
+		p.Remaining.Created = p.plan.Receipt.Created
+		p.Remaining.Version = receipt.Version
+		p.plan.Receipt = p.Remaining
+	}
 	if len(p.plan.Receipt.Records) == 0 {
 		p.plan.Receipt.Records = nil
 	}
-	if !p.uninstalling() && (!disk.Exists(receiptPath) || disk.Exists(p.Store.Journal) || !reflect.DeepEqual(p.plan.Receipt, p.Receipt)) {
-		content := p.Store.Encode(receipt.Journal{Receipt: p.plan.Receipt})
-		if err := p.putReceipt(receiptPath, disk.NewFile(content, 0o600)); err != nil {
-			return err
-		}
-		if err := p.makeParents(receiptPath); err != nil {
+	if needsReceipt && p.receiptIsOutdated(receiptPath) {
+		if err := p.writeReceipt(receiptPath); err != nil {
 			return err
 		}
 	}
 	return p.order(receiptPath)
+}
+
+func (p *planner) receiptIsOutdated(path string) bool {
+	return !disk.Exists(path) || disk.Exists(p.Store.Journal) || !reflect.DeepEqual(p.plan.Receipt, p.Receipt)
+}
+
+func (p *planner) writeReceipt(path string) error {
+	content := p.Store.Encode(receipt.Journal{Receipt: p.plan.Receipt})
+	if err := p.putReceipt(path, disk.NewFile(content, 0o600)); err != nil {
+		return err
+	}
+	return p.makeParents(path)
 }
 
 func (p *planner) putReceipt(path string, node disk.Node) error {

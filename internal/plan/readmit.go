@@ -23,7 +23,11 @@ func (p *planner) readmit() error {
 		}
 		if _, stays := p.Choices.Folders[evicted.Owner]; stays || p.claimed(fileID{path, evicted.Kind == claim.Entry}) {
 			p.plan.Receipt.Evicted = slices.Insert(p.plan.Receipt.Evicted, 0, evicted)
-		} else if err := p.readmitAt(path, evicted); err != nil {
+			err = p.ensureKept(evicted.Original)
+		} else {
+			err = p.readmitAt(path, evicted)
+		}
+		if err != nil {
 			return (&file{shown: evicted.Path}).blame(err)
 		}
 	}
@@ -48,7 +52,7 @@ func (p *planner) claimed(id fileID) bool {
 }
 
 func (p *planner) readmitAt(path string, evicted receipt.Evicted) error {
-	original, err := p.draft.load(filepath.Join(p.KeptDir, evicted.Original))
+	original, err := p.loadKept(evicted.Original)
 	if err != nil || original.Type == disk.Absent || p.Fence(path) != "" {
 		return err
 	}
@@ -57,8 +61,10 @@ func (p *planner) readmitAt(path string, evicted receipt.Evicted) error {
 		return err
 	}
 	back := original
-	switch untouched := evicted.Left == disk.Hash(now.Content); {
+	switch untouched := evicted.Unedited(now.Content); {
 	case now.Equal(original), now.Type == disk.Absent && (evicted.Kind == claim.Entry || untouched):
+	case evicted.Kind != claim.Entry && evicted.Pieces == nil && !untouched:
+		back = now // All of it has been given back already.
 	case evicted.Kind == claim.Entry || now.Type != disk.File && now.Type != disk.Absent:
 		p.plan.Kept = append(p.plan.Kept, Kept{Origin: evicted.Origin, Path: evicted.Path, Reason: "it is in the way of what was set aside"})
 		return nil
@@ -70,8 +76,9 @@ func (p *planner) readmitAt(path string, evicted receipt.Evicted) error {
 		}
 	}
 	if !now.Equal(back) {
-		p.draft.put(path, back, evicted.Origin)
-		p.plan.Changes = append(p.plan.Changes, Change{Origin: evicted.Origin, Verb: Restore, Path: evicted.Path, Link: original.Type == disk.Link})
+		origin := claim.Origin{Owner: evicted.Owner, Part: evicted.ReplacedBy.Part}
+		p.draft.put(path, back, origin)
+		p.plan.Changes = append(p.plan.Changes, Change{Origin: origin, Verb: Restore, Path: evicted.Path, Link: original.Type == disk.Link})
 	}
 	delete(p.created, path)
 	_, err = p.takeKept(evicted.Original)
@@ -180,14 +187,18 @@ func WithoutOriginals(journal receipt.Receipt, keptDir string) []receipt.Record 
 			}
 		}
 		records = slices.DeleteFunc(records, func(r receipt.Record) bool {
-			return r.Path == evicted.Path && (r.Kind == claim.Entry || slices.ContainsFunc(evicted.Pieces, func(piece receipt.Piece) bool {
-				value := json.RawMessage(piece.Text)
-				if piece.Shape != nil {
-					value = piece.Shape.Meaning(value)
-				}
-				return piece.Key != nil && slices.Equal(piece.Key, r.Key) && r.Knows(claim.ValueFingerprint(value))
-			}))
+			holdsPiece := func(piece receipt.Piece) bool { return passesFor(piece, r) }
+			return r.Path == evicted.Path && (r.Kind == claim.Entry || slices.ContainsFunc(evicted.Pieces, holdsPiece))
 		})
 	}
 	return records
+}
+
+// passesFor reports whether an original equals what a record describes.
+func passesFor(piece receipt.Piece, record receipt.Record) bool {
+	value := json.RawMessage(piece.Text)
+	if piece.Shape != nil {
+		value = piece.Shape.Meaning(value)
+	}
+	return piece.Key != nil && slices.Equal(piece.Key, record.Key) && record.Knows(claim.ValueFingerprint(value))
 }

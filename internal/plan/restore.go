@@ -8,6 +8,7 @@ import (
 	"playbook/internal/claim"
 	"playbook/internal/disk"
 	"playbook/internal/fault"
+	"playbook/internal/machine"
 	"playbook/internal/receipt"
 )
 
@@ -15,14 +16,16 @@ import (
 type Earlier struct {
 	Nodes   map[string]disk.Node // Absent for what the run created
 	Folders []string             // that the run created, which go if they end up empty
+	Receipt receipt.Receipt      // as it was then
 }
 
-// Rewind plans putting paths back as they were. The receipt stays, so a later sync or uninstall still knows what is playbook's.
+// Rewind plans putting paths back as they were. The receipt gains what it then said of them,
+// so a later sync or uninstall still knows what is playbook's.
 func Rewind(in Input, earlier Earlier) (*Plan, error) {
 	p := newPlanner(in)
 	p.created = map[string]bool{}
 	for _, path := range slices.Sorted(maps.Keys(earlier.Nodes)) {
-		if err := p.rewind(path, earlier.Nodes[path]); err != nil {
+		if err := p.rewind(path, earlier); err != nil {
 			return nil, err
 		}
 	}
@@ -38,39 +41,63 @@ func Rewind(in Input, earlier Earlier) (*Plan, error) {
 	if err := p.settleFolders(); err != nil {
 		return nil, err
 	}
-	p.plan.Receipt = in.Receipt
-	renewed := p.renewInstincts(earlier)
+	p.plan.Receipt = in.Receipt.With(p.recordsOf(earlier))
+	p.renewInstincts(earlier)
 	receiptPath, err := p.resolver.Entry(p.Store.File)
 	if err != nil {
 		return nil, err
 	}
 	// This run ends the journal of an interrupted one, whose records must outlive it.
-	if renewed || interrupted && in.Receipt.Installed() {
-		if _, err := p.draft.load(receiptPath); err != nil {
-			return nil, err
-		}
-		p.draft.put(receiptPath, disk.NewFile(p.Store.Encode(receipt.Journal{Receipt: p.plan.Receipt}), 0o600), claim.Origin{}).bookkeeping = true
-		if err := p.makeParents(receiptPath); err != nil {
+	needsReceipt := in.Receipt.Installed() || !p.plan.Receipt.Empty()
+	if needsReceipt && p.receiptIsOutdated(receiptPath) {
+		if err := p.writeReceipt(receiptPath); err != nil {
 			return nil, err
 		}
 	}
 	return &p.plan, p.order(receiptPath)
 }
 
+// recordsOf is what the receipt of that time said of the paths that come back.
+func (p *planner) recordsOf(earlier Earlier) receipt.Receipt {
+	comesBack := func(path string) bool {
+		entry, _ := p.resolver.Entry(path)
+		return earlier.Nodes[entry].Type != disk.Absent || earlier.Nodes[p.paths.Real(path)].Type == disk.File
+	}
+	records, _ := earlier.Receipt.Split(comesBack)
+	records.Records = records.Live()
+	records.Containers = slices.DeleteFunc(records.Containers, func(c receipt.Container) bool { return c.Retired })
+	records.Created = slices.DeleteFunc(slices.Clone(records.Created), func(created string) bool {
+		for path, node := range earlier.Nodes {
+			if _, inside := machine.Within(created, path); inside && node.Type != disk.Absent {
+				return false
+			}
+		}
+		return true
+	})
+	return records
+}
+
 // renewInstincts has the next sync import what a restore takes out, which would otherwise pass for dropped by the harness.
-func (p *planner) renewInstincts(earlier Earlier) (renewed bool) {
-	records := slices.Clone(p.Receipt.Records)
+func (p *planner) renewInstincts(earlier Earlier) {
+	records := slices.Clone(p.plan.Receipt.Records)
 	for i, record := range records {
 		if _, rewound := earlier.Nodes[record.Path]; rewound && record.Part == claim.Instincts {
-			records[i].Fingerprint, renewed = "", true
+			records[i].Fingerprint = ""
 			records[i].Succeed(record)
 		}
 	}
 	p.plan.Receipt.Records = records
-	return renewed
 }
 
-func (p *planner) rewind(shown string, was disk.Node) error {
+// heldPrivateText reports whether playbook had made a file private.
+func (e Earlier) heldPrivateText(path string) bool {
+	return slices.ContainsFunc(e.Receipt.Files, func(f receipt.SharedFile) bool {
+		return f.Mode != 0 && disk.Real(f.Path) == disk.Real(path)
+	})
+}
+
+func (p *planner) rewind(shown string, earlier Earlier) error {
+	was := earlier.Nodes[shown]
 	path, err := p.resolver.Entry(shown)
 	if err != nil {
 		return err
@@ -91,14 +118,20 @@ func (p *planner) rewind(shown string, was disk.Node) error {
 	if now.Equal(was) {
 		return nil
 	}
+	hide := false
 	if now.Type == disk.File && was.Type == disk.File {
-		was.Mode, was.Modified = now.Mode&^0o111|was.Mode&0o111, time.Time{}
+		was.Mode = now.Mode&^0o111 | was.Mode&0o111
+		was.Modified = time.Time{}
+		hide = earlier.heldPrivateText(shown) && !isPrivate(was.Mode)
+	}
+	if hide {
+		was.Mode &^= othersBits
 	}
 	change := Change{Verb: Restore, Path: path, Link: was.Type == disk.Link}
 	if was.Type == disk.Absent {
 		change.Verb, change.Link = Remove, now.Type == disk.Link
 	}
-	p.draft.put(path, was, claim.Origin{})
+	p.draft.put(path, was, claim.Origin{}).newMode = hide
 	p.plan.Changes = append(p.plan.Changes, change)
 	return nil
 }

@@ -2,7 +2,6 @@ package plan
 
 import (
 	"bytes"
-	"cmp"
 	"slices"
 	"time"
 
@@ -10,21 +9,13 @@ import (
 	"playbook/internal/disk"
 	"playbook/internal/edit"
 	"playbook/internal/fault"
-	"playbook/internal/receipt"
 )
 
 // settleShared settles a file that playbook shares with the user: a text with a block, or a document.
 func (p *planner) settleShared(f *file) error {
-	e, err := p.draft.stat(f.path)
+	node, err := p.loadShared(f)
 	if err != nil {
-		return err
-	}
-	if e.after.Type != disk.File && e.after.Type != disk.Absent {
-		return fault.New("is not a regular file").Try("Move it out of the way.")
-	}
-	node, err := p.draft.load(f.path)
-	if err != nil {
-		return err
+		return p.failUnlessDormant(f, err)
 	}
 	var content []byte
 	if f.slots != nil && f.slots[0].Kind == claim.Block {
@@ -38,6 +29,7 @@ func (p *planner) settleShared(f *file) error {
 		return err
 	}
 	p.putShared(f.path, node, content)
+	e := p.draft.entries[f.path]
 	for _, s := range f.slots {
 		if s.touched {
 			e.need(s.Part)
@@ -46,7 +38,42 @@ func (p *planner) settleShared(f *file) error {
 			e.after.Mode &= 0o600
 		}
 	}
+	p.settleMode(f, e)
+	p.keepFileRecord(f)
 	return nil
+}
+
+func (p *planner) loadShared(f *file) (disk.Node, error) {
+	e, err := p.draft.stat(f.path)
+	if err != nil {
+		return disk.Node{}, err
+	}
+	if e.after.Type != disk.File && e.after.Type != disk.Absent {
+		return disk.Node{}, fault.New("is not a regular file").Try("Move it out of the way.")
+	}
+	return p.draft.load(f.path)
+}
+
+// failUnlessDormant drops the error of a file that holds nothing of playbook's, as far as is known.
+func (p *planner) failUnlessDormant(f *file, err error) error {
+	if !allDormant(f.slots) {
+		return err
+	}
+	for _, s := range f.slots {
+		p.keepRetired(s)
+	}
+	if p.remembers() {
+		p.plan.Receipt.Containers = append(p.plan.Receipt.Containers, f.containers...)
+	}
+	return nil
+}
+
+func (p *planner) keepFileRecord(f *file) {
+	record := f.record
+	record.Path = f.shown
+	if record.Held != nil || record.Inherited || record.Mode != 0 {
+		p.plan.Receipt.Files = append(p.plan.Receipt.Files, record)
+	}
 }
 
 // putShared writes a shared file's new content. One that we created goes when nothing is left in it.
@@ -97,16 +124,18 @@ func (b *block) copy() (disk.Node, error) {
 // A block is always ours, so an edit to it is rescued rather than displaced.
 func (b *block) displace() (disk.Node, error) { return disk.Node{}, b.write() }
 func (b *block) putBack(disk.Node) error      { return b.clear() }
+func (b *block) equivalent() bool             { return false }
 
 // document is a settings file being edited.
 type document struct {
 	edit.Document
 	*file
 	format edit.Format
+	peeked map[string]*array // by key, as they were before the run
 }
 
 func (p *planner) settleDocument(f *file, text []byte) ([]byte, error) {
-	d := &document{file: f}
+	d := &document{file: f, peeked: map[string]*array{}}
 	if f.slots != nil {
 		d.format = f.slots[0].Format
 	} else {
@@ -114,11 +143,9 @@ func (p *planner) settleDocument(f *file, text []byte) ([]byte, error) {
 	}
 	var err error
 	if d.Document, err = edit.Parse(d.format, text); err != nil {
-		if !slices.ContainsFunc(f.slots, func(s *slot) bool { return s.want != nil || s.live() }) {
-			return text, nil // Nothing of ours is known to be in it, so its faults are not our business.
-		}
-		return nil, err
+		return text, p.failUnlessDormant(f, err)
 	}
+	f.olderCopy = d.isOlderCopy()
 	// One value may lie inside another, so what goes is settled before what comes.
 	var going, others []*slot
 	for _, s := range f.slots {
@@ -150,54 +177,15 @@ func (p *planner) settleDocument(f *file, text []byte) ([]byte, error) {
 		}
 	}
 	pruned := p.pruneContainers(d)
-	if !pruned && !slices.ContainsFunc(f.slots, func(s *slot) bool { return s.touched }) {
+	touched := slices.ContainsFunc(f.slots, func(s *slot) bool { return s.touched })
+	released := slices.ContainsFunc(f.slots, func(s *slot) bool { return s.live() && !s.held })
+	if p.remembers() && (touched || released) {
+		d.rememberHeld()
+	}
+	if !pruned && !touched {
 		return text, nil
 	}
 	return d.Bytes()
-}
-
-func (s *slot) live() bool {
-	return slices.ContainsFunc(s.records, func(r *receipt.Record) bool { return !r.Retired })
-}
-
-// remember notes containers that an edit created.
-func (d *document) remember(created []edit.Key, err error) error {
-	for _, key := range created {
-		container := receipt.Container{Path: d.shown, Format: d.format, Key: key}
-		if len(key) == 0 {
-			container.Path, container.Key = d.path, nil
-		}
-		if !slices.ContainsFunc(d.containers, func(c receipt.Container) bool { return c.Holes == 0 && slices.Equal(c.Key, key) }) {
-			d.containers = append(d.containers, container)
-		}
-	}
-	return err
-}
-
-// pruneContainers removes the containers that we added and that are empty now, innermost first.
-func (p *planner) pruneContainers(d *document) (pruned bool) {
-	slices.SortFunc(d.containers, func(a, b receipt.Container) int {
-		return cmp.Or(cmp.Compare(len(b.Key), len(a.Key)), slices.Compare(a.Key, b.Key), cmp.Compare(a.Holes, b.Holes))
-	})
-	occupied := func(key edit.Key) bool {
-		return slices.ContainsFunc(d.slots, func(s *slot) bool {
-			return s.want != nil && len(s.Key) >= len(key) && slices.Equal(s.Key[:len(key)], key)
-		})
-	}
-	for _, container := range d.containers {
-		if container.Holes == 0 && len(container.Key) == 0 && container.Path != d.path {
-			continue // The file was moved behind a link; blanking it would break it for the harness.
-		}
-		if container.Holes == 0 && !occupied(container.Key) {
-			// An error means that the user put something else there, which stays.
-			if gone, err := d.Prune(container.Key); gone || err != nil {
-				pruned = pruned || gone
-				continue
-			}
-		}
-		p.plan.Receipt.Containers = append(p.plan.Receipt.Containers, container)
-	}
-	return pruned
 }
 
 // value holds the value at one key.
@@ -236,6 +224,11 @@ func (v *value) displace() (disk.Node, error) {
 
 func (v *value) putBack(original disk.Node) error {
 	return v.PutBack(v.slot.Key, string(original.Content))
+}
+
+func (v *value) equivalent() bool {
+	found, err := v.Get(v.slot.Key)
+	return err == nil && v.slot.want.Equivalent(found)
 }
 
 func (v *value) copy() (disk.Node, error) {

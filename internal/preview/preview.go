@@ -22,6 +22,12 @@ type File struct {
 // Nodes compares two versions of what is at a path, file by file.
 func Nodes(path string, before, after disk.Node) []File { return compare(path, before, after, Mask) }
 
+// Mode is the diff of a file whose text stays the same.
+func Mode(path string, before, after disk.Node) File {
+	const form = "--- %s\n+++ %[1]s\n\\ only the mode changes, from %04o to %04o\n"
+	return File{path, fmt.Sprintf(form, path, before.Mode.Perm(), after.Mode.Perm())}
+}
+
 // Folders compares two folders as versions of the one at path. One that has gone counts as empty.
 func Folders(path, before, after string) ([]File, error) {
 	old, err := disk.Load(before)

@@ -2,9 +2,11 @@
 package receipt
 
 import (
+	"io/fs"
 	"slices"
 
 	"playbook/internal/claim"
+	"playbook/internal/disk"
 	"playbook/internal/edit"
 	"playbook/internal/source"
 )
@@ -15,14 +17,19 @@ const Version = 1
 // maxEarlier bounds how many of a slot's earlier values are still recognised.
 const maxEarlier = 20
 
+// maxHeld bounds SharedFile.Held, to which a run adds one or two hashes.
+const maxHeld = 2 * maxEarlier
+
 // Receipt is what one install put on disk. In memory its paths are absolute.
 type Receipt struct {
 	Version int `json:"version"`
 	Choices
-	Records    []Record    `json:"records,omitempty"`
-	Created    []string    `json:"created,omitempty"` // folders and shared files that did not exist before
-	Containers []Container `json:"containers,omitempty"`
-	Evicted    []Evicted   `json:"evicted,omitempty"`
+	Records    []Record     `json:"records,omitempty"`
+	Created    []string     `json:"created,omitempty"` // folders and shared files that did not exist before
+	Removed    []string     `json:"removed,omitempty"` // those of them that playbook has removed again
+	Containers []Container  `json:"containers,omitempty"`
+	Files      []SharedFile `json:"files,omitempty"`
+	Evicted    []Evicted    `json:"evicted,omitempty"`
 }
 
 // Choices is what lets sync and uninstall run without arguments.
@@ -34,8 +41,13 @@ type Choices struct {
 	Skip      []claim.Part      `json:"skip,omitempty"`
 	Harnesses []string          `json:"harnesses,omitempty"` // as named by --harness; none means detect
 	Folders   map[string]Folder `json:"folders,omitempty"`   // by harness, for those that are set up
-	ReadGuard bool              `json:"read_guard,omitempty"`
-	Exported  []string          `json:"exported,omitempty"` // variables that the user's shell sets
+	Overlays  string            `json:"overlays,omitempty"`  // the folder of the user's private layers
+	// CheckoutOverlays names the private layers that were read from the checkout, so that a run can tell when one has gone.
+	CheckoutOverlays []string `json:"checkout_overlays,omitempty"`
+	// Pack marks a source whose AGENTS.md is its own guide for contributors, and not the user's rules.
+	Pack      bool     `json:"pack,omitempty"`
+	ReadGuard bool     `json:"read_guard,omitempty"`
+	Exported  []string `json:"exported,omitempty"` // variables that the user's shell sets
 	// Told is a hash of the notes about what was skipped, which are repeated only when they or the install change.
 	Told string `json:"told,omitempty"`
 }
@@ -59,8 +71,42 @@ type Record struct {
 	Displaced   Displaced `json:"displaced,omitzero"`
 	// Vacancy is the text of the user's empty element that this one took the place of.
 	Vacancy string `json:"vacancy,omitempty"`
-	// Retired marks an element that was removed, in case a harness writes back its older copy of the file.
+	// Retired marks what was removed, in case an editor or a harness writes back its older copy of the file.
 	Retired bool `json:"retired,omitempty"`
+	// Inherited marks a value that was already there, beside playbook's entries from another machine.
+	// It gets updates, but it may be the user's, so it is never removed.
+	Inherited bool `json:"inherited,omitempty"`
+	// Items names the hooks in a file that holds several.
+	Items []string `json:"items,omitempty"`
+}
+
+// Live lists the records of what is installed now.
+func (r Receipt) Live() []Record {
+	retired := func(record Record) bool { return record.Retired }
+	if !slices.ContainsFunc(r.Records, retired) {
+		return r.Records
+	}
+	return slices.DeleteFunc(slices.Clone(r.Records), retired)
+}
+
+// SharedFile is what playbook knows about a whole file that it shares with the user.
+type SharedFile struct {
+	Path string `json:"path"`
+	// Held has a hash of each set of playbook's entries that the file once held. It tells an older copy of the file
+	// from a value that the user has added again.
+	Held []string `json:"held,omitempty"`
+	// Inherited means that the file held playbook's entries before this install.
+	Inherited bool `json:"inherited,omitempty"`
+	// Mode is what the file's mode was until it took private text.
+	Mode fs.FileMode `json:"mode,omitempty"`
+}
+
+// Remember adds a set of entries to Held.
+func (f *SharedFile) Remember(held string) {
+	if !slices.Contains(f.Held, held) {
+		all := append(slices.Clone(f.Held), held)
+		f.Held = all[max(0, len(all)-maxHeld):]
+	}
 }
 
 // Displaced is the user's version of a slot, set aside by --force.
@@ -76,16 +122,28 @@ type Container struct {
 	Key    edit.Key    `json:"key,omitempty"`
 	// Holes is set for an array that is not ours as a whole: the number of empty elements that we left in it.
 	Holes int `json:"holes,omitempty"`
+	// Retired marks one that was removed. It is playbook's again if it comes back around a retired record.
+	Retired bool `json:"retired,omitempty"`
 }
 
 // Evicted is what --take-over lifted out of one path.
 type Evicted struct {
 	claim.Slot
 	claim.Origin
-	Original string  `json:"original"`       // the whole file, link or folder, in the kept folder
-	Was      string  `json:"was,omitempty"`  // a hash of the file just before the run
-	Left     string  `json:"left,omitempty"` // a hash of the file with nothing of ours or theirs in it
-	Pieces   []Piece `json:"pieces,omitempty"`
+	Original string `json:"original"`       // the whole file, link or folder, in the kept folder
+	Was      string `json:"was,omitempty"`  // a hash of the file just before the run
+	Left     string `json:"left,omitempty"` // a hash of the file with nothing of ours or theirs in it
+	// LeftLater is Left after each time that some of the pieces were given back.
+	LeftLater []string `json:"left_later,omitempty"`
+	Pieces    []Piece  `json:"pieces,omitempty"`
+	// ReplacedBy is set for a whole file, link or folder of the user's.
+	ReplacedBy claim.Replacement `json:"replaced_by,omitzero"`
+}
+
+// Unedited reports whether a file is as the takeover left it, given its content without playbook's entries.
+func (e Evicted) Unedited(content []byte) bool {
+	hash := disk.Hash(content)
+	return e.Left == hash || slices.Contains(e.LeftLater, hash)
 }
 
 // Piece is evicted text, the value at Key or, with a Shape, an item of the array at Key.
@@ -95,6 +153,8 @@ type Piece struct {
 	Shape   *claim.Shape `json:"shape,omitempty"`
 	Element int          `json:"element,omitempty"`
 	Item    int          `json:"item,omitempty"`
+	// ReplacedBy is set for a piece of the user's own.
+	ReplacedBy claim.Replacement `json:"replaced_by,omitzero"`
 }
 
 // Knows reports whether playbook ever wrote the value with this fingerprint here.

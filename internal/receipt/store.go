@@ -7,7 +7,6 @@ import (
 	"maps"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"playbook/internal/disk"
 	"playbook/internal/fault"
@@ -136,8 +135,13 @@ func (s Store) absolute(path string) string {
 func (r Receipt) withPaths(convert func(string) string) Receipt {
 	r.Records = converted(r.Records, convert, func(x *Record) *string { return &x.Path })
 	r.Created = converted(r.Created, convert, func(x *string) *string { return x })
+	r.Removed = converted(r.Removed, convert, func(x *string) *string { return x })
+	r.Files = converted(r.Files, convert, func(x *SharedFile) *string { return &x.Path })
 	r.Containers = converted(r.Containers, convert, func(x *Container) *string { return &x.Path })
 	r.Evicted = converted(r.Evicted, convert, func(x *Evicted) *string { return &x.Path })
+	if r.Overlays != "" {
+		r.Overlays = convert(r.Overlays)
+	}
 	r.Folders = maps.Clone(r.Folders)
 	for name, folder := range r.Folders {
 		if folder.Dir != "" {
@@ -157,48 +161,4 @@ func converted[T any](items []T, convert func(string) string, path func(*T) *str
 		*path(&items[i]) = convert(*path(&items[i]))
 	}
 	return items
-}
-
-// Between covers every state that a run from old to next can stop in.
-func Between(old, next Receipt) Receipt {
-	if !old.Installed() {
-		return next
-	}
-	both := next
-	if !next.Installed() {
-		both.Choices = old.Choices
-	}
-	both.Folders = map[string]Folder{}
-	maps.Copy(both.Folders, old.Folders)
-	maps.Copy(both.Folders, next.Folders)
-	// The planner merges the records of one slot, the first of them leading.
-	both.Records = slices.Clone(next.Records)
-	current := make(map[string]*Record, len(next.Records))
-	for i := range next.Records {
-		current[next.Records[i].Path+next.Records[i].Address()] = &next.Records[i]
-	}
-	for _, record := range old.Records {
-		now := current[record.Path+record.Address()]
-		if now == nil || now.Retired || !now.Knows(record.Fingerprint) || now.Displaced != record.Displaced {
-			both.Records = append(both.Records, record)
-		}
-	}
-	both.Created = union(next.Created, old.Created, func(path string) string { return path })
-	both.Evicted = union(next.Evicted, old.Evicted, func(e Evicted) string { return e.Original })
-	both.Containers = union(next.Containers, old.Containers, func(c Container) string {
-		return fmt.Sprint(c.Path, c.Holes > 0, strings.Join(c.Key, "\x00"))
-	})
-	return both
-}
-
-func union[T any](first, second []T, name func(T) string) []T {
-	var all []T
-	seen := map[string]bool{}
-	for _, item := range slices.Concat(first, second) {
-		if !seen[name(item)] {
-			seen[name(item)] = true
-			all = append(all, item)
-		}
-	}
-	return all
 }

@@ -8,10 +8,10 @@ import (
 	"strings"
 	"sync"
 
-	"playbook/internal/compose"
 	"playbook/internal/disk"
 	"playbook/internal/harness"
 	"playbook/internal/machine"
+	"playbook/internal/markdown"
 )
 
 var (
@@ -74,10 +74,12 @@ func joinRules(m machine.Machine, files []harness.Belonging) string {
 
 // passages cuts a text up, and passes each line outside code through respell.
 func passages(text string, respell func(string) string) (all []passage) {
-	fence, blanks := "", ""
+	var fences markdown.Fences
+	blanks := ""
 	for line := range strings.SplitSeq(text, "\n") {
-		inCode := fence != ""
-		if fence = compose.FenceAfter(fence, line); !inCode && fence == "" {
+		inCode := fences.Closer() != ""
+		fenced := fences.Next(line)
+		if !fenced {
 			if line = respell(line); strings.TrimSpace(line) == "" {
 				blanks = "\n"
 				continue
@@ -88,15 +90,15 @@ func passages(text string, respell func(string) string) (all []passage) {
 			level = 0
 		}
 		// What is indented, and a code block, belong to the text that leads into them.
-		attached := strings.HasPrefix(line, " ") || strings.HasPrefix(line, "\t") || fence != ""
+		attached := strings.HasPrefix(line, " ") || strings.HasPrefix(line, "\t") || fenced
 		if all == nil || !inCode && (level > 0 || all[len(all)-1].level > 0 || !attached && (blanks != "" || listItem().MatchString(line))) {
 			all = append(all, passage{level: level})
 		}
 		all[len(all)-1].text += blanks + line + "\n"
 		blanks = ""
 	}
-	if fence != "" {
-		all[len(all)-1].text += fence + "\n"
+	if closer := fences.Closer(); closer != "" {
+		all[len(all)-1].text += closer + "\n"
 	}
 	return all
 }

@@ -1,16 +1,17 @@
-package faults
+package trace
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"os"
+	"os/exec"
 	"runtime"
 	"strings"
 	"syscall"
 
 	"golang.org/x/sys/unix"
 
-	"playbook/golden/rig"
 	"playbook/golden/rig/tree"
 )
 
@@ -28,31 +29,27 @@ var writingCalls = map[uint64]struct {
 	unix.SYS_COPY_FILE_RANGE: {"copy", 2, -1}, unix.SYS_SENDFILE: {"copy", 0, -1},
 }
 
-// trace runs playbook, and asks decide before each system call that would change the home.
-func (h *home) trace(args []string, decide func(write) verdict) result {
+// Run runs a command, and asks decide before each system call that would change something under top.
+// The command's output must go to a file. It fails only if the command cannot be traced.
+func Run(cmd *exec.Cmd, top string, decide func(Write) Verdict) (exitStatus int, err error) {
 	runtime.LockOSThread() // Only the thread that started a process may trace it.
 	defer runtime.UnlockOSThread()
-	output, err := os.Create(h.top + "/output")
-	tree.Must(err)
-	defer output.Close()
-	cmd := h.command(args...)
-	cmd.Stdout, cmd.Stderr, cmd.SysProcAttr.Ptrace, cmd.SysProcAttr.Setpgid = output, output, true, true
+	cmd.SysProcAttr = cmp.Or(cmd.SysProcAttr, &syscall.SysProcAttr{})
+	cmd.SysProcAttr.Ptrace = true
+	cmd.SysProcAttr.Setpgid = true
 	cmd.Env = append(cmd.Env, "GOMAXPROCS=1") // Idle threads make system calls too, and each one stops the process.
 	if err := cmd.Start(); err != nil {
-		rig.Unavailable(h, "cannot trace a process: %v", err)
+		return 0, err
 	}
 	defer cmd.Process.Release() //nolint:errcheck // The loop below has reaped it.
-	t := tracer{top: h.dir, pid: cmd.Process.Pid, decide: decide, failing: map[int]syscall.Errno{}}
-	status := t.follow()
-	text, err := os.ReadFile(output.Name())
-	tree.Must(err)
-	return result{status, string(text)}
+	t := tracer{top: top, pid: cmd.Process.Pid, decide: decide, failing: map[int]syscall.Errno{}}
+	return t.follow(), nil
 }
 
 type tracer struct {
 	top     string
 	pid     int
-	decide  func(write) verdict
+	decide  func(Write) Verdict
 	failing map[int]syscall.Errno // by thread
 }
 
@@ -99,16 +96,16 @@ func (t *tracer) atCall(thread int) {
 	if !writes {
 		return
 	}
-	if v := t.decide(w); v != proceed {
+	if v := t.decide(w); v != Proceed {
 		registers.Orig_rax = ^uint64(0) // No call has this number.
 		_ = unix.PtraceSetRegs(thread, &registers)
-		if t.failing[thread] = syscall.Errno(v); v == kill {
+		if t.failing[thread] = syscall.Errno(v); v == Kill {
 			tree.Must(unix.Kill(t.pid, unix.SIGKILL))
 		}
 	}
 }
 
-func (t *tracer) describe(thread int, r *unix.PtraceRegs) (w write, writes bool) {
+func (t *tracer) describe(thread int, r *unix.PtraceRegs) (w Write, writes bool) {
 	call, known := writingCalls[r.Orig_rax]
 	args := []uint64{r.Rdi, r.Rsi, r.Rdx, r.R10}
 	entering := int64(r.Rax) == -int64(unix.ENOSYS)
@@ -127,5 +124,5 @@ func (t *tracer) describe(thread int, r *unix.PtraceRegs) (w write, writes bool)
 		path = strings.TrimSuffix(opened+"/"+path, "/")
 	}
 	path, writes = strings.CutPrefix(path, t.top+"/")
-	return write{call.name, path}, writes
+	return Write{call.name, path}, writes
 }

@@ -1,0 +1,7 @@
+package main
+
+import "os"
+
+func (*app) actAsOwner() error { return nil }
+
+func programPath() (string, error) { return os.Executable() }

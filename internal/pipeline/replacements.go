@@ -1,0 +1,157 @@
+package pipeline
+
+import (
+	"cmp"
+	"encoding/json"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"playbook/internal/claim"
+	"playbook/internal/compose"
+	"playbook/internal/disk"
+	"playbook/internal/harness"
+	"playbook/internal/plan"
+	"playbook/internal/receipt"
+	"playbook/internal/scaffold"
+	"playbook/internal/source"
+)
+
+// A takeover sets an original of the user's aside only for as long as the rules repo gives something in its place.
+
+// findReplaced tells the planner which originals have lost their replacement, and reports whether any has.
+func (r *run) findReplaced(in *plan.Input) (anyLost bool) {
+	lost := map[plan.Original]bool{}
+	for _, original := range plan.Originals(in.Receipt.Evicted, in.KeptDir) {
+		if !r.replaces(original) {
+			lost[original] = true
+		}
+	}
+	in.Orphans = lost
+	return len(lost) > 0
+}
+
+// replaces reports whether this run still installs what stands in for an original.
+func (r *run) replaces(original plan.Original) bool {
+	item := original.ReplacedBy
+	at := slices.IndexFunc(r.Setups, func(s *harness.Setup) bool { return s.Identity.Name == original.Owner })
+	if at < 0 || !r.Setups[at].Delivers(item.Part, item.Name) {
+		return false
+	}
+	// Rules and variables start out in an overlay, which a profile or a clone of the same repo may lack.
+	inOverlay := item.Part == claim.Rules || item.Part == claim.Env
+	if r.inSameRepo() && (!inOverlay || r.hasSameLayers()) {
+		return true
+	}
+	// An item that only has the same name is no replacement.
+	return r.deliversSame(r.Setups[at], original)
+}
+
+// inSameRepo also holds for a checkout that was moved, which has init's list of originals in it.
+func (r *run) inSameRepo() bool {
+	from := r.Choices.Source
+	if r.Interrupted {
+		return false // The journal has the new choices, and the earlier ones are lost.
+	}
+	moved := from.Kind == source.Directory && r.Old.Source.Kind == source.Directory && !disk.Exists(r.Old.Source.Location)
+	return from.SameRepo(r.Old.Source) || moved && disk.Exists(filepath.Join(r.Tree.Dir, scaffold.OriginalsFile))
+}
+
+func (r *run) hasSameLayers() bool {
+	gone := func(name string) bool { return !slices.Contains(r.Choices.CheckoutOverlays, name) }
+	return r.Choices.Profile == r.Old.Profile && !slices.ContainsFunc(r.Old.CheckoutOverlays, gone)
+}
+
+func (r *run) checkoutOverlays() (names []string) {
+	if r.Project != "" || r.Choices.Source.Kind != source.Directory || r.Choices.Profile == "" {
+		return nil
+	}
+	for _, extension := range []string{".md", ".toml"} {
+		name := r.Choices.Profile + ".local" + extension
+		if disk.Exists(filepath.Join(r.Tree.Dir, "profiles", name)) {
+			names = append(names, name)
+		}
+	}
+	return names
+}
+
+// deliversSame compares the repo's item with the original, or with the replacement that was installed until now.
+func (r *run) deliversSame(setup *harness.Setup, original plan.Original) bool {
+	item := original.ReplacedBy
+	switch item.Part {
+	case claim.Rules:
+		return hasEveryLine(r.Playbook.Rules, rulesOf(original))
+	case claim.Env:
+		var value string
+		return json.Unmarshal([]byte(original.Text), &value) == nil && value == r.Playbook.Env[item.Name]
+	case claim.Hooks:
+		return slices.ContainsFunc(setup.Claims, func(c claim.Claim) bool {
+			return c.Label == "hook "+item.Name && setup.Recorded(c)
+		})
+	}
+	inRepo := filepath.Join("skills", item.Name)
+	if item.Part == claim.Agents {
+		inRepo = filepath.Join("agents", item.Name+".md")
+	}
+	next := filepath.Join(r.Tree.Dir, inRepo)
+	return disk.SameContent(next, original.Kept) || disk.SameContent(next, filepath.Join(r.Scope.Own.Current(), inRepo))
+}
+
+func rulesOf(original plan.Original) string {
+	if original.Kept == "" {
+		return original.Text
+	}
+	text, _ := compose.ReadText(original.Kept) // With no text, it counts as not replaced.
+	return string(text)
+}
+
+func hasEveryLine(rules, original string) bool {
+	for line := range strings.Lines(original) {
+		if !strings.Contains(rules, strings.TrimSpace(line)) {
+			return false
+		}
+	}
+	return original != ""
+}
+
+// withReplacements fills in what replaced each original, for a takeover whose receipt does not say.
+func (r *run) withReplacements(evicted []receipt.Evicted) []receipt.Evicted {
+	if evicted == nil || r.Old.Source.Kind != source.Directory {
+		return evicted
+	}
+	originals, _ := scaffold.ReadOriginals(r.Old.Source.Location) // Without the list, they come back at uninstall.
+	evicted = slices.Clone(evicted)
+	for i := range evicted {
+		evicted[i].Pieces = slices.Clone(evicted[i].Pieces)
+		for _, item := range originals.Items {
+			if item.Harness == evicted[i].Owner && r.Machine.Abs(item.Path) == evicted[i].Path {
+				fillReplacement(&evicted[i], item)
+			}
+		}
+	}
+	return evicted
+}
+
+func fillReplacement(evicted *receipt.Evicted, item scaffold.Original) {
+	parts := map[string]claim.Part{"rules": claim.Rules, "skill": claim.Skills, "subagent": claim.Agents, "env": claim.Env}
+	kind, _, _ := strings.Cut(item.What, " ")
+	replacement := claim.Replacement{Part: cmp.Or(parts[kind], claim.Hooks), Name: item.Name}
+	if evicted.Kind == claim.Entry {
+		evicted.ReplacedBy = cmp.Or(evicted.ReplacedBy, replacement)
+	}
+	for i, piece := range evicted.Pieces {
+		if isCopyOf(item, piece) {
+			evicted.Pieces[i].ReplacedBy = cmp.Or(piece.ReplacedBy, replacement)
+		}
+	}
+}
+
+func isCopyOf(item scaffold.Original, piece receipt.Piece) bool {
+	switch {
+	case piece.Key == nil:
+		return item.What == "rules"
+	case piece.Shape == nil:
+		return item.What == "env "+piece.Key[len(piece.Key)-1]
+	}
+	return item.Digest == claim.ValueFingerprint(piece.Shape.Meaning(json.RawMessage(piece.Text)))
+}

@@ -1,0 +1,181 @@
+package plan
+
+import (
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"playbook/internal/claim"
+	"playbook/internal/disk"
+	"playbook/internal/receipt"
+)
+
+// What playbook removes can come back: an editor or a running harness writes its older copy of the file.
+// So the receipt keeps a retired record of it, and this file decides whose it is when it is found again.
+
+// live reports whether the slot is installed, by the receipt.
+func (s *slot) live() bool {
+	return slices.ContainsFunc(s.records, func(r *receipt.Record) bool { return !r.Retired })
+}
+
+// dormant reports whether the slot is only remembered, so that nothing in it can fail a run.
+func (s *slot) dormant() bool { return s.want == nil && !s.stray && !s.live() }
+
+func allDormant(slots []*slot) bool {
+	return !slices.ContainsFunc(slots, func(s *slot) bool { return !s.dormant() })
+}
+
+// remembers reports whether the next receipt keeps what this run removes.
+func (p *planner) remembers() bool { return !p.uninstalling() && !p.Forget }
+
+// retire keeps the record of a slot that is no longer claimed.
+func (p *planner) retire(s *slot, past receipt.Record) {
+	if !p.remembers() || s.records == nil || s.Owner == "" {
+		return
+	}
+	// A link of playbook's needs no record to be known, and git takes a project's files back along with its receipt.
+	if s.Kind == claim.Entry && (isLink(past.Fingerprint) || p.Store.Committed) {
+		return
+	}
+	past.Retired = true
+	p.plan.Receipt.Records = append(p.plan.Receipt.Records, past)
+}
+
+// keepRetired carries a dormant slot's record into the next receipt.
+func (p *planner) keepRetired(s *slot) {
+	past, _ := s.history()
+	p.retire(s, past)
+}
+
+// settleRetired settles a slot that playbook once wrote and has since cleared.
+func (p *planner) settleRetired(s *slot, at holder, past receipt.Record) error {
+	known := past.Knows(s.found)
+	olderCopy := s.file.whole || s.file.olderCopy
+	if s.found != "" && (s.ours || known && olderCopy) {
+		p.welcomeBack(s)
+		if s.want == nil {
+			return p.release(s, at, past)
+		}
+		return p.hold(s, at, past, true)
+	}
+	if s.want != nil {
+		// The earlier values stay known, unless the user has made one of them their own.
+		var earlier receipt.Record
+		if !known {
+			earlier.Succeed(past)
+		}
+		s.vacancy = ""
+		if err := p.hold(s, at, earlier, false); err != nil || s.held {
+			return err
+		}
+	}
+	if !known {
+		p.retire(s, past)
+	}
+	return nil
+}
+
+// welcomeBack makes playbook's again what it had made to hold a slot: tables, the file and its folders.
+func (p *planner) welcomeBack(s *slot) {
+	for i, container := range s.file.containers {
+		if hasPrefix(s.Key, container.Key) {
+			s.file.containers[i].Retired = false
+		}
+	}
+	for path := s.file.path; p.removed[path] || path == s.file.path; path = filepath.Dir(path) {
+		if p.removed[path] {
+			p.created[path] = true
+		}
+	}
+}
+
+func hasPrefix(key, prefix []string) bool {
+	return len(key) >= len(prefix) && slices.Equal(key[:len(prefix)], prefix)
+}
+
+// isOlderCopy reports whether a document with retired entries in it has gone back in time.
+// If it has not, the user has added them to the present file, and they are the user's.
+func (d *document) isOlderCopy() bool {
+	back := false
+	for _, s := range d.slots {
+		if s.records != nil && !s.live() {
+			s.found = d.peek(s)
+			back = back || s.found != ""
+		}
+	}
+	if !back {
+		return false
+	}
+	older := false
+	for _, s := range d.slots {
+		past, _ := s.history()
+		if s.live() {
+			s.found = d.peek(s)
+			older = older || s.found != past.Fingerprint
+		} else if past.Ours && s.found != "" {
+			older = true
+		}
+	}
+	return older || slices.Contains(d.record.Held, d.heldOnDisk())
+}
+
+// peek fingerprints what a slot holds, or returns "". Settling the slot reports any trouble.
+func (d *document) peek(s *slot) string {
+	var at holder = &value{d, s}
+	if s.Kind == claim.Element {
+		a, err := d.peekArray(s)
+		if err != nil {
+			return ""
+		}
+		at = a.holder(s)
+	}
+	found, _ := at.current()
+	return found
+}
+
+func (d *document) peekArray(s *slot) (a *array, err error) {
+	name := claim.Dotted(s.Key)
+	if d.peeked[name] == nil {
+		if a, err = readArray(d.Document, s.Key, *s.Shape); err != nil {
+			return nil, err
+		}
+		d.peeked[name] = a
+	}
+	return d.peeked[name], nil
+}
+
+// rememberHeld notes which of playbook's entries the document held before this run changed it.
+func (d *document) rememberHeld() {
+	if !slices.ContainsFunc(d.slots, (*slot).live) {
+		return
+	}
+	d.record.Remember(d.heldOnDisk())
+	d.record.Remember(d.hashEntries(func(s *slot, past receipt.Record) string {
+		if !s.live() {
+			return ""
+		}
+		return past.Fingerprint
+	}))
+}
+
+func (d *document) heldOnDisk() string {
+	return d.hashEntries(func(s *slot, past receipt.Record) string {
+		if !past.Knows(s.found) {
+			return ""
+		}
+		return s.found
+	})
+}
+
+// hashEntries sums up the slots for which there is a fingerprint.
+func (d *document) hashEntries(fingerprintOf func(*slot, receipt.Record) string) string {
+	var entries []string
+	for _, s := range d.slots {
+		past, _ := s.history()
+		if fingerprint := fingerprintOf(s, past); fingerprint != "" {
+			entries = append(entries, s.Address()+fingerprint)
+		}
+	}
+	slices.Sort(entries)
+	return disk.Hash([]byte(strings.Join(entries, "\n")))
+}

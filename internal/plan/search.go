@@ -1,0 +1,139 @@
+package plan
+
+import (
+	"bytes"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"playbook/internal/claim"
+	"playbook/internal/disk"
+	"playbook/internal/edit"
+	"playbook/internal/machine"
+)
+
+// search looks in a place for what can only be playbook's. A place that cannot be read holds nothing to find.
+func (p *planner) search(place *claim.Place) {
+	if place.Kind == claim.Entry {
+		p.searchFolder(place)
+		return
+	}
+	f, _, _ := p.fileAt(place.Path, false, false)
+	if f == nil {
+		return
+	}
+	f.place = place
+	recorded := slices.ContainsFunc(f.slots, func(s *slot) bool { return s.records != nil })
+	newlyClaimed := !recorded && (f.slots != nil || !p.Receipt.Installed())
+	if !p.uninstalling() && !newlyClaimed {
+		return
+	}
+	node, err := p.draft.stat(f.path)
+	if err != nil || node.after.Type != disk.File {
+		return
+	}
+	if place.Kind == claim.Block {
+		p.searchBlock(f, place)
+	} else if p.searchDocument(f, place) && !recorded {
+		p.inherit(f, place)
+	}
+}
+
+// inherit deals with a settings file that holds playbook's entries, though the receipt knows nothing of it.
+func (p *planner) inherit(f *file, place *claim.Place) {
+	if !p.uninstalling() {
+		f.record.Inherited = true
+		return
+	}
+	if !f.record.Inherited {
+		f.record.Inherited = true // Two places may be in one file.
+		p.keepUnsure(claim.Origin{Owner: place.Owner, Label: "any other settings from the rules repo"}, place.Path,
+			"without a receipt they cannot be told from yours")
+	}
+}
+
+func (f *file) found(at claim.Slot, origin claim.Origin) {
+	s := f.slot(at, origin)
+	s.ours = true
+	s.stray = s.want == nil && s.records == nil
+}
+
+func (p *planner) searchBlock(f *file, place *claim.Place) {
+	text, _ := p.draft.load(f.path)
+	if _, found, _ := p.Block.Get(text.Content); found {
+		f.found(claim.Slot{Kind: claim.Block, Path: place.Path}, claim.Origin{Owner: place.Owner, Label: "rules"})
+	}
+}
+
+// searchDocument reports whether a settings file holds something that can only be playbook's.
+func (p *planner) searchDocument(f *file, place *claim.Place) (marked bool) {
+	if place.Ours == nil && f.slots == nil && !p.uninstalling() {
+		return false
+	}
+	text, _ := p.draft.load(f.path)
+	marked = p.namesLinkedDir(text.Content)
+	if place.Ours == nil {
+		return marked
+	}
+	document, err := edit.Parse(place.Format, text.Content)
+	if err != nil {
+		return false
+	}
+	for _, found := range place.Elements(document) {
+		if place.Ours(found.ID) {
+			f.found(found, claim.Origin{Owner: place.Owner, Label: claim.Dotted(found.Key)})
+			marked = true
+		}
+	}
+	return marked
+}
+
+func (p *planner) searchFolder(place *claim.Place) {
+	dir, err := p.resolver.Target(place.Path)
+	if err != nil {
+		return
+	}
+	folder, err := os.Open(dir)
+	if err != nil {
+		return
+	}
+	defer folder.Close()
+	names, _ := folder.Readdirnames(-1)
+	slices.Sort(names)
+	for _, name := range names {
+		path := dir + string(filepath.Separator) + name
+		if p.byPath[fileID{path, true}] != nil || !p.isStray(path) {
+			continue
+		}
+		at := claim.Slot{Kind: claim.Entry, Path: filepath.Join(place.Path, name)}
+		if f, _, _ := p.fileAt(at.Path, true, false); f != nil {
+			f.found(at, claim.Origin{Owner: place.Owner})
+		}
+	}
+}
+
+// isStray reports whether a link or file that nothing claims or records can only be playbook's.
+func (p *planner) isStray(path string) bool {
+	name := filepath.Base(path)
+	target, err := os.Readlink(path)
+	if err == nil {
+		// Under another name it is the user's alias, which stays for as long as it leads somewhere.
+		return p.pointsAtUs(target) && (p.uninstalling() || filepath.Base(target) == name)
+	}
+	// With a receipt, each generated file has a record.
+	if p.Receipt.Installed() {
+		return false
+	}
+	text, _ := disk.ReadFile(path)
+	return claim.AuthorOf(name, text) != claim.ByUser
+}
+
+func (p *planner) pointsAtUs(target string) bool {
+	_, inside := machine.Within(p.LinkedDir, target)
+	return inside
+}
+
+// namesLinkedDir reports whether settings have a path into playbook's link to the rules repo.
+func (p *planner) namesLinkedDir(text []byte) bool {
+	return p.LinkedDir != "" && bytes.Contains(text, []byte(p.LinkedDir+"/"))
+}
