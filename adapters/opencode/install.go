@@ -33,7 +33,10 @@ func (Adapter) Places(at harness.Location) []claim.Place {
 		{Kind: claim.Entry, Path: inFolder(at, "plugins")},
 	}
 	for _, file := range configFiles(at) {
-		places = append(places, claim.Place{Kind: claim.Value, Path: file.Path, Format: file.Format, Hint: noStart})
+		places = append(places, claim.Place{
+			Kind: claim.Element, Path: file.Path, Format: file.Format, Hint: noStart,
+			Ours: func(listed string) bool { return listed == at.Show(at.RulesFile()) },
+		})
 	}
 	return places
 }

@@ -61,16 +61,19 @@ func installGuards(s *harness.Setup) error {
 func installHooks(s *harness.Setup) error {
 	path, private := pluginFile(s.Location, claim.Hooks), false
 	var handlers []handler
-	var runs []string
+	var runs, names []string
 	for _, name := range s.HookNames() {
 		hook := s.Playbook.Hooks[name]
 		translated, keep := translateHook(s, name, hook)
 		if fromOverlay := s.Playbook.Private("hooks", name); keep && (!fromOverlay || s.Admits("hook "+name, path)) {
 			handlers, runs, private = append(handlers, translated), append(runs, strings.TrimSpace(hook.Command)), private || fromOverlay
+			names = append(names, name)
 		}
 	}
 	if handlers != nil {
-		s.AddGenerated(claim.Hooks, path, plugin(handlers, "runner", "hooks"), private).Command = strings.Join(runs, "; ")
+		c := s.AddGenerated(claim.Hooks, path, plugin(handlers, "runner", "hooks"), private)
+		c.Command = strings.Join(runs, "; ")
+		c.Items = names
 	}
 	return nil
 }

@@ -92,6 +92,7 @@ var blockRows = map[string][]string{
 
 // An unedited subagent's checksum shows that it is playbook's.
 var generatedRows = map[string][]string{
+	"as recorded earlier is updated":   {"install 1", "save 1", "publish2 1", "sync 2", "writeback 1", "sync 2", "writeback 1", "uninstall none"},
 	"the user's is the same and stays": {"theirs 1", "install 1", "publish2 1", "sync 2", "uninstall none"},
 }
 

@@ -111,6 +111,9 @@ func Narrow(items []Item, present []receipt.Record, switches []guardrun.Status, 
 	for _, record := range present {
 		kind := kinds[record.Part]
 		placed[[2]string{string(kind), recordedName(record)}], anyOf[kind] = true, true
+		for _, name := range record.Items {
+			placed[[2]string{string(kind), name}] = true
+		}
 	}
 	for i := range items {
 		item, name := &items[i], items[i].Name

@@ -89,9 +89,9 @@ func (p *planner) renewInstincts(earlier Earlier) {
 	p.plan.Receipt.Records = records
 }
 
-// heldPrivateText reports whether playbook had made a file private.
-func (e Earlier) heldPrivateText(path string) bool {
-	return slices.ContainsFunc(e.Receipt.Files, func(f receipt.SharedFile) bool {
+// madePrivate reports whether playbook has changed a file's mode, by this receipt.
+func madePrivate(by receipt.Receipt, path string) bool {
+	return slices.ContainsFunc(by.Files, func(f receipt.SharedFile) bool {
 		return f.Mode != 0 && disk.Real(f.Path) == disk.Real(path)
 	})
 }
@@ -118,20 +118,21 @@ func (p *planner) rewind(shown string, earlier Earlier) error {
 	if now.Equal(was) {
 		return nil
 	}
-	hide := false
+	newMode := false
 	if now.Type == disk.File && was.Type == disk.File {
-		was.Mode = now.Mode&^0o111 | was.Mode&0o111
+		// The present mode is the user's choice, unless it came or went with an overlay's text.
+		if madePrivate(earlier.Receipt, path) || madePrivate(p.Receipt, path) {
+			newMode = was.Mode != now.Mode
+		} else {
+			was.Mode = now.Mode&^0o111 | was.Mode&0o111
+		}
 		was.Modified = time.Time{}
-		hide = earlier.heldPrivateText(shown) && !isPrivate(was.Mode)
-	}
-	if hide {
-		was.Mode &^= othersBits
 	}
 	change := Change{Verb: Restore, Path: path, Link: was.Type == disk.Link}
 	if was.Type == disk.Absent {
 		change.Verb, change.Link = Remove, now.Type == disk.Link
 	}
-	p.draft.put(path, was, claim.Origin{}).newMode = hide
+	p.draft.put(path, was, claim.Origin{}).newMode = newMode
 	p.plan.Changes = append(p.plan.Changes, change)
 	return nil
 }
