@@ -45,6 +45,23 @@ func TestKillAtEachWriteOfATakeover(t *testing.T) {
 	})
 }
 
+func TestKillAtEachWriteOfGivingOriginalsBack(t *testing.T) {
+	t.Parallel()
+	giveBack := func(h *home) []string {
+		h.mustRun(takeover(h)...)
+		return []string{"install", "none", "--from", h.top + "/rules"}
+	}
+	atEachWrite(t, nil, scenario{prepare: giveBack}, func(t *trial) {
+		t.run(once(trace.Kill))
+		t.requireWholeFiles()
+		if t.nth%2 == 0 {
+			t.mustRun(t.args...)
+			t.require("after the run was repeated", inUse(t.whole), inUse(t.read()))
+		}
+		t.requireReversible()
+	})
+}
+
 func TestFaultAtEachWriteOfARestore(t *testing.T) {
 	t.Parallel()
 	restore := func(h *home) []string {

@@ -56,7 +56,7 @@ var scenarios = []scenario{
 	{name: "force on a plain file system", prepare: forcedInstall, plain: true, sampled: true},
 	{name: "project", sampled: true, prepare: func(h *home) []string { h.becomeProject(); return h.install("--only", "rules,env") }},
 	{name: "sync from git", sampled: true, prepare: func(h *home) []string {
-		h.mustRun(h.install("--from", h.commit("one"), "--only", "skills")...)
+		h.mustRun("install", "--from", h.commit("one"), "--harness", "claude,codex", "--only", "skills")
 		h.commit("two")
 		return []string{"sync", "--yes"}
 	}},

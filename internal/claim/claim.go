@@ -196,6 +196,8 @@ func (p Place) Elements(document edit.Document) []Slot {
 type Replacement struct {
 	Part Part   `json:"part"`
 	Name string `json:"name,omitempty"`
+	// Lost marks one that a run has taken away, where that run was cut short or undone.
+	Lost bool `json:"lost,omitempty"`
 }
 
 // Eviction sets aside something that --take-over replaces. It comes back at uninstall, or when its replacement goes.

@@ -35,7 +35,7 @@ func (r *run) findReplaced(in *plan.Input) (anyLost bool) {
 func (r *run) replaces(original plan.Original) bool {
 	item := original.ReplacedBy
 	at := slices.IndexFunc(r.Setups, func(s *harness.Setup) bool { return s.Identity.Name == original.Owner })
-	if at < 0 || !r.Setups[at].Delivers(item.Part, item.Name) {
+	if item.Lost || at < 0 || !r.Setups[at].Delivers(item.Part, item.Name) {
 		return false
 	}
 	// Rules and variables start out in an overlay, which a profile or a clone of the same repo may lack.
@@ -50,9 +50,6 @@ func (r *run) replaces(original plan.Original) bool {
 // inSameRepo also holds for a checkout that was moved, which has init's list of originals in it.
 func (r *run) inSameRepo() bool {
 	from := r.Choices.Source
-	if r.Interrupted {
-		return false // The journal has the new choices, and the earlier ones are lost.
-	}
 	moved := from.Kind == source.Directory && r.Old.Source.Kind == source.Directory && !disk.Exists(r.Old.Source.Location)
 	return from.SameRepo(r.Old.Source) || moved && disk.Exists(filepath.Join(r.Tree.Dir, scaffold.OriginalsFile))
 }

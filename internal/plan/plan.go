@@ -4,6 +4,7 @@ package plan
 import (
 	"reflect"
 	"slices"
+	"strings"
 
 	"playbook/internal/claim"
 	"playbook/internal/disk"
@@ -196,6 +197,7 @@ func (p *planner) finish() error {
 		p.Remaining.Version = receipt.Version
 		p.plan.Receipt = p.Remaining
 	}
+	p.putReceiptInOrder()
 	if len(p.plan.Receipt.Records) == 0 {
 		p.plan.Receipt.Records = nil
 	}
@@ -205,6 +207,14 @@ func (p *planner) finish() error {
 		}
 	}
 	return p.order(receiptPath)
+}
+
+// putReceiptInOrder makes the receipt the same whichever file a run came to first.
+func (p *planner) putReceiptInOrder() {
+	next := &p.plan.Receipt
+	sortRetired(next.Records)
+	slices.SortStableFunc(next.Containers, func(a, b receipt.Container) int { return strings.Compare(a.Path, b.Path) })
+	slices.SortStableFunc(next.Files, func(a, b receipt.SharedFile) int { return strings.Compare(a.Path, b.Path) })
 }
 
 func (p *planner) receiptIsOutdated(path string) bool {

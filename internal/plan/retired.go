@@ -41,6 +41,18 @@ func (p *planner) retire(s *slot, past receipt.Record) {
 	p.plan.Receipt.Records = append(p.plan.Receipt.Records, past)
 }
 
+// sortRetired puts the retired records last, in an order that does not depend on the run.
+func sortRetired(records []receipt.Record) {
+	isRetired := func(r receipt.Record) bool { return r.Retired }
+	if !slices.ContainsFunc(records, isRetired) {
+		return
+	}
+	retired := slices.DeleteFunc(slices.Clone(records), func(r receipt.Record) bool { return !r.Retired })
+	slices.SortFunc(retired, func(a, b receipt.Record) int { return strings.Compare(a.Path+a.Address(), b.Path+b.Address()) })
+	live := slices.DeleteFunc(records, isRetired)
+	copy(records[len(live):], retired)
+}
+
 // keepRetired carries a dormant slot's record into the next receipt.
 func (p *planner) keepRetired(s *slot) {
 	past, _ := s.history()
@@ -49,7 +61,8 @@ func (p *planner) keepRetired(s *slot) {
 
 // settleRetired settles a slot that playbook once wrote and has since cleared.
 func (p *planner) settleRetired(s *slot, at holder, past receipt.Record) error {
-	known := past.Knows(s.found)
+	usersOwn := disk.Hash([]byte(s.found)) == past.Displaced.Fingerprint // what --force had displaced
+	known := s.found != "" && past.Knows(s.found) && !usersOwn
 	olderCopy := s.file.whole || s.file.olderCopy
 	if s.found != "" && (s.ours || known && olderCopy) {
 		p.welcomeBack(s)

@@ -32,6 +32,9 @@ func (r Receipt) With(other Receipt) Receipt {
 	r.Removed = union(r.Removed, other.Removed, same, nil)
 	r.Containers = union(r.Containers, other.Containers, containerName, nil)
 	r.Files = union(r.Files, other.Files, func(f SharedFile) string { return f.Path }, mergeFiles)
+	if r.Installed() {
+		other.Evicted = markGivenBack(other.Evicted, r.Evicted)
+	}
 	r.Evicted = union(r.Evicted, other.Evicted, func(e Evicted) string { return e.Original }, mergeEvicted)
 	return r
 }
@@ -75,6 +78,26 @@ func mergeFiles(file, other SharedFile) SharedFile {
 	file.Mode = cmp.Or(file.Mode, other.Mode)
 	file.Inherited = file.Inherited || other.Inherited
 	return file
+}
+
+// markGivenBack marks the originals that the later list no longer has, so that the next run gives them back too.
+func markGivenBack(earlier, later []Evicted) []Evicted {
+	earlier = slices.Clone(earlier)
+	for i := range earlier {
+		evicted := &earlier[i]
+		var staying []Piece
+		if at := slices.IndexFunc(later, func(e Evicted) bool { return e.Original == evicted.Original }); at >= 0 {
+			staying = later[at].Pieces
+		} else {
+			evicted.ReplacedBy.Lost = evicted.ReplacedBy.Part != ""
+		}
+		evicted.Pieces = slices.Clone(evicted.Pieces)
+		for j, piece := range evicted.Pieces {
+			stays := slices.ContainsFunc(staying, func(other Piece) bool { return other.ReplacedBy == piece.ReplacedBy })
+			evicted.Pieces[j].ReplacedBy.Lost = !stays && piece.ReplacedBy.Part != ""
+		}
+	}
+	return earlier
 }
 
 // mergeEvicted keeps the pieces that one of the two has given back, since they may not be in the file.
