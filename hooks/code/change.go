@@ -40,6 +40,17 @@ func Changes(call *hooks.Call) []Change {
 	})
 }
 
+// Original returns the text before the edit, where the harness gives it.
+func (c Change) Original() (text string, ok bool) {
+	if c.edit.Original == nil {
+		return "", false
+	}
+	return *c.edit.Original, true
+}
+
+// SameText reports whether two texts differ at most in their line ends and byte order marks.
+func SameText(a, b string) bool { return plain(a) == plain(b) }
+
 // Texts returns the file before and after the edit, for source that the project's people write and no glob excludes.
 func (c Change) Texts(exclude []string) (before, after string, ok bool) {
 	if relative := c.Relative(c.Path); !IsOwn(relative) || Matches(exclude, relative) {

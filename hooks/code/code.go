@@ -55,11 +55,17 @@ func IsGenerated(text string) bool {
 
 // Read returns a regular file's text, with plain line ends.
 func Read(name string) (text string, ok bool) {
+	text, ok = ReadExact(name)
+	return plain(text), ok
+}
+
+// ReadExact returns a regular file's text, byte for byte.
+func ReadExact(name string) (text string, ok bool) {
 	info, err := os.Stat(name)
 	if err != nil || !info.Mode().IsRegular() {
 		return "", false
 	}
-	return new(Reader).Read(name, int(info.Size()))
+	return new(Reader).readExact(name, int(info.Size()))
 }
 
 // Reader reads many files through one buffer.
@@ -67,6 +73,11 @@ type Reader struct{ buffer []byte }
 
 // Read is the package's Read for a file that is known to be regular, and of this size.
 func (r *Reader) Read(name string, size int) (text string, ok bool) {
+	text, ok = r.readExact(name, size)
+	return plain(text), ok
+}
+
+func (r *Reader) readExact(name string, size int) (text string, ok bool) {
 	if size > maxBytes {
 		return "", false
 	}
@@ -78,7 +89,7 @@ func (r *Reader) Read(name string, size int) (text string, ok bool) {
 	defer file.Close()
 	r.buffer = slices.Grow(r.buffer[:0], size)[:size]
 	_, err = io.ReadFull(file, r.buffer)
-	return plain(string(r.buffer)), err == nil
+	return string(r.buffer), err == nil
 }
 
 func plain(text string) string {

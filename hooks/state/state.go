@@ -13,6 +13,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"time"
 
 	"playbook/hooks"
@@ -45,6 +46,9 @@ func digest(text string) string {
 	sum.Write([]byte(text))
 	return fmt.Sprintf("%016x", sum.Sum64())
 }
+
+// Path is the entry's file.
+func (e Entry) Path() string { return e.path }
 
 // Claim creates the entry, and reports whether this call was the first to do so.
 func (e Entry) Claim() bool {
@@ -101,6 +105,41 @@ func (e Entry) Append(record any) bool {
 func (e Entry) Replace(record any) bool {
 	draft := Entry{fmt.Sprintf("%s.%d", e.path, os.Getpid()), e.now}
 	return e.path != "" && draft.Append(record) && os.Rename(draft.path, e.path) == nil
+}
+
+// Store makes a text the entry's whole content.
+func (e Entry) Store(text string) bool {
+	file, err := e.create(os.O_TRUNC)
+	if err != nil {
+		return false
+	}
+	_, err = file.WriteString(text)
+	if errors.Join(err, file.Close()) != nil {
+		e.Remove()
+		return false
+	}
+	return true
+}
+
+// Take returns the text that was stored, and forgets it.
+func (e Entry) Take() (text string, ok bool) {
+	content, err := os.ReadFile(e.path)
+	return string(content), err == nil && e.Remove()
+}
+
+// RemoveAll forgets the session's entries of one name, whatever their subjects.
+func RemoveAll(call *hooks.Call, name string) {
+	entry := Of(call, name)
+	if entry.path == "" {
+		return
+	}
+	session := filepath.Dir(entry.path)
+	files, _ := os.ReadDir(session)
+	for _, file := range files {
+		if strings.HasPrefix(file.Name(), name+"-") {
+			_ = os.Remove(filepath.Join(session, file.Name())) // the sweep takes what is left
+		}
+	}
 }
 
 // Records returns an entry's records, oldest first, without any that are damaged.
