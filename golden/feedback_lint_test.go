@@ -2,8 +2,10 @@ package golden
 
 import (
 	"bytes"
+	"encoding/json"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -34,24 +36,80 @@ func (p lintProject) link(target, name string) {
 	}
 }
 
-// write has the agent write a file, and requires the hook's answer to hold each text; with none, to be empty.
-func (p lintProject) write(name, text string, wanted ...string) {
+// hook sends a payload captured from Codex to the guards, and returns what they tell the agent.
+func (p lintProject) hook(name string, fields ...string) string {
 	p.t.Helper()
-	p.Write(name, text)
-	payload, err := capturedPayload("claude", "PostToolUse-Write", p.Project, "tool_input.file_path="+p.Path(name), "tool_input.content="+text)
+	payload, err := capturedPayload("codex", name, p.Project, append(fields, "session_id=s")...)
 	if err != nil {
 		p.t.Fatal(err)
 	}
-	hook := p.Command(rig.Binary(), "hook", "claude")
+	hook := p.Command(rig.Binary(), "hook", "codex")
 	hook.Stdin = bytes.NewReader(payload)
-	answer, err := hook.CombinedOutput()
-	if err != nil || len(wanted) == 0 && len(answer) > 0 || bytes.Contains(answer, []byte(`"decision"`)) {
-		p.t.Fatalf("%s: unexpected answer (%v): %s", name, err, answer)
+	output, err := hook.CombinedOutput()
+	var answer struct {
+		HookSpecificOutput struct{ AdditionalContext string }
+	}
+	if err == nil && len(output) > 0 {
+		err = json.Unmarshal(output, &answer)
+	}
+	if err != nil || len(output) > 0 && answer.HookSpecificOutput.AdditionalContext == "" {
+		p.t.Fatalf("unexpected answer (%v): %s", err, output)
+	}
+	return answer.HookSpecificOutput.AdditionalContext
+}
+
+// patch has Codex, which gives no original text, apply a patch. The function does what the patch says.
+func (p lintProject) patch(body string, apply func()) string {
+	p.t.Helper()
+	command := "tool_input.command=*** Begin Patch\n" + body + "*** End Patch\n"
+	p.hook("pre-tool-use-apply-patch-update", command)
+	apply()
+	return p.hook("post-tool-use-apply-patch-update", command)
+}
+
+// shell has Codex run a command.
+func (p lintProject) shell(command string) string {
+	p.t.Helper()
+	p.hook("pre-tool-use-bash", "tool_input.command="+command)
+	p.Exec("sh", "-c", command)
+	return p.hook("post-tool-use-bash", "tool_input.command="+command)
+}
+
+// write has the agent give a file a text, and requires the answer to hold each wanted text; with none, to be empty.
+func (p lintProject) write(name, text string, wanted ...string) string {
+	p.t.Helper()
+	body := "*** Add File: " + name + "\n+" + strings.ReplaceAll(strings.TrimSuffix(text, "\n"), "\n", "\n+") + "\n"
+	answer := p.patch(body, func() { p.Write(name, text) })
+	p.holds(answer, wanted...)
+	return answer
+}
+
+// leaves is write for a text that the guard must not change.
+func (p lintProject) leaves(name, text string, wanted ...string) string {
+	p.t.Helper()
+	answer := p.write(name, text, wanted...)
+	p.expect(name, text)
+	return answer
+}
+
+func (p lintProject) holds(answer string, wanted ...string) {
+	p.t.Helper()
+	if len(wanted) == 0 && answer != "" {
+		p.t.Errorf("unexpected answer: %s", answer)
 	}
 	for _, want := range wanted {
-		if !strings.Contains(string(answer), want) {
-			p.t.Fatalf("%s: the answer lacks %q: %s", name, want, answer)
+		if !strings.Contains(answer, want) {
+			p.t.Errorf("the answer lacks %q: %s", want, answer)
 		}
+	}
+}
+
+// reportsOnly requires an answer to hold one finding for each wanted text, and no other.
+func (p lintProject) reportsOnly(answer string, wanted ...string) {
+	p.t.Helper()
+	p.holds(answer, wanted...)
+	if strings.Count(answer, "\nline ") != len(wanted) {
+		p.t.Errorf("want %d findings: %s", len(wanted), answer)
 	}
 }
 
@@ -62,53 +120,16 @@ func (p lintProject) expect(name, want string) {
 	}
 }
 
-func TestLintWithRuff(t *testing.T) {
-	p := newLintProject(t, "ruff")
-	p.Write("pyproject.toml", "[project]\nname = \"app\"\n")
-	p.write("other.py", "x=missing\n")
-
-	p.Write("pyproject.toml", "[tool.ruff]\nexclude = [\"legacy\"]\n[tool.ruff.lint]\nselect = [\"F\"]\n")
-	p.write("-a b.py", "x=f'a'\n")
-	p.expect("-a b.py", "x = \"a\"\n")
-	p.write("app.py", "import os\nx=missing\n", "F821", "F401")
-	p.expect("app.py", "import os\n\nx = missing\n")
-	p.write("legacy/old.py", "x=missing\n")
-	p.expect("other.py", "x=missing\n")
-	if _, err := os.Stat(p.Path(".ruff_cache")); err == nil {
-		t.Error("ruff left a cache in the project")
+func (p lintProject) expectFiles(dir string, want ...string) {
+	p.t.Helper()
+	if got := strings.Fields(p.Exec("ls", "-A", dir)); !slices.Equal(got, want) {
+		p.t.Errorf("%s holds %q, want %q", dir, got, want)
 	}
 }
 
-func TestLintWithBiome(t *testing.T) {
-	p := newLintProject(t, "biome")
-	p.write("other.js", "debugger\n")
-	p.Write("web/biome.json", `{"files": {"includes": ["**", "!legacy"]}}`)
-	p.write("web/[id] a.ts", "export const a=1\n")
-	p.expect("web/[id] a.ts", "export const a = 1;\n")
-	p.write("web/bad.js", "export function f() {\n\tdebugger;\n}\n", "noDebugger")
-	p.write("web/legacy/old.js", "debugger\n")
-}
-
-func TestLintWithESLint(t *testing.T) {
-	p := newLintProject(t, "eslint")
-	p.Write("eslint.config.mjs", `import {writeFileSync} from "node:fs"; writeFileSync("loaded", "yes");
-export default [{ignores: ["legacy/"]}, {rules: {"no-undef": "error", "no-var": "error"}}];`)
-	const source = "var a = missing;\n"
-	p.write("app.js", source, "git config playbook.lint true")
-	p.write("app.js", source)
-	p.expect("loaded", "")
-
-	p.Exec("git", "config", "playbook.lint", "true")
-	p.write("[id] a.js", source, "no-undef")
-	p.expect("[id] a.js", "let a = missing;\n")
-	p.expect("app.js", source)
-	p.write("legacy/old.js", source)
-}
-
-func TestLintWithGofmt(t *testing.T) {
-	p := newLintProject(t, "gofmt")
-	p.Write("go.mod", "module app\n")
-	p.write("a.go", "package a\nvar x=1\n")
-	p.expect("a.go", "package a\n\nvar x = 1\n")
-	p.write("b.go", "package a\nfunc {\n", "gofmt found problems", "b.go:2")
+// configure installs the guards with a [guards.lint] table.
+func (p lintProject) configure(table string) {
+	p.Write("~/rules/AGENTS.md", "Rules.\n")
+	p.Write("~/rules/playbook.toml", "[guards.lint]\n"+table)
+	p.Playbook("install", "--from", p.Path("~/rules"), "--harness", "codex", "--only", "guards", "--yes")
 }

@@ -21,6 +21,7 @@ type SilentErrorsSettings struct {
 type LintSettings struct {
 	Timeout Duration   `json:"timeout,omitempty" doc:"The time limit for all tools after one edit. Default: 20s; at most 100s."`
 	Exclude []string   `json:"exclude,omitempty" doc:"Globs of files to leave alone."`
+	Fix     bool       `json:"fix,omitempty" doc:"Apply the linters' fixes to the lines that an edit wrote."`
 	Tools   []LintTool `json:"tools,omitempty" doc:"More tools, run after the built-in ones."`
 }
 

@@ -11,12 +11,12 @@ import (
 	"playbook/hooks/stopcheck"
 )
 
-// feedback puts lint after the guards that compare an edit with the file, because lint rewrites the file.
+// feedback puts lint after the guards that compare an edit with the file, because lint may format the file.
 func feedback() []hooks.Guard {
 	return []hooks.Guard{
 		{Name: "silent-errors", Summary: "Reports swallowed errors that an edit added", Check: silent.Check},
 		{Name: "file-size", Summary: "Warns when an edit takes a source file past the target length", Check: size.CheckEdit},
-		{Name: "lint", Summary: "Runs the project's linters and formatters on each edited file", Check: lint.Check},
+		{Name: "lint", Summary: "Lints and formats the lines that an edit wrote", Check: lint.Check},
 		{Name: "health", Summary: "Names oversized files at the start of a session", Check: size.CheckStart},
 		{Name: "read-first", Summary: "Stops the overwrite of a file that the agent has not read", OffWith: []string{"KARPATHY_K1_DISABLED"}, Check: readfirst.Check},
 		{Name: "stop-check", Summary: "Holds the stop while edits to code are unverified", Check: stopcheck.Check},

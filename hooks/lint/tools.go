@@ -1,6 +1,7 @@
 package lint
 
 import (
+	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
@@ -8,67 +9,57 @@ import (
 
 	"playbook/hooks"
 	"playbook/hooks/code"
-	"playbook/hooks/shell"
 )
 
-const placeholder = "{file}"
+// A linter drives one program. Each method answers for a text as if the edited file held it, and leaves that file as
+// it is. With nothing to change, format and fix return the text; for one that the program refuses, they return "".
+type linter interface {
+	check(r *runner, text string) ([]finding, error)
+	format(r *runner, text string) (string, error)
+	fix(r *runner, text string) (string, error)
+}
 
-// A tool is one run of a program on the edited file.
+// A tool is a linter that the project has configured for a file.
 type tool struct {
-	command   []string
+	linter    linter
+	program   string
 	dir       string // where its configuration lies
 	loadsCode bool   // it may execute files of the project
 }
 
+func (t tool) name() string { return filepath.Base(t.program) }
+
+const scriptExtensions = ".js .jsx .mjs .cjs .ts .tsx .mts .cts .vue .svelte .astro"
+
 // toolsFor lists, in running order, the tools that the project has configured for a file.
-func toolsFor(change code.Change, declared []hooks.LintTool) (tools []tool) {
-	add := func(dir string, loadsCode bool, command ...string) {
-		if dir != "" {
-			tools = append(tools, tool{command, dir, loadsCode})
-		}
-	}
+func toolsFor(change code.Change, settings hooks.LintSettings) []tool {
 	extension := strings.ToLower(filepath.Ext(change.Path))
-	const scripts = ".js .jsx .mjs .cjs .ts .tsx .mts .cts .vue .svelte .astro"
-	if shell.Among(extension, scripts+" .json .jsonc .css") {
-		add(nearest(change, named("biome.json biome.jsonc .biome.json .biome.jsonc")), false,
-			"biome", "check", "--write", "--colors=off", "--no-errors-on-unmatched", "--files-ignore-unknown=true")
-	}
-	switch {
-	case shell.Among(extension, scripts):
-		// Even a JSON configuration names plugins and parsers to load.
-		if dir := nearest(change, named("eslint.config.js eslint.config.mjs eslint.config.cjs eslint.config.ts eslint.config.mts eslint.config.cts")); dir != "" {
-			add(dir, true, "eslint", "--fix", "--no-color", "--no-warn-ignored", "--max-warnings=0")
-		} else {
-			add(nearest(change, named(".eslintrc .eslintrc.js .eslintrc.cjs .eslintrc.json .eslintrc.yml .eslintrc.yaml")), true,
-				"eslint", "--fix", "--no-color", "--quiet")
+	var tools []tool
+	for _, find := range []func(code.Change, string) tool{findBiome, findESLint, findRuff, findGofmt} {
+		if found := find(change, extension); found.dir != "" {
+			tools = append(tools, found)
 		}
-	case shell.Among(extension, ".py .pyi"):
-		dir := nearest(change, configuresRuff)
-		// An agent often adds an import one edit before its use, so an unused one is reported and left in.
-		add(dir, false, "ruff", "check", "--fix", "--quiet", "--no-cache", "--force-exclude", "--output-format=concise",
-			"--config", `lint.extend-unfixable = ["F401"]`)
-		add(dir, false, "ruff", "format", "--quiet", "--no-cache", "--force-exclude")
-	case extension == ".go":
-		add(nearest(change, named("go.mod")), false, "gofmt", "-w")
 	}
-	for _, extra := range declared {
+	for _, extra := range settings.Tools {
 		if len(extra.Command) > 0 && code.Matches([]string{extra.Glob}, change.Relative(change.Path)) {
-			add(change.Root, !extra.SelfContained, extra.Command...)
+			tools = append(tools, declaredTool(extra, change.Root))
 		}
+	}
+	if len(tools) == 0 || !isCandidate(change, settings.Exclude) {
+		return nil
 	}
 	return tools
 }
 
-// arguments names the file by its absolute path, which no program can take for an option.
-func (t tool) arguments(file string) []string {
-	args := slices.Clone(t.command[1:])
-	if !slices.ContainsFunc(args, func(arg string) bool { return strings.Contains(arg, placeholder) }) {
-		return append(args, file)
+// isCandidate reports whether the guard may work on a file, which need not exist yet.
+func isCandidate(change code.Change, exclude []string) bool {
+	relative := change.Relative(change.Path)
+	if code.IsForeign(relative) || code.Matches(exclude, relative) {
+		return false
 	}
-	for i := range args {
-		args[i] = strings.ReplaceAll(args[i], placeholder, file)
-	}
-	return args
+	// Through a link, a change could land on a file outside the project.
+	info, err := os.Lstat(change.Path)
+	return err != nil || info.Mode().IsRegular()
 }
 
 // nearest returns the first folder that passes the test, from the file's up to the project's root.
@@ -92,12 +83,38 @@ func named(names string) func(dir string) bool {
 	}
 }
 
-func configuresRuff(dir string) bool {
-	text, _ := code.Read(filepath.Join(dir, "pyproject.toml"))
+// projectRuns reports whether the project's tasks, commit hooks or CI hold one of the commands.
+func projectRuns(change code.Change, commands ...string) bool {
+	const taskFiles = `.pre-commit-config.yaml prek.toml lefthook.yml pyproject.toml package.json tox.ini noxfile.py
+		Makefile justfile Justfile Taskfile.yml .gitlab-ci.yml`
+	holdsCommand := func(path string) bool {
+		return hasLine(path, func(line string) bool {
+			return slices.ContainsFunc(commands, func(command string) bool { return strings.Contains(line, command) })
+		})
+	}
+	return nearest(change, func(dir string) bool {
+		names := strings.Fields(taskFiles)
+		workflows, _ := fs.Glob(os.DirFS(dir), ".github/workflows/*.y*ml") // the pattern is well formed
+		return slices.ContainsFunc(append(names, workflows...), func(name string) bool {
+			return holdsCommand(filepath.Join(dir, name))
+		})
+	}) != ""
+}
+
+// hasLine reports whether a line of a configuration file passes the test, without its indentation and # comment.
+func hasLine(path string, test func(line string) bool) bool {
+	text, _ := code.Read(path) // a missing file has no lines
 	for line := range strings.Lines(text) {
-		if strings.HasPrefix(strings.TrimSpace(line), "[tool.ruff") {
+		line, _, _ = strings.Cut(line, "#")
+		if test(strings.TrimSpace(line)) {
 			return true
 		}
 	}
-	return named("ruff.toml .ruff.toml")(dir)
+	return false
+}
+
+func startsWith(prefixes ...string) func(line string) bool {
+	return func(line string) bool {
+		return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(line, prefix) })
+	}
 }

@@ -51,7 +51,7 @@ func resolve(path string) string {
 
 // program finds what to run for a tool. When the only candidates need the user's trust, withheld is true.
 func (g gate) program(t tool) (path string, withheld bool) {
-	for _, candidate := range g.candidates(t.command[0]) {
+	for _, candidate := range g.candidates(t.program) {
 		path, err := exec.LookPath(candidate)
 		if err != nil {
 			continue

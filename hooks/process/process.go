@@ -4,6 +4,8 @@ package process
 import (
 	"context"
 	"errors"
+	"fmt"
+	"io"
 	"os/exec"
 	"regexp"
 	"strings"
@@ -12,27 +14,33 @@ import (
 	"playbook/hooks/credential"
 )
 
-const keptBytes = 32 << 10
+const (
+	keptBytes     = 32 << 10
+	capturedBytes = 32 << 20
+)
 
-// Result is how a program ended.
-type Result struct {
+// Status is how a program ended.
+type Status struct {
 	Failed   bool
 	TimedOut bool
+}
 
-	head, tail []byte // for short output, both are all of it
+// Result is a program's status, and the end of its output.
+type Result struct {
+	Status
+	tail []byte
 }
 
 // Write implements io.Writer.
 func (r *Result) Write(p []byte) (int, error) {
-	r.head = append(r.head, p[:min(len(p), keptBytes-len(r.head))]...)
 	r.tail = append(r.tail, p...)
 	r.tail = r.tail[max(0, len(r.tail)-keptBytes):]
 	return len(p), nil
 }
 
-// First returns the first lines of the output, fit to show to an agent.
-func (r *Result) First(n int) string {
-	lines := printable(r.head)
+// Excerpt returns the first lines of a program's output, fit to show to an agent.
+func Excerpt(output string, n int) string {
+	lines := printable(output[:min(len(output), keptBytes)])
 	if len(lines) > n {
 		lines = append(lines[:n], "(the rest is cut)")
 	}
@@ -41,7 +49,7 @@ func (r *Result) First(n int) string {
 
 // Last returns the last lines of the output, fit to show to an agent.
 func (r *Result) Last(n int) string {
-	lines := printable(r.tail)
+	lines := printable(string(r.tail))
 	if len(lines) > n {
 		lines = append([]string{"(the start is cut)"}, lines[len(lines)-n:]...)
 	}
@@ -49,10 +57,9 @@ func (r *Result) Last(n int) string {
 }
 
 // printable drops colours, blank lines and credentials, and shortens long lines.
-func printable(output []byte) (lines []string) {
+func printable(output string) (lines []string) {
 	const maxLine = 180
-	text := regexp.MustCompile(`\x1b\[[0-9;?]*[A-Za-z]`).ReplaceAllString(string(output), "")
-	for line := range strings.Lines(credential.Mask(text)) {
+	for line := range strings.Lines(credential.Mask(Uncoloured(output))) {
 		if line = strings.TrimRight(line, " \t\r\n"); len(line) > maxLine {
 			line = line[:maxLine] + "…"
 		}
@@ -63,28 +70,78 @@ func printable(output []byte) (lines []string) {
 	return lines
 }
 
+// Uncoloured drops a terminal's control sequences.
+func Uncoloured(output string) string {
+	return regexp.MustCompile(`\x1b\[[0-9;?]*[A-Za-z]`).ReplaceAllString(output, "")
+}
+
 // Run starts a program and waits for it. At the deadline it kills the program and all that it started.
 // The environment is the hook's own with the given variables added. The error is for a program that could not start.
 func Run(deadline time.Time, dir string, env []string, program string, args ...string) (Result, error) {
-	ctx, cancel := context.WithDeadline(context.Background(), deadline)
-	defer cancel()
 	var result Result
-	cmd := exec.CommandContext(ctx, program, args...)
-	cmd.Dir = dir
-	cmd.Env = append(append(cmd.Environ(), "NO_COLOR=1"), env...)
-	cmd.Stdout, cmd.Stderr = &result, &result
+	var err error
+	command := Command{Deadline: deadline, Dir: dir, Env: env, Program: program}
+	result.Status, err = command.run(args, nil, &result, &result)
+	return result, err
+}
+
+// Command is a program, and the conditions that it runs under. They are those of Run.
+type Command struct {
+	Deadline time.Time
+	Dir      string
+	Env      []string
+	Program  string
+}
+
+// Output is all that a program printed.
+type Output struct {
+	Status
+	Stdout, Stderr string
+}
+
+// Capture is Run for a program that reads a text, or whose output is needed whole.
+func (c Command) Capture(input string, args ...string) (Output, error) {
+	var stdout, stderr boundedBuffer
+	status, err := c.run(args, strings.NewReader(input), &stdout, &stderr)
+	if stdout.overflowed || stderr.overflowed {
+		err = fmt.Errorf("it printed over %d MB", capturedBytes>>20)
+	}
+	return Output{status, stdout.text.String(), stderr.text.String()}, err
+}
+
+type boundedBuffer struct {
+	text       strings.Builder
+	overflowed bool
+}
+
+func (b *boundedBuffer) Write(p []byte) (int, error) {
+	if b.text.Len()+len(p) > capturedBytes {
+		b.overflowed = true
+		return 0, io.ErrShortWrite
+	}
+	return b.text.Write(p)
+}
+
+func (c Command) run(args []string, stdin io.Reader, stdout, stderr io.Writer) (Status, error) {
+	ctx, cancel := context.WithDeadline(context.Background(), c.Deadline)
+	defer cancel()
+	cmd := exec.CommandContext(ctx, c.Program, args...)
+	cmd.Dir = c.Dir
+	cmd.Env = append(append(cmd.Environ(), "NO_COLOR=1"), c.Env...)
+	cmd.Stdin = stdin
+	cmd.Stdout = stdout
+	cmd.Stderr = stderr
 	cmd.WaitDelay = 200 * time.Millisecond // a daemon that it left behind may hold the pipe open
 	killGroupOnCancel(cmd)
 	err := cmd.Run()
 	var exit *exec.ExitError
 	switch {
 	case err == nil || errors.Is(err, exec.ErrWaitDelay):
+		return Status{}, nil
 	case ctx.Err() != nil:
-		result.Failed, result.TimedOut = true, true
+		return Status{Failed: true, TimedOut: true}, nil
 	case errors.As(err, &exit):
-		result.Failed = true
-	default:
-		return result, err
+		return Status{Failed: true}, nil
 	}
-	return result, nil
+	return Status{}, err
 }

@@ -1,0 +1,94 @@
+package lint
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+
+	"playbook/hooks"
+	"playbook/hooks/code"
+)
+
+// errOvertaken ends the work on a file, since every result so far is about a text that it no longer holds.
+var errOvertaken = errors.New("somebody else changed the file")
+
+// A file is an edited file, with each text that it has held.
+type file struct {
+	code.Change
+	name          string // for the agent
+	original      string // before the edit
+	originalKnown bool
+	mayRewrite    bool   // the lines that differ from the original are known to be the agent's
+	written       string // as the agent left it
+	text          string // as it is now
+	rewriters     []string
+	undone        string // a text that was taken back with no time left to learn who wrote it
+}
+
+// openFile fails for a file that is gone, too large, or as it was before the edit.
+func openFile(call *hooks.Call, change code.Change) (f *file, ok bool) {
+	f = &file{Change: change, name: code.Name(call, change.Path)}
+	f.original, f.originalKnown = takeOriginal(call, change)
+	f.mayRewrite = f.originalKnown && !hasOtherWriters(call)
+	f.written, ok = code.ReadExact(change.Path)
+	f.text = f.written
+	unchanged := f.originalKnown && f.original == f.written
+	return f, ok && !unchanged
+}
+
+// keepsUntouched reports whether a text holds, in order and byte for byte, every line that the edit did not write.
+func (f *file) keepsUntouched(text string) bool {
+	if text == f.text {
+		return true
+	}
+	edit := align(f.original, f.written)
+	rest := splitLines(text)
+	for _, kept := range edit.kept {
+		at := slices.Index(rest, edit.after[kept.after])
+		if at < 0 {
+			return false
+		}
+		rest = rest[at+1:]
+	}
+	return true
+}
+
+// rewrite gives the file a tool's text. It writes in place, which keeps the file's mode, owner and other names.
+func (f *file) rewrite(text, rewriter string) error {
+	if text == f.text {
+		return nil
+	}
+	if !f.isIntact() {
+		return errOvertaken
+	}
+	if err := f.write(text); err != nil {
+		return errors.Join(err, f.write(f.text))
+	}
+	f.text = text
+	f.rewriters = append(f.rewriters, rewriter)
+	return nil
+}
+
+func (f *file) write(text string) error { return os.WriteFile(f.Path, []byte(text), 0o644) }
+
+func (f *file) isIntact() bool {
+	text, ok := code.ReadExact(f.Path)
+	return ok && text == f.text
+}
+
+// describeRewrite gives the agent what it needs for its next edit to match.
+func (f *file) describeRewrite() string {
+	lines := splitLines(f.text)
+	head, tail := commonEnds(splitLines(f.written), lines)
+	// A line on each side shows where lines were only removed.
+	from := max(head-1, 0)
+	to := min(len(lines)-tail+1, len(lines))
+	excerpt := strings.Join(lines[from:to], "")
+	const maxBytes = 2000
+	if to-from > maxLines || len(excerpt) > maxBytes {
+		return fmt.Sprintf("Read lines %d to %d again before you edit them.", from+1, to)
+	}
+	return fmt.Sprintf("Lines %d to %d now read:\n%s", from+1, to, strings.TrimSuffix(excerpt, "\n"))
+}
