@@ -60,6 +60,11 @@ func TestLintWithBiome(t *testing.T) {
 	answer := p.leaves("web/a.js", "let sum = 0;\nconsole.log(sum);\n"+old, "useConst")
 	p.reportsOnly(answer, "line 1: lint/style/useConst")
 	p.expectFiles("web", "a.js", "biome.json", "legacy")
+
+	// The copy with the earlier text lies outside these includes.
+	p.Write("web/biome.json", `{"files": {"includes": ["a.js"]}}`)
+	p.Write("web/a.js", old)
+	p.reportsOnly(p.leaves("web/a.js", "debugger;\n"+old, "noDebugger"), "line 1: lint/suspicious/noDebugger")
 }
 
 // Biome 1 replaces characters in what it prints. The stand-in does the same.
@@ -178,6 +183,7 @@ func TestLintFollowsEveryKindOfEdit(t *testing.T) {
 func TestLintKeepsNoTextPastTheStop(t *testing.T) {
 	p := newLintProject(t, "ruff")
 	p.configure("")
+	p.Env = append(p.Env, "PLAYBOOK_GUARDS_OFF=stop-check")
 	p.Write("pyproject.toml", ruffLints)
 	p.Write("app.py", "x = 'CANARY'\n")
 	isKept := func() bool {

@@ -32,8 +32,12 @@ func (biome) check(r *runner, text string) (findings []finding, err error) {
 		return nil, err
 	}
 	defer remove()
-	output, err := r.run("", "check", "--formatter-enabled=false", "--reporter=github", "--max-diagnostics=none",
-		"--colors=off", "--no-errors-on-unmatched", "--files-ignore-unknown=true", path)
+	args := []string{"check", "--formatter-enabled=false", "--reporter=github", "--max-diagnostics=none", path}
+	isCopy := path != r.file.Path
+	if !isCopy {
+		args = append(args, "--no-errors-on-unmatched", "--files-ignore-unknown=true")
+	}
+	output, err := r.run("", append(args, "--colors=off")...)
 	if err != nil {
 		return nil, err
 	}
@@ -48,10 +52,13 @@ func (biome) check(r *runner, text string) (findings []finding, err error) {
 		f.fatal = match[1] == "parse"
 		findings = append(findings, f)
 	}
-	if output.Failed && len(findings) == 0 {
-		return nil, failure(output)
+	switch {
+	case !output.Failed || len(findings) > 0:
+		return findings, nil
+	case isCopy: // the configuration includes the file by its name, which the copy lacks
+		return []finding{{fatal: true}}, nil
 	}
-	return findings, nil
+	return nil, failure(output)
 }
 
 func (biome) format(r *runner, text string) (string, error) {

@@ -14,7 +14,7 @@ type finding struct {
 	line    int    // from 1; 0 where the tool names none
 	problem string // the rule and the message, by which it is recognised in another text
 	shown   string
-	fatal   bool // a syntax error, which keeps the tool from seeing other problems
+	fatal   bool // it keeps the tool from seeing other problems, as a syntax error does
 }
 
 // newFinding words a built-in tool's finding. The fix may be empty.
