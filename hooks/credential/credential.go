@@ -20,15 +20,18 @@ func Find(text string) []Match {
 }
 
 // Mask replaces each credential in text, marked or not, with "***".
-func Mask(text string) string {
-	var masked strings.Builder
+func Mask(text string) string { return Hide(text, scan(text)) }
+
+// Hide replaces each of the matches in text with "***".
+func Hide(text string, matches []Match) string {
+	var hidden strings.Builder
 	end := 0
-	for _, match := range scan(text) {
-		masked.WriteString(text[end:match.Start])
-		masked.WriteString("***")
+	for _, match := range matches {
+		hidden.WriteString(text[end:match.Start])
+		hidden.WriteString("***")
 		end = match.End
 	}
-	return masked.String() + text[end:]
+	return hidden.String() + text[end:]
 }
 
 // scan makes one pass over the words of text, and looks at what follows each.

@@ -9,6 +9,8 @@ type format struct {
 	kind   string
 }
 
+const sampleSubject = ".eyJzdWIiOiIxMjM0NTY3ODkw" // "sub":"1234567890", in every tutorial
+
 // A longer prefix comes before a shorter one that it starts with.
 var formats = [...]format{
 	{"AKIA", 16, "AWS access key"}, {"ASIA", 16, "AWS access key"},
@@ -59,7 +61,6 @@ func (f *format) accepts(token string) bool {
 	case "AKIA", "ASIA":
 		return len(body) == f.length && body == strings.ToUpper(body) && span(body, isAlnum) == len(body) && !isPlaceholder(body)
 	case "eyJ":
-		const sampleSubject = ".eyJzdWIiOiIxMjM0NTY3ODkw" // "sub":"1234567890", in every tutorial
 		return strings.Count(body, ".") == 2 && strings.Contains(body, ".eyJ") && !strings.Contains(body, sampleSubject) && !isPlaceholder(body)
 	}
 	return looksRandom(body) && !isPlaceholder(body)

@@ -1,0 +1,103 @@
+package credential
+
+import (
+	"regexp"
+	"strings"
+	"sync"
+)
+
+// place is a spot in a line where a secret is given. Its pattern ends in a group for the value.
+type place struct {
+	kind    string
+	hints   string // the line holds one of these, in lower case; it spares most lines the pattern
+	pattern *regexp.Regexp
+	accepts func(found candidate) bool
+}
+
+// candidate is the value at a place.
+type candidate struct {
+	name    string // the pattern's first group, if it has two
+	value   string
+	quoted  bool
+	inProse bool // a word follows it
+	in      genre
+}
+
+var places = sync.OnceValue(func() []place {
+	const (
+		value     = `("[^"\n]*"|'[^'\n]*'|[^\s"'` + "`" + `;&|]+)`
+		arguments = `\b(?:[^|;&\n]|\\\r?\n)*?[\s"',]`
+		gap       = `["',\s]*\s`
+		names     = "pass|pw|secret|token|key|auth|cred|_pat|-pat|bearer"
+	)
+	at := func(kind, hints, pattern string, accepts func(candidate) bool) place {
+		return place{kind, hints, regexp.MustCompile(pattern), accepts}
+	}
+	option := func(programs, option string) place {
+		pattern := `\b(?:` + programs + `)` + arguments + option
+		return at("password in a command", programs, pattern, isUsersPassword)
+	}
+	return []place{
+		option("curl|http |https |xh ", `(?:-[a-zA-Z]*[uU]|--user|--proxy-user|-a|--auth)[=\s"',]*([^\s:"'/]+):`+value),
+		at("password in a command", "mysql|mariadb|7z|unrar",
+			`\b(?:mysql\w*|mariadb|7z|unrar)`+arguments+`-p`+value, isAttachedPassword),
+		option("sshpass", `-p\s*`+value),
+		option("mongo|mongosh|mongodump|mongorestore|docker login|podman login|az login|oc login", `-p`+gap+value),
+		option("redis-cli|valkey-cli", `(?:-a|--pass)`+gap+value),
+		option("sqlcmd|bcp|zip|unzip|mosquitto_pub|mosquitto_sub|ipmitool", `-P`+gap+value),
+		option("ldapsearch|ldapmodify|ldapadd", `-w`+gap+value),
+		option("smbclient|lftp", `-[Uu]\s*["']?\w+[%,]`+value),
+		option("openssl", `pass:`+value),
+		at("password in a command", "sudo|-stdin", `\becho `+value+` *\|[^|;]*(?:sudo -S|--password-stdin)`, isPassword),
+		at("password", "identified by|with password", `(?i)(?:identified by|with password) ('[^'\n]*')`, isPassword),
+		at("password", "login ", `^\s*machine \S+ login \S+ password (\S+)`, isPassword),
+		at("password", "auth", `(?:auth ?= ?|BasicAuth)\(["'][^"']+["'], ?("[^"]*"|'[^']*')\)`, isPassword),
+		at("password in a URL", "://", `://([^\s"'/:@]*):([^\s"'/@]+)@[\w\[]`, isUsersPassword),
+		at("secret in an option", names, `(?:^|[\s"'\[])--?([a-zA-Z][\w-]+)(?:=|["'], ?| +)`+value, isOption),
+		at("secret in a header", "authorization", `(?i)authorization["']?: ?["']?(?:bearer|basic|token|bot) `+value, isToken),
+		at("secret in a header", names+"|cookie", `(?:-H|--header)[\s"',\\]+([\w-]+): ?`+value, isHeader),
+		at("secret given by value", names, `\b([A-Za-z_]\w*)=`+value, isVariable),
+		at("secret given by value", names, `\$\{(\w+):?[-=]([^}\s]+)\}`, isVariable),
+		at("secret given by value", names, `([A-Za-z_][\w-]*)["'\]]*(?: ?: | :?= |:)[ \t]*`+value, isField),
+		at("token in a URL", "://", `://[^\s"']*?[?&](key|sig|code)=([\w%.~+/=-]+)`, isGenerated),
+		at("bot token", ":", `(?:/bot|\b)\d{6,}:([\w-]{30,})`, isGenerated),
+		at("bot token", "/bot", `://[^\s"']*/bot\d+:([\w-]+)`, isToken),
+		at("token in a URL", "://", `://([^\s"'?]*)/([\w-]{20,})`, isWebhook),
+	}
+})
+
+// literalsIn returns the secrets at the places of one line.
+func literalsIn(line string, in genre) (matches []Match) {
+	lower := strings.ToLower(line)
+	for _, place := range places() {
+		if !containsAny(lower, place.hints) {
+			continue
+		}
+		for _, groups := range place.pattern.FindAllStringSubmatchIndex(line, -1) {
+			match := Match{Kind: place.kind, Start: groups[len(groups)-2], End: groups[len(groups)-1]}
+			found := candidate{in: in, quoted: line[match.Start] == '"' || line[match.Start] == '\''}
+			if found.quoted && match.End-match.Start > 1 {
+				match.Start++
+				match.End--
+			}
+			found.value = line[match.Start:match.End]
+			after := line[match.End:]
+			found.inProse = len(after) > 1 && after[0] == ' ' && isLetter(after[1])
+			if place.pattern.NumSubexp() > 1 {
+				found.name = line[groups[2]:groups[3]]
+			}
+			if in == source && isComment(line) {
+				found.in = document
+			}
+			if isLiteral(found.value) && place.accepts(found) {
+				matches = append(matches, match)
+			}
+		}
+	}
+	return matches
+}
+
+func isComment(line string) bool {
+	line = strings.TrimSpace(line)
+	return strings.HasPrefix(line, "#") || strings.HasPrefix(line, "//") || strings.HasPrefix(line, "* ")
+}

@@ -1,0 +1,93 @@
+package credential
+
+import (
+	"cmp"
+	"path"
+	"slices"
+	"strings"
+)
+
+// The strict scan is for text that is about to be published. Besides what Find knows by its look, it takes any
+// literal in a password's place, however weak. That is too slow and too eager for the guards, which use Find.
+
+// genre is a kind of text. The later ones are more likely to hold examples.
+type genre int
+
+const (
+	setting  genre = iota // a command or a value that is in use
+	source                // a script, or its configuration
+	document              // prose, a test or a sample
+)
+
+// FindInSetting is the strict scan of a command, a list of arguments or a NAME="value".
+func FindInSetting(text string) []Match { return findStrictly(text, setting) }
+
+// FindInFile is the strict scan of a file, whose slash-separated name tells how to read it.
+// Like Find, it leaves out placeholders and marked fixtures.
+func FindInFile(name, text string) []Match { return findStrictly(text, genreOf(name)) }
+
+func genreOf(name string) genre {
+	if oneOf(strings.ToLower(path.Ext(name)), ".md|.mdx|.mdc|.rst|.adoc|.html|.csv") {
+		return document
+	}
+	// The top folder is left out, since a skill may be called "test", and so is a script called test.sh.
+	inside := name[strings.IndexByte(name, '/')+1:]
+	isSample := slices.ContainsFunc(nameWords(path.Dir(inside)), func(word string) bool {
+		return oneOf(word, "test|tests|testdata|fixtures|evals|examples|samples|templates|references")
+	})
+	isTest := containsAny("/"+path.Base(name), ".test.|.spec.|_test.|/test_")
+	if isSample || isTest || isTemplateName(path.Base(name)) {
+		return document
+	}
+	return source
+}
+
+func findStrictly(text string, in genre) []Match {
+	matches := scan(text)
+	if in == document {
+		matches = slices.DeleteFunc(matches, func(match Match) bool { return isExample(text[match.Start:match.End]) })
+	}
+	offset, number := 0, 0
+	for line := range logicalLines(text) {
+		for _, match := range literalsIn(line, in) {
+			match.Line = number + 1 + strings.Count(line[:match.Start], "\n")
+			match.Start += offset
+			match.End += offset
+			matches = append(matches, match)
+		}
+		offset += len(line)
+		number += strings.Count(line, "\n")
+	}
+	matches = slices.DeleteFunc(matches, func(match Match) bool { return isMarked(text, match) })
+	return mergeOverlaps(matches)
+}
+
+// logicalLines yields each line together with those that a backslash joins to it.
+func logicalLines(text string) func(yield func(string) bool) {
+	return func(yield func(string) bool) {
+		start, end := 0, 0
+		for line := range strings.Lines(text) {
+			end += len(line)
+			if end < len(text) && strings.HasSuffix(strings.TrimRight(line, "\r\n"), `\`) {
+				continue
+			}
+			if !yield(text[start:end]) {
+				return
+			}
+			start = end
+		}
+	}
+}
+
+func mergeOverlaps(matches []Match) (merged []Match) {
+	slices.SortStableFunc(matches, func(a, b Match) int { return cmp.Compare(a.Start, b.Start) })
+	for _, match := range matches {
+		last := len(merged) - 1
+		if last >= 0 && match.Start < merged[last].End {
+			merged[last].End = max(merged[last].End, match.End)
+			continue
+		}
+		merged = append(merged, match)
+	}
+	return merged
+}

@@ -1,0 +1,98 @@
+package credential
+
+import (
+	"strings"
+	"testing"
+)
+
+// generated stands for a token. It is put together so that no scanner takes this file for a leak.
+const generated = "R7bQx2LmZ9vTk4Hs" + "8WdN3cYf6JgP1aUe5Xo"
+
+func TestStrictScanHidesASecretInEveryGenre(t *testing.T) {
+	for _, line := range []string{
+		"curl -u admin:WEAK https://ci.acme.io",
+		"curl -fsSu 'admin:WEAK' https://ci.acme.io",
+		"curl -s \\\n  --user admin:WEAK \\\n  https://ci.acme.io",
+		`run(["curl", "-u", "admin:WEAK"])`,
+		"PGPASSWORD=WEAK psql -h db",
+		"export MYSQL_PWD='WEAK'",
+		`DB_PASS="${DB_PASS:-WEAK}"`,
+		"SSHPASS=WEAK sshpass -e ssh db",
+		"mysql -u root -pWEAK shop",
+		"mysqldump --password=WEAK shop",
+		"sshpass -p WEAK ssh db",
+		"redis-cli -h cache -a WEAK ping",
+		"docker login -u bob -p WEAK",
+		"sqlcmd -U sa -P 'WEAK'",
+		"smbclient -U bob%WEAK //nas/share",
+		"openssl enc -passin pass:WEAK",
+		"echo WEAK | sudo -S reboot",
+		"psql postgres://app:WEAK@localhost/shop",
+		"psql 'host=db password=WEAK user=app'",
+		"machine ci login bob password WEAK",
+		`get(url, auth=("bob", "WEAK"))`,
+		`{"password": "WEAK"}`,
+		"password: WEAK",
+		"notify --api-key WEAK",
+		`["--token", "WEAK"]`,
+		"curl -H 'X-Api-Key: WEAK' https://ci.acme.io",
+		`curl -H "Authorization: token STRONG"`,
+		"curl https://api.telegram.org/bot7312345678:STRONG/sendMessage",
+		"BOT=7312345678:STRONG",
+		"curl https://chat.acme.io/hooks/STRONG",
+		"curl https://maps.acme.io/find?q=x&key=STRONG",
+		"curl https://ci.acme.io/build?token=WEAK&job=1",
+	} {
+		text := "first\n" + strings.NewReplacer("WEAK", "hunter2", "STRONG", generated).Replace(line)
+		want := "first\n" + strings.NewReplacer("WEAK", "***", "STRONG", "***").Replace(line)
+		for _, in := range []genre{setting, source, document} {
+			matches := findStrictly(text, in)
+			if got := Hide(text, matches); got != want {
+				t.Errorf("genre %d: got %q, want %q", in, got, want)
+			} else if number := strings.Count(text[:matches[0].Start], "\n") + 1; matches[0].Line != number {
+				t.Errorf("%q: line %d, want %d", line, matches[0].Line, number)
+			}
+		}
+	}
+}
+
+func TestStrictScanPassesWhatHoldsNoSecret(t *testing.T) {
+	for _, line := range []string{
+		`curl -u "$USER:$PASSWORD" https://ci.acme.io`,
+		`PGPASSWORD="$(pass show db)" psql`,
+		"PGPASSWORD=<password> psql",
+		"mysql -u root -p shop",
+		"mysql --port=3306 -P3306 --protocol=tcp",
+		"mkdir -p build && docker run -u 1000:1000 -p 80:80 mysql",
+		"docker run --name mysql -p8080:80 web",
+		"docker login --password-stdin -u bob",
+		"server --api-key ${API_KEY} --token-file /run/token --max-tokens 4096",
+		`server --header "Authorization: Bearer ${TOKEN}"`,
+		"API_KEY=your-key-here",
+		"USE_TOKEN=true",
+		"server --credentials google.json --redis-url localhost:6379 --disable-auth serve",
+		"DATABASE_URL=postgres://localhost/shop",
+		"PASS=0; PASS=$((PASS + 1))",
+		"https://github.com/acme/hooks/commit/8f14e45fceea167a5a36dedd4bea2543a1f0c9d2",
+		"https://api.telegram.org/bot$TOKEN/sendMessage",
+		"PGPASSWORD=hunter2 psql # secret-ok",
+	} {
+		for _, in := range []genre{setting, source, document} {
+			if matches := findStrictly(line, in); matches != nil {
+				t.Errorf("genre %d: %s", in, Hide(line, matches))
+			}
+		}
+	}
+}
+
+func TestAStockPasswordIsAnExampleOnlyInADocument(t *testing.T) {
+	for _, line := range []string{"PGPASSWORD=postgres psql", "curl -u admin:PASSWORD ci", "mysql -ppassword123"} {
+		for name, found := range map[string]bool{
+			"db/SKILL.md": false, "db/tests/run.sh": false, "db/env.example": false, "db/run.sh": true, "tests/run.sh": true,
+		} {
+			if got := FindInFile(name, line) != nil; got != found {
+				t.Errorf("%q in %s: found is %v", line, name, got)
+			}
+		}
+	}
+}
