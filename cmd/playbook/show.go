@@ -67,5 +67,8 @@ func (a *app) showPage(view *pipeline.View) error {
 	for _, file := range append(view.Overlays(), page.LeftOut...) {
 		fmt.Fprintln(a.messages, "Left out, as private:", oneLine(a.machine.Tilde(file)))
 	}
+	for _, what := range page.Masked {
+		fmt.Fprintln(a.messages, "Masked a credential in:", oneLine(what))
+	}
 	return page.Write(a.out)
 }

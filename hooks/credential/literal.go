@@ -22,7 +22,7 @@ func isLiteral(value string) bool {
 		return false
 	}
 	return !containsAny(lower, "example|sample|placeholder|changeme|change_me|change-me|replace|redacted|dummy|fake|"+
-		"mock|your|_here|-here|xxx")
+		"mock|uuid|your|_here|-here|xxx")
 }
 
 var stockWords = sync.OnceValue(func() *regexp.Regexp {

@@ -182,9 +182,11 @@ func checkServer(name string, server Server, in Input) (field string, failure *f
 		return "", fault.New("MCP server %s mixes the keys of a local and a remote server", name).Try("args and env go with command, and bearer_token_env with url.")
 	case server.BearerToken != "" && (!isName(server.BearerToken, "") || credential.Find(server.BearerToken) != nil):
 		return "bearer_token_env", fault.New("bearer_token_env of MCP server %s is not a variable's name", name).Try(byName)
-	case address.User != nil || credential.Find(server.URL) != nil:
+	case address.User != nil || credential.FindInSetting(server.URL) != nil:
 		return "url", fault.New("the url of MCP server %s holds a credential", name).Try(byName)
-	case credential.Find(strings.Join(server.Args, " ")) != nil:
+	case credential.FindInSetting(server.Command) != nil:
+		return "command", fault.New("the command of MCP server %s holds a credential", name).Try(byName)
+	case credential.FindInSetting(commandLine(server)) != nil:
 		return "args", fault.New("the args of MCP server %s hold a credential", name).Try(byName)
 	}
 	_, fixed := server.Variables()
@@ -192,9 +194,21 @@ func checkServer(name string, server Server, in Input) (field string, failure *f
 		if strings.Contains(fixed[variable], "${") {
 			return "env", fault.New("%s of MCP server %s refers to another variable", variable, name).Try(`Not every harness can rename one: write %[1]s = "${%[1]s}".`, variable)
 		}
-		if credential.SecretName(variable) && fixed[variable] != "" || credential.Find(fixed[variable]) != nil {
+		if credential.SecretName(variable) && fixed[variable] != "" || credential.FindInSetting(fixed[variable]) != nil {
 			return "env", fault.New("%s of MCP server %s is a secret given by value", variable, name).Try(byName)
 		}
 	}
 	return "harnesses", checkHarnesses(server.Harnesses, in)
+}
+
+// commandLine joins a server's command and arguments, with quotes around an option's value that has spaces.
+func commandLine(server Server) string {
+	line := server.Command
+	for _, arg := range server.Args {
+		if strings.Contains(arg, " ") && !strings.HasPrefix(arg, "-") {
+			arg = "'" + arg + "'"
+		}
+		line += " " + arg
+	}
+	return line
 }

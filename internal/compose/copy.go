@@ -17,9 +17,17 @@ const maxCopyDepth = 64
 
 // Copy reads a file or folder of the repo as others may be given it: with links followed, SKILL.md and subagents as plain UTF-8,
 // and without overlays, files for secrets or what git ignores. It is Absent if all of it is private.
+// A credential in one of CalledEntries is an error, since there is no telling which hook or server needs its file.
 func (p *Playbook) Copy(inRepo string) (disk.Node, error) {
 	node, err := p.copy(disk.Real(p.Dir), filepath.Join(p.Dir, inRepo), 0)
-	return node, cmp.Or(err, p.privacy.failure)
+	err = cmp.Or(err, p.privacy.failure)
+	if err != nil || filepath.Dir(inRepo) != "." {
+		return node, err
+	}
+	if failure := findCredential(inRepo, node); failure != nil {
+		return disk.Node{}, failure.In(filepath.Join(p.Dir, failure.File))
+	}
+	return node, nil
 }
 
 func (p *Playbook) copy(root, path string, depth int) (disk.Node, error) {

@@ -1,76 +1,85 @@
 package compose
 
 import (
-	"bytes"
 	"fmt"
+	"path"
 	"path/filepath"
 
 	"playbook/hooks/credential"
 	"playbook/internal/disk"
 	"playbook/internal/fault"
-	"playbook/internal/machine"
 )
 
-const maxLinkHops = 4
-
-// Portable reads one of the user's files or folders as a copy for a rules repo, or says why there can be none.
-func Portable(path string) (node disk.Node, problem string) {
-	node, err := readPortable(disk.Real(path), 0)
+// Portable reads one of the user's files or folders as a copy for a rules repo, and says why it may not go there.
+// The node is Absent only if it cannot be read.
+func Portable(file string) (node disk.Node, problem string) {
+	node, err := disk.Load(disk.Real(file))
 	if err != nil {
 		return disk.Node{}, fault.From(err).Err.Error()
 	}
-	return node, Secrets(filepath.Base(path), node)
+	name := filepath.Base(file)
+	copied := freshCopy(node)
+	if problem := Secrets(name, copied); problem != "" {
+		return copied, problem
+	}
+	return copied, whyNotCopied(name, ".", node)
 }
 
-func readPortable(top string, hops int) (disk.Node, error) {
-	if hops > maxLinkHops {
-		return disk.Node{}, fault.New("its links lead in a circle")
-	}
-	node, err := disk.Load(top)
-	if err != nil {
-		return node, err
-	}
-	return portable(top, top, node, hops)
-}
-
-func portable(top, path string, node disk.Node, hops int) (disk.Node, error) {
+func freshCopy(node disk.Node) disk.Node {
 	switch node.Type {
 	case disk.File:
-		return disk.NewFile(node.Content, node.Mode.Perm()|0o600), nil
+		return disk.NewFile(node.Content, node.Mode.Perm()|0o600)
 	case disk.Link:
-		// A relative link that leaves the folder would lead nowhere from the copy.
-		_, inside := machine.Within(top, filepath.Join(filepath.Dir(path), node.Target))
-		if filepath.Base(path) != "SKILL.md" && (inside || filepath.IsAbs(node.Target)) || !disk.Exists(path) {
-			return node, nil
-		}
-		return readPortable(disk.Real(path), hops+1)
+		return node
 	}
 	folder := disk.Node{Type: disk.Folder, Mode: 0o777}
 	for _, child := range node.Children {
-		if child.Name == ".git" || disk.IsLitter(child.Name) {
+		if child.Name != ".git" && !disk.IsLitter(child.Name) {
+			folder.Children = append(folder.Children, disk.Child{Name: child.Name, Node: freshCopy(child.Node)})
+		}
+	}
+	return folder
+}
+
+// whyNotCopied finds what a commit would publish, or what a copy would cut off from its updates.
+func whyNotCopied(top, inside string, node disk.Node) string {
+	name := path.Join(top, inside)
+	switch {
+	case path.Base(inside) == ".git":
+		return path.Dir(name) + " is a git clone, and a copy would miss its updates"
+	case node.Type == disk.Link:
+		if filepath.IsAbs(node.Target) || !filepath.IsLocal(filepath.Join(path.Dir(inside), node.Target)) {
+			return fmt.Sprintf("%s is a link to %s, and a copy would miss its updates", name, node.Target)
+		}
+	case node.Type == disk.File || inside != ".":
+		// git keeps no mode but the executable bit.
+		if node.Mode&0o044 == 0 {
+			return fmt.Sprintf("%s is private: its mode is %04o", name, node.Mode.Perm())
+		}
+	}
+	for _, child := range node.Children {
+		if disk.IsLitter(child.Name) {
 			continue
 		}
-		copied, err := portable(top, filepath.Join(path, child.Name), child.Node, hops)
-		if err != nil {
-			return folder, err
+		if problem := whyNotCopied(top, path.Join(inside, child.Name), child.Node); problem != "" {
+			return problem
 		}
-		folder.Children = append(folder.Children, disk.Child{Name: child.Name, Node: copied})
 	}
-	return folder, nil
+	return ""
 }
 
 // Secrets says where a file or folder holds a credential, or returns "".
 func Secrets(name string, node disk.Node) (where string) {
 	node.Walk(name, func(name string, leaf disk.Node) {
-		switch {
-		case where != "" || leaf.Type != disk.File:
-		case credential.SecretPath(name):
+		if where == "" && leaf.Type == disk.File && credential.SecretPath(name) {
 			where = name + " is a file of credentials"
-		case !bytes.Contains(leaf.Content, []byte{0}):
-			if found := credential.Find(string(leaf.Content)); found != nil {
-				where = fmt.Sprintf("%s:%d holds a credential: %s", name, found[0].Line, found[0].Kind)
-			}
 		}
 	})
-	return where
+	if where != "" {
+		return where
+	}
+	if failure := findCredential(name, node); failure != nil {
+		return describeCredential(failure)
+	}
+	return ""
 }

@@ -36,6 +36,9 @@ func Plugin(m machine.Machine, layout harness.Adapter, p *compose.Playbook, dir 
 	if err := check(m, p, result.Dir); err != nil {
 		return result, err
 	}
+	if err := p.WithholdCredentials(); err != nil {
+		return result, err
+	}
 	unlock, err := apply.Lock(m.Home, func() {})
 	if err != nil {
 		return result, err

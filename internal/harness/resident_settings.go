@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"playbook/hooks"
+	"playbook/hooks/credential"
 	"playbook/internal/claim"
 	"playbook/internal/compose"
 	"playbook/internal/edit"
@@ -41,7 +42,7 @@ func (v *Inventory) Variables(file claim.Document, key ...string) error {
 		switch setting := name + " = " + string(table[name]); {
 		case json.Unmarshal(table[name], &b.Text) != nil:
 			b.Stays = "its value is not a string"
-		case preview.Mask(setting) != setting:
+		case preview.Mask(setting) != setting, credential.FindInSetting(compose.Assignment(name, b.Text)) != nil:
 			b.Stays = holdsCredential
 		case compose.CheckVariable(name) != nil:
 			b.Stays = "a rules repo may not set it"
@@ -89,10 +90,14 @@ func (v *Inventory) Hooks(file HookFile, events []string, flag string, vet HookV
 		for _, b := range found {
 			// A command is a hook's identity, so those that share one go or stay together.
 			b.Stays = stays[b.Hook.Command]
-			v.add(claim.Hooks, fmt.Sprintf("%s hook `%.60s`", event, preview.Mask(b.Hook.Command)), b)
+			v.add(claim.Hooks, fmt.Sprintf("%s hook `%.60s`", event, maskCommand(b.Hook.Command)), b)
 		}
 	}
 	return nil
+}
+
+func maskCommand(command string) string {
+	return preview.Mask(credential.Hide(command, credential.FindInSetting(command)))
 }
 
 func (f HookFile) readHook(event string, item claim.Item) (hook compose.Hook, stays string) {
@@ -101,7 +106,7 @@ func (f HookFile) readHook(event string, item claim.Item) (hook compose.Hook, st
 	decoder := json.NewDecoder(bytes.NewReader(item.View))
 	decoder.DisallowUnknownFields()
 	switch {
-	case preview.Mask(item.ID) != item.ID:
+	case maskCommand(item.ID) != item.ID:
 		return hook, holdsCredential
 	case decoder.Decode(&group) != nil || group.Hooks[0].Type != "command" || item.ID == "" || group.Hooks[0].Timeout < 0 || bytes.Contains(item.View, []byte(compose.RepoMark)):
 		return hook, "playbook.toml cannot express all of its settings"

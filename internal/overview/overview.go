@@ -39,6 +39,8 @@ type Page struct {
 	Entries  []Entry   `json:"entries"`
 	// LeftOut names what is private, for the person who makes the page.
 	LeftOut []string `json:"-"`
+	// Masked names what is shown without its credentials, for the same person.
+	Masked []string `json:"-"`
 
 	positions map[string]int
 	bodies    map[string]*string // by file; nil for a private one
@@ -107,6 +109,7 @@ func Build(title, first string, load func(profile string) (*compose.Playbook, er
 		}))
 	}
 	page.addDisabled(disabled)
+	page.maskCredentials()
 	slices.Sort(page.LeftOut)
 	page.LeftOut = slices.Compact(page.LeftOut)
 	return page, nil
