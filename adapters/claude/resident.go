@@ -17,7 +17,7 @@ func (Adapter) Belongings(v *harness.Inventory) error {
 		return err
 	}
 	v.RuleFiles(inFolder(v.Location, "rules"), "paths")
-	v.Skills(skillsDir(v.Location))
+	v.Skills(skillsDir(v.Location), skillsDir(v.Location))
 	v.Agents(agentFolder(v.Location), readAgent)
 	if err := v.Hooks(hookFile(v.Location), strings.Fields(events), "", nil); err != nil {
 		return err

@@ -22,8 +22,8 @@ func (Adapter) Belongings(v *harness.Inventory) error {
 	if err := keepOverride(v); err != nil {
 		return err
 	}
-	v.Skills(v.SharedSkillsDir())
-	v.Skills(inFolder(v.Location, "skills"))
+	v.Skills(v.SharedSkillsDir(), v.SharedSkillsDir())
+	v.Skills(inFolder(v.Location, "skills"), v.SharedSkillsDir())
 	v.Agents(agentFolder(v.Location), readAgent)
 	config, err := configFile(v.Location).Read()
 	if err != nil {

@@ -65,6 +65,35 @@ func TestARepoFromTheHomeReplacesTheOriginals(t *testing.T) {
 	}
 }
 
+func TestBlockingHooksStillBlockAfterATakeover(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t, rig.Claude)
+	const library = `deny() { grep -q "$1" || exit 0; echo "DENIED-$2" >&2; exit 2; }` + "\n"
+	script := func(library, word, mark string) string {
+		return fmt.Sprintf("#!/bin/sh\n. \"$(dirname \"$0\")/%s\"\ndeny %s %s\n", library, word, mark)
+	}
+	w.Write("~/.claude/lib/common.sh", library)
+	w.Write("~/.claude/hooks/outer.sh", script("../lib/common.sh", "first.txt", "OUTER"))
+	w.Write("~/.claude/hooks/parts/deny.sh", library)
+	w.Write("~/.claude/hooks/inner.sh", script("parts/deny.sh", "second.txt", "INNER"))
+	w.Write(w.hooksFile, `{"hooks": {"PreToolUse": [{"matcher": "Bash", "hooks": [
+		{"type": "command", "command": "~/.claude/hooks/outer.sh"},
+		{"type": "command", "command": "~/.claude/hooks/inner.sh"}]}]}}`)
+	w.Playbook("init", w.repo, "--from-home")
+	w.Playbook("install", "personal", "--from", w.repo, "--take-over")
+	w.Write("~/.claude/hooks/inner.sh", "#!/bin/sh\n") // Only the repo's copy can block now.
+
+	w.run(rig.Shell("echo ran >first.txt"), rig.Shell("echo ran >second.txt"), rig.Shell("echo ran >third.txt"))
+	for file, mark := range map[string]string{"first.txt": "DENIED-OUTER", "second.txt": "DENIED-INNER"} {
+		if w.Read(file) != "" || !strings.Contains(w.session.Last(), mark) {
+			t.Errorf("the write to %s was not blocked with %s", file, mark)
+		}
+	}
+	if w.Read("third.txt") != "ran\n" {
+		t.Error("an ordinary command did not run")
+	}
+}
+
 func TestTakeoverKeepsAPredecessorsPluginAsleep(t *testing.T) {
 	t.Parallel()
 	w := newWorld(t, rig.Claude)

@@ -32,6 +32,8 @@ type Belonging struct {
 	Lift   []claim.Eviction // what --take-over sets aside
 	Stays  string           // why it cannot be carried, if so
 	Flag   string           // the option of install without which its replacement would not run
+	// Vacates means that its replacement is installed at another path, so take-over leaves nothing at this one.
+	Vacates bool
 
 	Text string       // rules, or a variable's value
 	Node disk.Node    // a skill's folder, or a subagent as Markdown

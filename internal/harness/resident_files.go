@@ -42,7 +42,7 @@ func (v *Inventory) Rules(path string) error {
 			skipped = append(skipped, edit.Span{Start: e.Offset, End: e.Offset + len(e.Text)})
 		}
 	}
-	for _, secret := range credential.Find(string(text)) {
+	for _, secret := range credential.FindInFile(filepath.Base(path), string(text)) {
 		span := edit.Span{Start: secret.Start, End: secret.End}
 		if skipped = append(skipped, span); slices.ContainsFunc(lines, overlapping(span)) {
 			v.add(claim.Rules, fmt.Sprintf("line %d", secret.Line), Belonging{Path: path, Stays: holdsCredential + ": " + secret.Kind})
@@ -81,7 +81,7 @@ func (v *Inventory) addRules(b Belonging) {
 func (v *Inventory) RuleFiles(dir, limit string) {
 	for _, path := range v.filesUnder(dir, ".md") {
 		text, err := compose.ReadText(path)
-		b := Belonging{Path: path, Text: string(text), Lift: whole(path)}
+		b := Belonging{Path: path, Text: string(text), Lift: whole(path), Vacates: true}
 		var header map[string]any
 		_, _ = frontmatter.Decode(text, &header) // A broken header sets no limit.
 		switch {
@@ -124,15 +124,15 @@ func (v *Inventory) usersEntry(path string) bool {
 	return !v.installed(claim.Slot{Kind: claim.Entry, Path: path}, node.Fingerprint())
 }
 
-// Skills adds each folder in dir that has a SKILL.md.
-func (v *Inventory) Skills(dir string) {
+// Skills adds each folder in dir that has a SKILL.md. playbook installs the harness's skills in installDir.
+func (v *Inventory) Skills(dir, installDir string) {
 	entries, _ := os.ReadDir(dir)
 	for _, entry := range entries {
 		path := filepath.Join(dir, entry.Name())
 		if !disk.Exists(filepath.Join(path, "SKILL.md")) || !v.usersEntry(path) {
 			continue
 		}
-		b := Belonging{Path: path, Name: entry.Name(), Lift: whole(path)}
+		b := Belonging{Path: path, Name: entry.Name(), Lift: whole(path), Vacates: dir != installDir}
 		b.Node, b.Stays = compose.Portable(path)
 		b.Digest = b.Node.Fingerprint()
 		v.add(claim.Skills, "skill "+b.Name, b)
@@ -152,10 +152,11 @@ func (v *Inventory) Agents(folder AgentFolder, read func(path string, text []byt
 		if agent.Name == "" {
 			continue // The harness passes over it too.
 		}
-		b := Belonging{Path: path, Name: name, Lift: whole(path), Stays: stays}
+		b := Belonging{Path: path, Name: name, Lift: whole(path), Stays: stays, Vacates: filepath.Dir(path) != folder.Dir}
 		b.Node, b.Text = disk.NewFile(markdown, 0o666), disk.Hash(edit.Encode([]any{agent.Description, agent.Body, agent.ReadOnly()}))
-		if b.Digest = b.Node.Fingerprint(); stays == "" {
-			b.Stays = compose.Secrets(filepath.Base(path), b.Node)
+		b.Digest = b.Node.Fingerprint()
+		if stays == "" {
+			_, b.Stays = compose.Portable(path)
 		}
 		v.add(claim.Agents, "subagent "+agent.Name, b)
 	}

@@ -23,37 +23,30 @@ type Move struct {
 	Left    []harness.Belonging // each with the reason in Stays
 	Flags   []string            // that the install needs
 
-	machine machine.Machine
-	rules   []harness.Belonging
-	env     map[string]string
-	hooks   map[string]*hook
-	first   map[string]harness.Belonging // of each skill, subagent and variable
+	machine   machine.Machine
+	survey    *survey
+	originals Originals
+	rules     []harness.Belonging
+	env       map[string]string
+	hooks     map[string]*hook
+	first     map[string]harness.Belonging // of each skill, subagent and variable
 }
 
 // FromHome makes a repo of the belongings. Rules and variables may be private, so they go in the overlay.
 func FromHome(m machine.Machine, starter fs.FS, belongings []harness.Belonging) (*Move, error) {
-	move := &Move{Repo: Repo{}, machine: m, env: map[string]string{}, hooks: map[string]*hook{}, first: map[string]harness.Belonging{}}
-	originals := Originals{Profile: HomeProfile}
-	for _, b := range belongings {
-		if b.Stays == "" {
-			b.Name, b.Stays = move.carry(b)
-		}
-		if b.Stays != "" {
-			move.Left = append(move.Left, b)
-			continue
-		}
-		move.Carried = append(move.Carried, b)
-		originals.Items = append(originals.Items, Original{b.Owner, m.Tilde(b.Path), b.Label, b.Name, b.Digest})
-		if b.Flag != "" && !slices.Contains(move.Flags, b.Flag) {
-			move.Flags = append(move.Flags, b.Flag)
-		}
+	survey := newSurvey(m, belongings)
+	move := carryAll(survey)
+	for survey.keepDependants(move.Left) {
+		move = carryAll(survey)
 	}
 	template, err := FromStarter(starter)
 	if err != nil {
 		return nil, err
 	}
 	const profile = "profiles/" + HomeProfile
-	move.Repo[".gitignore"], move.Repo["playbook.toml"] = template[".gitignore"], template["playbook.toml"]
+	const caches = "# Python writes these beside the scripts that it imports\n__pycache__/\n"
+	move.Repo[".gitignore"] = disk.NewFile(slices.Concat(template[".gitignore"].Content, []byte(caches)), 0o666)
+	move.Repo["playbook.toml"] = template["playbook.toml"]
 	move.Repo["AGENTS.md"], move.Repo[profile+".md"] = disk.NewFile(nil, 0o666), disk.NewFile(nil, 0o666)
 	move.Repo[profile+".local.md"] = disk.NewFile([]byte(joinRules(m, move.rules)), 0o600)
 	if len(move.hooks) > 0 {
@@ -63,7 +56,7 @@ func FromHome(m machine.Machine, starter fs.FS, belongings []harness.Belonging) 
 		}
 		move.Repo["playbook.toml"] = disk.NewFile(slices.Concat(template["playbook.toml"].Content, []byte(strings.TrimPrefix(string(text), "[hooks]"))), 0o666)
 	}
-	for name, value := range map[string]any{profile + ".local.toml": map[string]map[string]string{"env": move.env}, OriginalsFile: originals} {
+	for name, value := range map[string]any{profile + ".local.toml": map[string]map[string]string{"env": move.env}, OriginalsFile: move.originals} {
 		text, err := toml.Marshal(value)
 		if err != nil {
 			return nil, err
@@ -71,6 +64,35 @@ func FromHome(m machine.Machine, starter fs.FS, belongings []harness.Belonging) 
 		move.Repo[name] = disk.NewFile(text, 0o600)
 	}
 	return move, nil
+}
+
+// carryAll carries each belonging that has no reason to stay so far.
+func carryAll(s *survey) *Move {
+	move := &Move{
+		Repo:      Repo{},
+		machine:   s.machine,
+		survey:    s,
+		originals: Originals{Profile: HomeProfile},
+		env:       map[string]string{},
+		hooks:     map[string]*hook{},
+		first:     map[string]harness.Belonging{},
+	}
+	for _, b := range s.belongings {
+		if b.Stays == "" {
+			b.Name, b.Stays = move.carry(b)
+		}
+		if b.Stays != "" {
+			move.Left = append(move.Left, b)
+			continue
+		}
+		move.Carried = append(move.Carried, b)
+		original := Original{Harness: b.Owner, Path: s.machine.Tilde(b.Path), What: b.Label, Name: b.Name, Digest: b.Digest}
+		move.originals.Items = append(move.originals.Items, original)
+		if b.Flag != "" && !slices.Contains(move.Flags, b.Flag) {
+			move.Flags = append(move.Flags, b.Flag)
+		}
+	}
+	return move
 }
 
 // carry puts a belonging in the repo and returns its name there, or says why it stays.

@@ -3,10 +3,8 @@ package scaffold
 import (
 	"maps"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"playbook/internal/disk"
 	"playbook/internal/harness"
@@ -16,8 +14,8 @@ import (
 
 var (
 	// importMention matches a code span, which is skipped, or an @path.
-	importMention = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile("`[^`]*`|(?:^|\\s)@(?:\\\\ |\\S)*[\\w/]") })
-	listItem      = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^(?:[-*+]|\d+[.)]) `) })
+	importMention = lazyPattern("`[^`]*`|(?:^|\\s)@(?:\\\\ |\\S)*[\\w/]")
+	listItem      = lazyPattern(`^(?:[-*+]|\d+[.)]) `)
 )
 
 // passage is a heading, a paragraph, a list item or a code block, with the blank lines above it.
@@ -26,50 +24,146 @@ type passage struct {
 	level int // of a heading
 }
 
-// joinRules joins the files. People keep near copies for each harness, so what an earlier file has under the same heading is left out.
+// A line that does a heading's job ranks below those of Markdown.
+const (
+	levelLabel  = 7 // **Python**
+	levelLeadIn = 8 // For Python:
+)
+
+var (
+	label     = lazyPattern(`^\s*(?:\*\*[^*\n]+\*\*:?|__[^_\n]+__:?)\s*$`)
+	underline = lazyPattern(`^\s*[^\n]+\n(?:(=+)|--+) *\n$`)
+	// fileTitle matches a title that names its file or its reader, and no subject.
+	fileTitle = lazyPattern(`(?i)^(?:\b(?:claude|codex|agents?|override|md|code|cli|ai|my|global|personal|user|general|` +
+		`rules|instructions|guidelines|preferences|memory|config|configuration|for)\b|[\s[:punct:]—–])*$`)
+)
+
+func (p passage) words() string { return strings.Join(strings.Fields(p.text), " ") }
+
+func (p passage) isListItem() bool { return listItem().MatchString(p.words()) }
+
+// rank is the level of a heading in any form, or 0.
+func (p passage) rank() int {
+	underlined := underline().FindStringSubmatch(p.text)
+	switch {
+	case p.level > 0 || p.isListItem():
+		return p.level
+	case underlined != nil && underlined[1] != "":
+		return 1
+	case underlined != nil:
+		return 2
+	case label().MatchString(p.text):
+		return levelLabel
+	case strings.HasSuffix(p.words(), ":"):
+		return levelLeadIn
+	}
+	return 0
+}
+
+// heading is one that the text so far stands under.
+type heading struct {
+	passage
+	written bool
+	used    bool // something stands under it
+}
+
+// placed is a passage's words and the headings above it, which together are its meaning.
+type placed struct {
+	headings string
+	words    string
+}
+
+// ruleJoiner writes one file, less what earlier files have under the same headings.
+type ruleJoiner struct {
+	earlier map[placed]bool
+	own     map[placed]bool
+	open    []heading // outermost first
+	gap     bool      // a blank line went with something that was left out
+	out     strings.Builder
+}
+
+// joinRules joins the files. People keep near copies for each harness, so what they share is written once.
 func joinRules(m machine.Machine, files []harness.Belonging) string {
 	var joined []string
-	earlier := map[[2]string]bool{}
+	earlier := map[placed]bool{}
 	for _, file := range files {
-		var out strings.Builder
-		var pending []passage // headings that nothing new has followed yet
-		own, section, dropped, gap := map[[2]string]bool{}, "", false, false
+		j := &ruleJoiner{earlier: earlier, own: map[placed]bool{}}
 		for _, p := range passages(file.Text, func(line string) string { return rebase(m, file.Path, files, line) }) {
-			words := strings.Join(strings.Fields(p.text), " ")
-			if p.level > 1 {
-				section = strings.TrimLeft(words, "# ")
-			} else if p.level == 1 {
-				section = "" // A title only names its file.
-			}
-			key := [2]string{section, listItem().ReplaceAllString(words, "")}
-			switch own[key] = true; {
-			case p.level > 0:
-				pending = append(slices.DeleteFunc(pending, func(above passage) bool { return dropped && above.level >= p.level }), p)
-			case earlier[key]:
-				dropped, gap = true, gap || strings.HasPrefix(p.text, "\n")
-			default:
-				for _, heading := range pending {
-					out.WriteString(heading.text)
-				}
-				if gap && !strings.HasPrefix(p.text, "\n") {
-					out.WriteString("\n")
-				}
-				out.WriteString(p.text)
-				pending, dropped, gap = nil, false, false
-			}
+			j.add(p)
 		}
-		for _, heading := range pending {
-			if key := [2]string{strings.TrimLeft(strings.Join(strings.Fields(heading.text), " "), "# "), "#"}; !dropped && !earlier[key] {
-				own[key] = true
-				out.WriteString(heading.text)
-			}
-		}
-		if text := strings.Trim(out.String(), "\n"); text != "" {
+		j.closeHeadings(1)
+		if text := strings.Trim(j.out.String(), "\n"); text != "" {
 			joined = append(joined, text+"\n")
 		}
-		maps.Copy(earlier, own)
+		maps.Copy(earlier, j.own)
 	}
 	return strings.Join(joined, "\n")
+}
+
+func (j *ruleJoiner) add(p passage) {
+	p.level = p.rank()
+	if p.level > 0 {
+		j.closeHeadings(p.level)
+		j.markUsed()
+		j.open = append(j.open, heading{passage: p})
+		return
+	}
+	// A lead-in covers the list or the one paragraph that follows it.
+	if len(j.open) > 0 && j.open[len(j.open)-1].used && !p.isListItem() {
+		j.closeHeadings(levelLeadIn)
+	}
+	j.markUsed()
+	if j.isNew(listItem().ReplaceAllString(p.words(), "")) {
+		j.writeHeadings()
+		j.write(p)
+	} else if strings.HasPrefix(p.text, "\n") {
+		j.gap = true
+	}
+}
+
+func (j *ruleJoiner) markUsed() {
+	for i := range j.open {
+		j.open[i].used = true
+	}
+}
+
+// closeHeadings ends the sections of this level and below. A heading with nothing under it is a rule itself.
+func (j *ruleJoiner) closeHeadings(level int) {
+	for len(j.open) > 0 && j.open[len(j.open)-1].level >= level {
+		if last := j.open[len(j.open)-1]; !last.used && j.isNew("") {
+			j.writeHeadings()
+		}
+		j.open = j.open[:len(j.open)-1]
+	}
+}
+
+// isNew records words under the open headings, and reports whether no earlier file has them there.
+func (j *ruleJoiner) isNew(words string) bool {
+	key := placed{words: words}
+	for _, h := range j.open {
+		if title := strings.Trim(h.words(), "#=- "); h.level > 1 || !fileTitle().MatchString(title) {
+			key.headings += title + "\n"
+		}
+	}
+	j.own[key] = true
+	return !j.earlier[key]
+}
+
+func (j *ruleJoiner) writeHeadings() {
+	for i := range j.open {
+		if !j.open[i].written {
+			j.out.WriteString(j.open[i].text)
+			j.open[i].written = true
+		}
+	}
+}
+
+func (j *ruleJoiner) write(p passage) {
+	if j.gap && !strings.HasPrefix(p.text, "\n") {
+		j.out.WriteString("\n")
+	}
+	j.out.WriteString(p.text)
+	j.gap = false
 }
 
 // passages cuts a text up, and passes each line outside code through respell.

@@ -1,0 +1,111 @@
+package scaffold
+
+import (
+	"encoding/json"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"playbook/internal/disk"
+	"playbook/internal/machine"
+)
+
+var (
+	upwardPath    = lazyPattern(`(?:^|[^.])((?:\.\./)+[\w.@-][\w./@-]*)`)
+	packageImport = lazyPattern(`(?:from|import|require)\s*\(?\s*["']((?:@[\w.-]+/)?\w[\w.-]*)`)
+)
+
+// reference is a place where a file relies on something outside its folder.
+type reference struct {
+	file   string
+	line   int
+	target string
+}
+
+// outsideReferences finds what the files of the folder top reach from where they are now, and would not from a copy.
+func outsideReferences(top string, files []textFile) (references []reference) {
+	for _, file := range files {
+		if !strings.Contains(file.text, "../") {
+			continue
+		}
+		for number, text := range file.statements() {
+			for _, match := range upwardPath().FindAllStringSubmatch(text, -1) {
+				if target := resolveOutside(top, file, strings.TrimRight(match[1], ".")); target != "" {
+					references = append(references, reference{file: file.name, line: number, target: target})
+				}
+			}
+		}
+	}
+	return references
+}
+
+// resolveOutside returns what a relative path leads to outside top, or "". One that leads nowhere is an example.
+func resolveOutside(top string, file textFile, relative string) string {
+	// A model folds a path as text, and a shell follows links. Either may start from the file or from the folder.
+	for _, root := range []string{top, disk.Real(top)} {
+		for _, base := range []string{filepath.Join(root, filepath.Dir(file.name)), root} {
+			target := filepath.Join(base, relative)
+			_, inside := machine.Within(root, target)
+			_, above := machine.Within(target, root)
+			switch {
+			case above || !existsAsModule(target):
+			case inside:
+				return ""
+			default:
+				return target
+			}
+		}
+	}
+	return ""
+}
+
+// existsAsModule allows for an import that leaves out the extension, or that says .js for a .ts file.
+func existsAsModule(path string) bool {
+	if disk.Exists(path) {
+		return true
+	}
+	entries, _ := os.ReadDir(filepath.Dir(path)) // A folder that cannot be read serves no script either.
+	return slices.ContainsFunc(entries, func(entry os.DirEntry) bool {
+		return !entry.IsDir() && stem(entry.Name()) == strings.TrimSuffix(filepath.Base(path), ".js")
+	})
+}
+
+// nodeReferences finds the packages and the package.json that Node looks up for the files, from dir up to home.
+func nodeReferences(home, dir string, files []textFile) (references []reference) {
+	hasManifest := slices.ContainsFunc(files, func(file textFile) bool { return file.name == "package.json" })
+	for _, file := range files {
+		if !file.isJavaScript() {
+			continue
+		}
+		manifest := findAbove(home, dir, "package.json")
+		if !hasManifest && file.hasExtension(".js") && declaresModules(manifest) {
+			references = append(references, reference{file: file.name, line: 1, target: manifest})
+		}
+		for number, text := range file.statements() {
+			for _, match := range packageImport().FindAllStringSubmatch(text, -1) {
+				if target := findAbove(home, dir, filepath.Join("node_modules", match[1])); target != "" {
+					references = append(references, reference{file: file.name, line: number, target: target})
+				}
+			}
+		}
+	}
+	return references
+}
+
+func findAbove(home, dir, name string) string {
+	for dir = disk.Real(dir); ; dir = filepath.Dir(dir) {
+		if path := filepath.Join(dir, name); disk.Exists(path) {
+			return path
+		}
+		if dir == disk.Real(home) || dir == filepath.Dir(dir) {
+			return ""
+		}
+	}
+}
+
+func declaresModules(manifest string) bool {
+	var fields struct{ Type string }
+	text, _ := disk.ReadFile(manifest) // Without a manifest that it can read, Node uses its default.
+	return json.Unmarshal(text, &fields) == nil && fields.Type == "module"
+}

@@ -1,0 +1,120 @@
+package scaffold
+
+import (
+	"bytes"
+	"iter"
+	"path"
+	"slices"
+	"strings"
+
+	"playbook/internal/disk"
+)
+
+// textFile is a file of a skill, or of a harness's hooks folder.
+type textFile struct {
+	name       string // inside that folder, with slashes
+	text       string
+	executable bool
+}
+
+func textFiles(name string, node disk.Node) (files []textFile) {
+	node.Walk(name, func(name string, leaf disk.Node) {
+		isPackage := strings.Contains("/"+name, "/node_modules/")
+		if leaf.Type == disk.File && !isPackage && !bytes.Contains(leaf.Content, []byte{0}) {
+			files = append(files, textFile{name: name, text: string(leaf.Content), executable: leaf.Mode&0o100 != 0})
+		}
+	})
+	return files
+}
+
+func (f textFile) hasExtension(extensions string) bool {
+	return slices.Contains(strings.Fields(extensions), path.Ext(f.name))
+}
+
+func (f textFile) isJavaScript() bool { return f.hasExtension(".js .mjs .cjs .ts .mts .cts") }
+
+func (f textFile) isScript() bool {
+	if f.executable && path.Ext(f.name) == "" || strings.HasPrefix(f.text, "#!") {
+		return true
+	}
+	return f.isJavaScript() ||
+		f.hasExtension(".sh .bash .zsh .fish .py .rb .pl .pm .php .lua .ps1 .psm1 .bat .cmd .go .jq .awk")
+}
+
+func (f textFile) isShell() bool { return f.hasExtension(".sh .bash .zsh .fish") }
+
+// canImport reports whether the file may name another without its extension.
+func (f textFile) canImport(other textFile) bool {
+	switch {
+	case f.isJavaScript():
+		return other.isJavaScript() || other.hasExtension(".json .node .wasm")
+	case f.isShell() || path.Ext(f.name) == "":
+		return other.isScript() && !other.isShell()
+	}
+	return path.Ext(f.name) == path.Ext(other.name) || other.hasExtension(".pm .psm1 .so")
+}
+
+// statements yields the lines by number, without a script's comments. A call that spans lines comes as one.
+func (f textFile) statements() iter.Seq2[int, string] {
+	const longestCall = 8
+	isScript := f.isScript()
+	return func(yield func(int, string) bool) {
+		lines := strings.Split(f.text, "\n")
+		for i := 0; i < len(lines); i++ {
+			first := i
+			text := strings.TrimRight(lines[i], " \r")
+			if isScript && isComment(text) {
+				continue
+			}
+			opensCall := isScript && strings.HasSuffix(text, "(")
+			for opensCall && i+1 < min(len(lines), first+longestCall) && strings.Count(text, "(") > strings.Count(text, ")") {
+				i++
+				text += strings.TrimSpace(lines[i])
+			}
+			if !yield(first+1, text) {
+				return
+			}
+		}
+	}
+}
+
+func isComment(line string) bool {
+	line = strings.TrimSpace(line)
+	return strings.HasPrefix(line, "#") && !strings.HasPrefix(line, "#!") || strings.HasPrefix(line, "//")
+}
+
+// names reports whether the file has a word, outside a script's comments.
+func (f textFile) names(word string) bool {
+	if !strings.Contains(f.text, word) {
+		return false
+	}
+	for _, text := range f.statements() {
+		if hasWord(text, word) {
+			return true
+		}
+	}
+	return false
+}
+
+// hasWord reports whether text has word, other than as part of a longer name.
+func hasWord(text, word string) bool {
+	inName := func(i int) bool {
+		if i < 0 || i >= len(text) {
+			return false
+		}
+		c := text[i]
+		return c == '_' || c == '-' || c-'0' < 10 || (c|0x20)-'a' < 26
+	}
+	for from := 0; word != ""; {
+		at := strings.Index(text[from:], word)
+		if at < 0 {
+			break
+		}
+		at += from
+		if (word[0] == '/' || !inName(at-1)) && !inName(at+len(word)) {
+			return true
+		}
+		from = at + 1
+	}
+	return false
+}
