@@ -1,6 +1,7 @@
 package credential
 
 import (
+	"encoding/base64"
 	"path"
 	"regexp"
 	"slices"
@@ -27,18 +28,26 @@ func isLiteral(value string) bool {
 
 var stockWords = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`^(?:p[a@]ssw[o0]rd|passwd|pass|pwd|secret|token|key|api|access|auth|my|the|a|some|new|` +
-		`old|test|dev|local|demo|user|name|admin|root|db|app|client|super|very|secure|strong|wrong|valid|invalid|value|` +
-		`postgres|mysql|redis|guest|foo|bar|abc|def|xyz|sk|live|prod|[\W\d_])+$`)
+		`old|test|dev|local|demo|user|name|admin|root|db|app|client|super|very|secure|strong|wrong|` +
+		`valid|invalid|value|postgres|mysql|redis|guest|foo|bar|abc|def|xyz|sk|live|prod|[\W\d_])+$`)
 })
 
 // isExample reports whether a value is one that documentation makes up, such as mypassword or API_TOKEN.
 func isExample(value string) bool {
 	isConstant := strings.Trim(value, "ABCDEFGHIJKLMNOPQRSTUVWXYZ_") == ""
 	lower := strings.ToLower(value)
-	// "user:pass" and "username:" in base64, and the subject of every tutorial's JSON Web Token.
-	isWellKnown := containsAny(value, "dXNlcjpwYXNz|dXNlcm5hbWU6|"+sampleSubject)
-	return isConstant || isWellKnown || strings.HasSuffix(value, "...") || stockWords().MatchString(lower) ||
+	if decoded, err := base64.StdEncoding.DecodeString(value); err == nil && isStockPhrase(string(decoded)) {
+		return true
+	}
+	isCutShort := strings.HasSuffix(value, "...")
+	return isConstant || isCutShort || strings.Contains(value, sampleSubject) || stockWords().MatchString(lower) ||
 		isDescription(lower)
+}
+
+// isStockPhrase tells a decoded user:password from the random bytes that any other value decodes to.
+func isStockPhrase(text string) bool {
+	isText := span(text, func(c byte) bool { return isDotted(c) || c == ':' }) == len(text)
+	return isText && stockWords().MatchString(text)
 }
 
 // isDescription reports whether a value is a few words about a secret, such as hashed_password.
@@ -91,7 +100,8 @@ func isGenerated(found candidate) bool {
 
 // isWebhook accepts the last part of a URL that needs no other credential.
 func isWebhook(found candidate) bool {
-	const signs = "hooks.|/hooks/|/hook/|webhook|hc-ping.|/ping/|/push/|/trigger/|/token/|/key/|/bot|/mcp/|ntfy.|sctapi."
+	const signs = "hooks.|/hooks/|/hook/|webhook|hc-ping.|/ping/|/push/|/trigger/|" +
+		"/token/|/key/|/bot|/mcp/|ntfy.|sctapi."
 	before := strings.ToLower(found.name) + "/"
 	return containsAny(before, signs) && !containsAny(before, "/commit/|/blob/|/tree/") && isGenerated(found)
 }
@@ -121,7 +131,8 @@ func isNamedSecret(found candidate) bool {
 
 func isHeader(found candidate) bool {
 	if oneOf(strings.ToLower(found.name), "authorization|cookie") {
-		return !oneOf(strings.ToLower(found.value), "token|bot") && !strings.Contains(found.value, "$") && isToken(found)
+		isScheme := oneOf(strings.ToLower(found.value), "token|bot")
+		return !isScheme && !strings.Contains(found.value, "$") && isToken(found)
 	}
 	return isNamedSecret(found)
 }
@@ -162,16 +173,25 @@ func isVariable(found candidate) bool {
 // isField judges name: value and name = value.
 func isField(found candidate) bool {
 	// Without quotes, the value may be a type, an expression or the start of a sentence.
-	if !found.quoted && (found.inProse || strings.ContainsAny(found.value, "([.,)") || !hasDigit(found.value)) {
+	isCode := strings.ContainsAny(found.value, "([.,)") || containsAny(strings.ToLower(found.value), "int8|int32|int64")
+	if !found.quoted && (found.inProse || isCode || !hasDigit(found.value)) {
 		return false
 	}
-	if found.in == document && !hasDigit(found.value) {
+	if found.in == document && isSampleField(found) {
 		return false
 	}
 	if found.in != setting && (strings.Contains(found.value, " ") || isExample(found.value)) {
 		return false
 	}
 	return isNamedSecret(found)
+}
+
+// isSampleField allows for the made-up requests and responses that fill the documentation of an API.
+func isSampleField(found candidate) bool {
+	if !isPasswordName(found.name) {
+		return !isGenerated(found)
+	}
+	return !hasDigit(found.value) || strings.HasSuffix(found.value, "123") || containsAny(found.name, "demo|sample")
 }
 
 func hasDigit(text string) bool { return strings.ContainsAny(text, "0123456789") }

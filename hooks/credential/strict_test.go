@@ -70,6 +70,7 @@ func TestStrictScanPassesWhatHoldsNoSecret(t *testing.T) {
 		`server --header "Authorization: Bearer ${TOKEN}"`,
 		"API_KEY=your-key-here",
 		"USE_TOKEN=true",
+		"const encryptionKey: Uint8Array = derive()",
 		"server --credentials google.json --redis-url localhost:6379 --disable-auth serve",
 		"DATABASE_URL=postgres://localhost/shop",
 		"PASS=0; PASS=$((PASS + 1))",
@@ -88,7 +89,8 @@ func TestStrictScanPassesWhatHoldsNoSecret(t *testing.T) {
 func TestAStockPasswordIsAnExampleOnlyInADocument(t *testing.T) {
 	for _, line := range []string{"PGPASSWORD=postgres psql", "curl -u admin:PASSWORD ci", "mysql -ppassword123"} {
 		for name, found := range map[string]bool{
-			"db/SKILL.md": false, "db/tests/run.sh": false, "db/env.example": false, "db/run.sh": true, "tests/run.sh": true,
+			"db/SKILL.md": false, "db/tests/run.sh": false, "db/env.example": false,
+			"db/run.sh": true, "tests/run.sh": true,
 		} {
 			if got := FindInFile(name, line) != nil; got != found {
 				t.Errorf("%q in %s: found is %v", line, name, got)
