@@ -194,7 +194,8 @@ func checkServer(name string, server Server, in Input) (field string, failure *f
 		if strings.Contains(fixed[variable], "${") {
 			return "env", fault.New("%s of MCP server %s refers to another variable", variable, name).Try(`Not every harness can rename one: write %[1]s = "${%[1]s}".`, variable)
 		}
-		if credential.SecretName(variable) && fixed[variable] != "" || credential.FindInSetting(fixed[variable]) != nil {
+		namedAsSecret := credential.SecretName(variable) && fixed[variable] != ""
+		if namedAsSecret || credential.FindInSetting(fixed[variable]) != nil {
 			return "env", fault.New("%s of MCP server %s is a secret given by value", variable, name).Try(byName)
 		}
 	}

@@ -97,32 +97,32 @@ func (p *Playbook) checkRulesText() error {
 	if found == nil {
 		return nil
 	}
-	failure := holdsCredential(found[0]).In(p.Dir).
+	file, line := p.findInRules(p.SharedRules[found[0].Start:found[0].End])
+	return holdsCredential(found[0]).In(filepath.Join(p.Dir, file)).At(line, 0).
 		Try("Move the line to a private overlay, or mark a harmless example with secret-ok on its line.")
-	p.placeInRules(failure, p.SharedRules[found[0].Start:found[0].End])
-	return failure
 }
 
-// placeInRules finds the file that a secret of the composed rules came from, which may be any import.
-func (p *Playbook) placeInRules(failure *fault.Error, secret string) {
+// findInRules finds the file that a secret of the composed rules came from, which may be any import.
+func (p *Playbook) findInRules(secret string) (file string, line int) {
 	_ = fs.WalkDir(os.DirFS(p.Dir), ".", func(name string, entry fs.DirEntry, err error) error {
 		if err != nil || entry.IsDir() || p.Ignored(filepath.FromSlash(name)) {
 			return nil
 		}
-		path := filepath.Join(p.Dir, name)
-		text, _ := ReadText(path) // A file that cannot be read is not in the rules.
+		text, _ := ReadText(filepath.Join(p.Dir, name)) // A file that cannot be read is not in the rules.
 		if !bytes.Contains(text, []byte(secret)) {
 			return nil
 		}
 		lines := strings.Split(string(text), "\n")
 		for _, match := range credential.FindInFile("AGENTS.md", string(text)) {
 			if strings.Contains(p.SharedRules, lines[match.Line-1]) {
-				failure.In(path).At(match.Line, 0)
+				file = name
+				line = match.Line
 				return fs.SkipAll
 			}
 		}
 		return nil
 	})
+	return file, line
 }
 
 // findCredential places the first credential in the text of a file or folder, or returns nil.

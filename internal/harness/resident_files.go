@@ -152,7 +152,8 @@ func (v *Inventory) Agents(folder AgentFolder, read func(path string, text []byt
 		if agent.Name == "" {
 			continue // The harness passes over it too.
 		}
-		b := Belonging{Path: path, Name: name, Lift: whole(path), Stays: stays, Vacates: filepath.Dir(path) != folder.Dir}
+		b := Belonging{Path: path, Name: name, Lift: whole(path), Stays: stays}
+		b.Vacates = filepath.Dir(path) != folder.Dir
 		b.Node, b.Text = disk.NewFile(markdown, 0o666), disk.Hash(edit.Encode([]any{agent.Description, agent.Body, agent.ReadOnly()}))
 		b.Digest = b.Node.Fingerprint()
 		if stays == "" {

@@ -56,13 +56,16 @@ func FromHome(m machine.Machine, starter fs.FS, belongings []harness.Belonging) 
 		}
 		move.Repo["playbook.toml"] = disk.NewFile(slices.Concat(template["playbook.toml"].Content, []byte(strings.TrimPrefix(string(text), "[hooks]"))), 0o666)
 	}
-	for name, value := range map[string]any{profile + ".local.toml": map[string]map[string]string{"env": move.env}, OriginalsFile: move.originals} {
-		text, err := toml.Marshal(value)
-		if err != nil {
-			return nil, err
-		}
-		move.Repo[name] = disk.NewFile(text, 0o600)
+	overlay, err := toml.Marshal(map[string]map[string]string{"env": move.env})
+	if err != nil {
+		return nil, err
 	}
+	move.Repo[profile+".local.toml"] = disk.NewFile(overlay, 0o600)
+	originals, err := toml.Marshal(move.originals)
+	if err != nil {
+		return nil, err
+	}
+	move.Repo[OriginalsFile] = disk.NewFile(originals, 0o600)
 	return move, nil
 }
 
@@ -86,7 +89,8 @@ func carryAll(s *survey) *Move {
 			continue
 		}
 		move.Carried = append(move.Carried, b)
-		original := Original{Harness: b.Owner, Path: s.machine.Tilde(b.Path), What: b.Label, Name: b.Name, Digest: b.Digest}
+		path := s.machine.Tilde(b.Path)
+		original := Original{Harness: b.Owner, Path: path, What: b.Label, Name: b.Name, Digest: b.Digest}
 		move.originals.Items = append(move.originals.Items, original)
 		if b.Flag != "" && !slices.Contains(move.Flags, b.Flag) {
 			move.Flags = append(move.Flags, b.Flag)

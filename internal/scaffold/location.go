@@ -22,7 +22,8 @@ const locationMark = "\x00"
 
 var (
 	ownFile = lazyPattern(`\$\{?0\b|\$\{?BASH_SOURCE(?:\[0\])?|\$\{\(%\):-%[xN]|__file__|__FILE__|__filename|` +
-		`import\.meta\.(?:url|filename|path)\b|sys\.argv\[0\]|process\.argv\[1\]|\$PSCommandPath|\$MyInvocation[\w.]*|` +
+		`import\.meta\.(?:url|filename|path)\b|sys\.argv\[0\]|process\.argv\[1\]|` +
+		`\$PSCommandPath|\$MyInvocation[\w.]*|` +
 		`status (?:-f|filename|--current-filename)|\$PROGRAM_NAME|debug\.getinfo|runtime\.Caller|Deno\.mainModule`)
 	ownFolder = lazyPattern(`__dirname|__dir__|__DIR__|import\.meta\.dir(?:name)?|\$PSScriptRoot|\$FindBin::\w+|` +
 		`\$(?:Real)?Bin\b|status dirname|%~dp0|sys\.path\[0\]`)
@@ -43,9 +44,9 @@ var (
 
 // isPathWord reports whether a word only converts, joins or shortens a path.
 func isPathWord(word string) bool {
-	const words = "cd pwd P L f e dirname realpath readlink dev null CDPATH os path abspath normpath join Path pathlib " +
-		"resolve absolute parent parents str fileURLToPath new URL pathname File expand_path Split Join Parent h A " +
-		"with_name with_suffix joinpath"
+	const words = "cd pwd P L f e dirname realpath readlink dev null CDPATH os path abspath normpath join " +
+		"Path pathlib resolve absolute parent parents str fileURLToPath new URL pathname File expand_path " +
+		"Split Join Parent h A with_name with_suffix joinpath"
 	return slices.Contains(strings.Fields(words), word)
 }
 

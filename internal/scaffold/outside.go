@@ -71,26 +71,41 @@ func existsAsModule(path string) bool {
 	})
 }
 
-// nodeReferences finds the packages and the package.json that Node looks up for the files, from dir up to home.
-func nodeReferences(home, dir string, files []textFile) (references []reference) {
+// lookedUpReferences finds what a runtime looks up for the files, in dir and the folders above it, as far as home.
+func lookedUpReferences(home, dir string, files []textFile) (references []reference) {
 	hasManifest := slices.ContainsFunc(files, func(file textFile) bool { return file.name == "package.json" })
 	for _, file := range files {
-		if !file.isJavaScript() {
+		if !file.isScript() {
 			continue
 		}
-		manifest := findAbove(home, dir, "package.json")
-		if !hasManifest && file.hasExtension(".js") && declaresModules(manifest) {
-			references = append(references, reference{file: file.name, line: 1, target: manifest})
+		if !hasManifest && file.hasExtension(".js") {
+			if manifest := findAbove(home, dir, "package.json"); declaresModules(manifest) {
+				references = append(references, reference{file: file.name, line: 1, target: manifest})
+			}
 		}
 		for number, text := range file.statements() {
-			for _, match := range packageImport().FindAllStringSubmatch(text, -1) {
-				if target := findAbove(home, dir, filepath.Join("node_modules", match[1])); target != "" {
+			for _, name := range namesLookedUp(file, text) {
+				if target := findAbove(home, dir, name); target != "" {
 					references = append(references, reference{file: file.name, line: number, target: target})
 				}
 			}
 		}
 	}
 	return references
+}
+
+// namesLookedUp lists what a statement searches for upwards from its script: Node's packages, and Python's .env.
+func namesLookedUp(file textFile, text string) (names []string) {
+	if strings.Contains(text, "_dotenv()") {
+		return []string{".env"}
+	}
+	if !file.isJavaScript() {
+		return nil
+	}
+	for _, match := range packageImport().FindAllStringSubmatch(text, -1) {
+		names = append(names, filepath.Join("node_modules", match[1]))
+	}
+	return names
 }
 
 func findAbove(home, dir, name string) string {

@@ -34,8 +34,8 @@ var (
 	label     = lazyPattern(`^\s*(?:\*\*[^*\n]+\*\*:?|__[^_\n]+__:?)\s*$`)
 	underline = lazyPattern(`^\s*[^\n]+\n(?:(=+)|--+) *\n$`)
 	// fileTitle matches a title that names its file or its reader, and no subject.
-	fileTitle = lazyPattern(`(?i)^(?:\b(?:claude|codex|agents?|override|md|code|cli|ai|my|global|personal|user|general|` +
-		`rules|instructions|guidelines|preferences|memory|config|configuration|for)\b|[\s[:punct:]—–])*$`)
+	fileTitle = lazyPattern(`(?i)^(?:\b(?:claude|codex|agents?|override|md|code|cli|ai|my|global|personal|user|` +
+		`general|rules|instructions|guidelines|preferences|memory|config|configuration|for)\b|[\s[:punct:]—–])*$`)
 )
 
 func (p passage) words() string { return strings.Join(strings.Fields(p.text), " ") }

@@ -82,7 +82,9 @@ func (f *hookFolder) move(command string) (moved string, scripts Repo, stays str
 	var entries []string
 	for _, file := range named {
 		name, inside := strings.CutPrefix(filepath.ToSlash(file), "hooks/")
-		isScript := slices.ContainsFunc(f.files, func(file textFile) bool { return file.name == name && file.isScript() })
+		isScript := slices.ContainsFunc(f.files, func(file textFile) bool {
+			return file.name == name && file.isScript()
+		})
 		if !inside || !isScript {
 			return command, nil, ""
 		}
@@ -165,7 +167,7 @@ func (f *hookFolder) whyTied(files []textFile) string {
 	if problem := f.whyFixed(scripts); problem != "" {
 		return problem
 	}
-	references := slices.Concat(outsideReferences(f.dir, scripts), nodeReferences(f.machine.Home, f.dir, files))
+	references := slices.Concat(outsideReferences(f.dir, scripts), lookedUpReferences(f.machine.Home, f.dir, files))
 	if len(references) > 0 {
 		return references[0].describe(f.machine, "hooks")
 	}

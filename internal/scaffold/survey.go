@@ -88,9 +88,9 @@ func (r reference) describe(m machine.Machine, folder string) string {
 
 func (s *survey) whySkillIsTied(b harness.Belonging) string {
 	files := textFiles("", b.Node)
-	packages := nodeReferences(s.machine.Home, filepath.Dir(disk.Real(b.Path)), files)
+	lookedUp := lookedUpReferences(s.machine.Home, filepath.Dir(disk.Real(b.Path)), files)
 	var strays []reference
-	for _, r := range slices.Concat(outsideReferences(b.Path, files), packages) {
+	for _, r := range slices.Concat(outsideReferences(b.Path, files), lookedUp) {
 		if s.isInSibling(b, r.target) {
 			s.siblings[b.Path] = append(s.siblings[b.Path], r)
 		} else {

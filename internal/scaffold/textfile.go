@@ -57,30 +57,53 @@ func (f textFile) canImport(other textFile) bool {
 // statements yields the lines by number, without a script's comments. A call that spans lines comes as one.
 func (f textFile) statements() iter.Seq2[int, string] {
 	const longestCall = 8
-	isScript := f.isScript()
 	return func(yield func(int, string) bool) {
-		lines := strings.Split(f.text, "\n")
+		lines := f.code()
 		for i := 0; i < len(lines); i++ {
 			first := i
-			text := strings.TrimRight(lines[i], " \r")
-			if isScript && isComment(text) {
-				continue
+			text := lines[i]
+			if strings.HasSuffix(text, "(") && f.isScript() {
+				for i+1 < min(len(lines), first+longestCall) && strings.Count(text, "(") > strings.Count(text, ")") {
+					i++
+					text += strings.TrimSpace(lines[i])
+				}
 			}
-			opensCall := isScript && strings.HasSuffix(text, "(")
-			for opensCall && i+1 < min(len(lines), first+longestCall) && strings.Count(text, "(") > strings.Count(text, ")") {
-				i++
-				text += strings.TrimSpace(lines[i])
-			}
-			if !yield(first+1, text) {
+			if text != "" && !yield(first+1, text) {
 				return
 			}
 		}
 	}
 }
 
-func isComment(line string) bool {
-	line = strings.TrimSpace(line)
-	return strings.HasPrefix(line, "#") && !strings.HasPrefix(line, "#!") || strings.HasPrefix(line, "//")
+// code returns the lines, with a script's comments and docstrings blanked.
+func (f textFile) code() []string {
+	const quotes = `"""`
+	lines := strings.Split(strings.ReplaceAll(f.text, "\r", ""), "\n")
+	if !f.isScript() {
+		return lines
+	}
+	commentMarks := []string{"#"}
+	if f.isJavaScript() {
+		commentMarks = []string{"//", "/**", "* "}
+	}
+	var inString, inDocstring bool
+	previous := ""
+	for i, line := range lines {
+		text := strings.TrimSpace(line)
+		if !inString {
+			inDocstring = strings.HasPrefix(text, quotes) && (previous == "" || strings.HasSuffix(previous, ":"))
+		}
+		if strings.Count(text, quotes)%2 == 1 {
+			inString = !inString
+		}
+		isComment := slices.ContainsFunc(commentMarks, func(mark string) bool { return strings.HasPrefix(text, mark) })
+		if inDocstring || isComment {
+			lines[i] = ""
+		} else if text != "" {
+			previous = text
+		}
+	}
+	return lines
 }
 
 // names reports whether the file has a word, outside a script's comments.
