@@ -37,6 +37,10 @@ func TestLawsOfATakeover(t *testing.T) {
 		w.mustRun("sync")
 		w.require("idempotent", tree.Touched(after, w.read()))
 
+		if w.oneIn(2, "the replacement goes") {
+			w.switchAway(original)
+		}
+		after = w.read()
 		if !w.oneIn(2, "edited") {
 			w.mustRun("uninstall", "--purge")
 			w.require("reversible", tree.Diff(original, w.read()))
@@ -58,4 +62,23 @@ func TestLawsOfATakeover(t *testing.T) {
 			}
 		}
 	})
+}
+
+// switchAway installs the starter in place of the repo. Every word of the user's must be back in that run.
+func (w *world) switchAway(original tree.Tree) {
+	choices := []string{"work", "--from", "starter"}
+	before := w.read()
+	preview := w.mustRun(append([]string{"diff"}, choices...)...)
+	w.mustRun(append([]string{"install"}, choices...)...)
+	after := w.read()
+	w.checkPreview(preview, before, after)
+	for path, entry := range original {
+		for _, word := range userMark.FindAllString(entry.Text, -1) {
+			if !strings.Contains(after[path].Text, word) {
+				w.Fatalf("%s is not back in %s:\n%s\nwas:\n%s", word, path, after[path].Text, entry.Text)
+			}
+		}
+	}
+	w.mustRun("sync")
+	w.require("idempotent", tree.Touched(after, w.read()))
 }

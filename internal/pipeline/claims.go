@@ -205,5 +205,8 @@ func (p *Pipeline) compose(dir string, choices receipt.Choices) (*compose.Playbo
 	}
 	// A project's value beats each teammate's own, which a mere default must not.
 	playbook.DropDefaultTimeouts()
-	return playbook, playbook.CheckShared()
+	if err := playbook.CheckShared(); err != nil {
+		return nil, err
+	}
+	return playbook, playbook.WithholdCredentials()
 }

@@ -114,11 +114,13 @@ func (p *planner) giveBackPieces(i int, path string) error {
 	if err != nil {
 		return err
 	}
-	content, err := p.makeRoom(path, node.Content, returning)
-	if err != nil {
-		return err
+	var content []byte
+	if returning.Kind == claim.Block {
+		content, err = p.returnText(node.Content, returning.Pieces)
+	} else {
+		content, err = p.returnSettings(path, node.Content, returning)
 	}
-	if content, err = withPieces(content, returning); err != nil {
+	if err != nil {
 		return err
 	}
 	p.putGivenBack(path, node, content)
@@ -174,11 +176,21 @@ func (p *planner) renewLeft(i int, path string, unedited bool) error {
 	return nil
 }
 
-// makeRoom takes playbook's entries out of the places that pieces return to, and forgets those that equal a piece.
-func (p *planner) makeRoom(path string, text []byte, returning receipt.Evicted) ([]byte, error) {
-	if returning.Kind == claim.Block {
-		return text, nil
+// returnText works on the text without playbook's block, where the replacement must not pass for the original.
+func (p *planner) returnText(text []byte, pieces []receipt.Piece) ([]byte, error) {
+	body, hasBlock, err := p.Block.Get(text)
+	if err != nil || !hasBlock {
+		return withText(text, pieces), err
 	}
+	own, err := p.Block.Remove(text)
+	if err != nil {
+		return nil, err
+	}
+	return p.Block.Set(withText(own, pieces), body)
+}
+
+// returnSettings takes playbook's entries out of the places that pieces return to, and forgets those that equal a piece.
+func (p *planner) returnSettings(path string, text []byte, returning receipt.Evicted) ([]byte, error) {
 	parsed, err := edit.Parse(returning.Format, text)
 	if err != nil {
 		return nil, err
@@ -196,7 +208,10 @@ func (p *planner) makeRoom(path string, text []byte, returning receipt.Evicted) 
 	for _, piece := range returning.Pieces {
 		p.dropRecords(path, func(r receipt.Record) bool { return passesFor(piece, r) })
 	}
-	return parsed.Bytes()
+	if text, err = parsed.Bytes(); err != nil {
+		return nil, err
+	}
+	return withPieces(text, returning)
 }
 
 func (p *planner) freeValue(path string, parsed edit.Document, piece receipt.Piece) error {

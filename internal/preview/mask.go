@@ -40,6 +40,7 @@ func Mask(text string) string {
 	for _, pattern := range patterns() {
 		text = maskMatches(text, pattern)
 	}
+	text = credential.Hide(text, credential.FindInSetting(text))
 	return credential.Mask(text)
 }
 
