@@ -109,7 +109,7 @@ func (s *Setup) OwnText(path string) string {
 			own = strings.Replace(own, strings.TrimSpace(strings.ReplaceAll(eviction.Text, "\r\n", "\n")), "", 1)
 		}
 	}
-	return strings.TrimSpace(own)
+	return strings.TrimSpace(own + "\n" + s.ReturningRules[path])
 }
 
 // Loaded lists the resolved paths that a harness with @path imports loads for one rules file: itself and its imports.

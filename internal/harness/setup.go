@@ -25,6 +25,8 @@ type Shared struct {
 	Interrupted bool
 	// Evictions is what this run sets aside, which is then in nobody's way.
 	Evictions []claim.Eviction
+	// ReturningRules has the text of the user's that this run gives back, by the path of its file.
+	ReturningRules map[string]string
 	// Swapped lists the skills that this run takes from the user or gives back, and whether one of theirs is then there.
 	Swapped map[string]bool
 	// Exported lists the variables that the user's own shell is known to set. Installers add to it.

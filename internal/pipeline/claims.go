@@ -91,8 +91,10 @@ func (r *run) planClaims(swapped map[string]bool) (err error) {
 			return err
 		}
 	}
-	if r.findReplaced(&in) {
-		// The harnesses are asked again, since a preview of their files now has the originals in it.
+	in.Orphans = r.orphans(in)
+	if len(in.Orphans) > 0 {
+		// The harnesses are asked again, since the originals change what their files hold.
+		shared.ReturningRules = returningRules(in.Orphans)
 		if err := r.gather(shared); err != nil {
 			return err
 		}

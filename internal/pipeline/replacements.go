@@ -19,16 +19,25 @@ import (
 
 // A takeover sets an original of the user's aside only for as long as the rules repo gives something in its place.
 
-// findReplaced tells the planner which originals have lost their replacement, and reports whether any has.
-func (r *run) findReplaced(in *plan.Input) (anyLost bool) {
-	lost := map[plan.Original]bool{}
+// orphans finds the originals whose replacements this run takes away.
+func (r *run) orphans(in plan.Input) map[plan.Original]bool {
+	orphans := map[plan.Original]bool{}
 	for _, original := range plan.Originals(in.Receipt.Evicted, in.KeptDir) {
 		if !r.replaces(original) {
-			lost[original] = true
+			orphans[original] = true
 		}
 	}
-	in.Orphans = lost
-	return len(lost) > 0
+	return orphans
+}
+
+func returningRules(orphans map[plan.Original]bool) map[string]string {
+	texts := map[string]string{}
+	for original := range orphans {
+		if original.ReplacedBy.Part == claim.Rules {
+			texts[original.Path] += original.Text + "\n"
+		}
+	}
+	return texts
 }
 
 // replaces reports whether this run still installs what stands in for an original.

@@ -17,14 +17,15 @@ const inertItem = `{"type":"command","command":"true"}`
 // array is one array of a document. Removals wait until the end, so that indexes hold while it is settled.
 type array struct {
 	*document
-	key      edit.Key
-	shape    claim.Shape
-	slots    []*slot
-	elements []json.RawMessage
-	byID     map[string][]position
-	removed  []position
-	added    []*slot
-	ourHoles int // empty elements that we left to keep later ones in place
+	key       edit.Key
+	shape     claim.Shape
+	slots     []*slot
+	elements  []json.RawMessage
+	byID      map[string][]position
+	removed   []position
+	added     []*slot
+	ourHoles  int // empty elements that we left to keep later ones in place
+	mostHoles int // the most that we ever left, which an older copy of the file may have
 }
 
 // position is where an item is: in which element, and where in that element's nested array.
@@ -84,14 +85,26 @@ func (a *array) read(ids map[string]bool) (err error) {
 			}
 		}
 	}
-	a.containers = slices.DeleteFunc(a.containers, func(c receipt.Container) bool {
-		if c.Holes > 0 && slices.Equal(c.Key, a.key) {
-			a.ourHoles = c.Holes
-			return true
-		}
-		return false
-	})
+	a.takeHoles()
 	return nil
+}
+
+// takeHoles takes the count of our empty elements out of the file's containers. flush puts the new count in.
+func (a *array) takeHoles() {
+	a.containers = slices.DeleteFunc(a.containers, func(c receipt.Container) bool {
+		if c.Holes == 0 || !slices.Equal(c.Key, a.key) {
+			return false
+		}
+		a.mostHoles = max(a.mostHoles, c.Holes)
+		if !c.Retired {
+			a.ourHoles = c.Holes
+		}
+		return true
+	})
+	if a.olderCopy {
+		present := len(slices.DeleteFunc(slices.Clone(a.elements), func(e json.RawMessage) bool { return !a.isHole(e) }))
+		a.ourHoles = min(a.mostHoles, present)
+	}
 }
 
 func (a *array) holder(s *slot) *element {
@@ -153,8 +166,14 @@ func (a *array) flush() error {
 		a.ourHoles--
 		a.slots[0].touched = true
 	}
+	holes := receipt.Container{Path: a.shown, Format: a.format, Key: a.key, Holes: a.ourHoles}
 	if a.ourHoles > 0 {
-		a.containers = append(a.containers, receipt.Container{Path: a.shown, Format: a.format, Key: a.key, Holes: a.ourHoles})
+		a.containers = append(a.containers, holes)
+	}
+	if a.mostHoles > a.ourHoles {
+		holes.Holes = a.mostHoles
+		holes.Retired = true
+		a.containers = append(a.containers, holes)
 	}
 	return nil
 }

@@ -31,16 +31,17 @@ type fileID struct {
 type slot struct {
 	claim.Slot
 	claim.Origin
-	file    *file
-	want    *claim.Claim
-	claims  []*claim.Claim
-	records []*receipt.Record
-	ours    bool
-	stray   bool   // found by looking, not named by a claim or a record
-	found   string // the fingerprint of what was there before the run
-	held    bool   // it is playbook's after the run
-	touched bool
-	vacancy string // see receipt.Record
+	file     *file
+	want     *claim.Claim
+	claims   []*claim.Claim
+	records  []*receipt.Record
+	ours     bool
+	stray    bool   // found by looking, not named by a claim or a record
+	found    string // the fingerprint of what was there before the run
+	enclosed bool   // it is retired, and what is there is part of another slot
+	held     bool   // it is playbook's after the run
+	touched  bool
+	vacancy  string // see receipt.Record
 }
 
 func (p *planner) gather() error {

@@ -19,7 +19,7 @@ type Original struct {
 	Owner      string
 	ReplacedBy claim.Replacement
 	Kept       string // the path of a whole file, link or folder
-	Text       string // or the text of a piece
+	Path, Text string // or the file that a piece was in, and its text
 }
 
 // Originals lists what was set aside for a replacement.
@@ -38,7 +38,7 @@ func wholeOriginal(e receipt.Evicted, keptDir string) Original {
 }
 
 func pieceOriginal(e receipt.Evicted, piece receipt.Piece) Original {
-	return Original{Owner: e.Owner, ReplacedBy: piece.ReplacedBy, Text: piece.Text}
+	return Original{Owner: e.Owner, ReplacedBy: piece.ReplacedBy, Path: e.Path, Text: piece.Text}
 }
 
 // giveBack returns the originals whose replacements this run takes away. It comes before all else, so that the

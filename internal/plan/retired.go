@@ -61,6 +61,9 @@ func (p *planner) keepRetired(s *slot) {
 
 // settleRetired settles a slot that playbook once wrote and has since cleared.
 func (p *planner) settleRetired(s *slot, at holder, past receipt.Record) error {
+	if s.enclosed {
+		s.found = ""
+	}
 	usersOwn := disk.Hash([]byte(s.found)) == past.Displaced.Fingerprint // what --force had displaced
 	known := s.found != "" && past.Knows(s.found) && !usersOwn
 	olderCopy := s.file.whole || s.file.olderCopy
@@ -113,7 +116,8 @@ func (d *document) isOlderCopy() bool {
 	for _, s := range d.slots {
 		if s.records != nil && !s.live() {
 			s.found = d.peek(s)
-			back = back || s.found != ""
+			s.enclosed = s.want == nil && s.found != "" && d.insideOurValue(s)
+			back = back || s.found != "" && !s.enclosed
 		}
 	}
 	if !back {
@@ -130,6 +134,17 @@ func (d *document) isOlderCopy() bool {
 		}
 	}
 	return older || slices.Contains(d.record.Held, d.heldOnDisk())
+}
+
+// insideOurValue reports whether a slot lies in a larger value of playbook's, as a timeout does in a server.
+func (d *document) insideOurValue(inner *slot) bool {
+	return slices.ContainsFunc(d.slots, func(outer *slot) bool {
+		if outer == inner || outer.Kind != claim.Value || !hasPrefix(inner.Key, outer.Key) {
+			return false
+		}
+		past, recorded := outer.history()
+		return recorded && past.Knows(d.peek(outer))
+	})
 }
 
 // peek fingerprints what a slot holds, or returns "". Settling the slot reports any trouble.

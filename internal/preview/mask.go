@@ -29,6 +29,7 @@ var patterns = sync.OnceValue(func() (compiled []*regexp.Regexp) {
 		`([?&]key|[?&]sig)=` + word,
 		`(://)[^\s"'/:@]*:([^\s"'/@]+)@`, // a password in an address
 		`\bcurl (?:[^\n|;]* )?(-u|--user) ?\\?["']?[^\s:"']+:` + word,
+		`\b(?:mysql|mariadb)\w* (?:[^\n|;]* )?(-p)\\?["']?` + word,
 	} {
 		compiled = append(compiled, regexp.MustCompile(pattern))
 	}
@@ -40,7 +41,6 @@ func Mask(text string) string {
 	for _, pattern := range patterns() {
 		text = maskMatches(text, pattern)
 	}
-	text = credential.Hide(text, credential.FindInSetting(text))
 	return credential.Mask(text)
 }
 
@@ -66,7 +66,7 @@ func isSecret(name string) bool {
 	switch lower := strings.ToLower(name); lower {
 	case "authorization", "bearer", "basic", "cookie", "apikeyhelper", "?key", "&key", "?sig", "&sig":
 		return true
-	case "://", "-u", "--user": // what follows a user's name there
+	case "://", "-u", "--user", "-p": // what follows a user's name there
 		return true
 	default:
 		return strings.HasSuffix(lower, "_headers") || strings.HasSuffix(lower, "webhook") || credential.SecretName(strings.TrimLeft(name, "-"))

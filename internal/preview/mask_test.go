@@ -31,6 +31,7 @@ func TestMask(t *testing.T) {
 		`"X Api Key" = "abc"`:                      `"X Api Key" = "***"`,
 		`"SLACK_WEBHOOK": "https://h/abc"`:         `"SLACK_WEBHOOK": "***"`,
 		`"OTEL_EXPORTER_OTLP_HEADERS": "a=b"`:      `"OTEL_EXPORTER_OTLP_HEADERS": "***"`,
+		`mysql -u app -phunter2 shop`:              `mysql -u app -p*** shop`,
 		`Token: never log one.`:                    `Token: never log one.`,
 		`Basic principles apply.`:                  `Basic principles apply.`,
 	} {
