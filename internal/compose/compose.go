@@ -68,6 +68,7 @@ type Playbook struct {
 	// Withheld says what Copy has left out so far, though git would carry it.
 	Withheld []string
 
+	input  Input
 	layers []layer
 	merged merged
 
@@ -77,6 +78,7 @@ type Playbook struct {
 // Load reads and validates a rules repo.
 func Load(in Input) (*Playbook, error) {
 	p := &Playbook{Dir: in.Dir, Profile: in.Profile, privacy: privacy{dir: in.Dir, checkout: in.Checkout}}
+	p.input = in
 	err := checkLayout(in)
 	if err != nil {
 		return nil, err

@@ -78,7 +78,7 @@ func (r *run) openSource() (err error) {
 		return r.inSource(err)
 	}
 	if spec.SameRepo(r.Old.Source) && r.Old.Commit != r.Tree.Commit {
-		r.Review, err = r.store.Review(spec, r.Old.Commit, r.Tree.Commit)
+		r.Review, err = r.store.Review(spec, r.Old.Commit, r.Tree.Commit, r.Playbook.CalledPaths()...)
 	}
 	return err
 }

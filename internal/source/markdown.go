@@ -97,7 +97,7 @@ func inlineCommands(markdown []byte) (commands []string) {
 			}
 			command, _, closed := strings.Cut(text[start+len(opener):], closer)
 			lead := strings.ReplaceAll(text[start-1:start], "\n", " ")
-			commands = append(commands, fmt.Sprint(lead, opener, command, closed))
+			commands = append(commands, fmt.Sprint(lead, opener, command, closer, closed))
 		}
 	}
 	return commands

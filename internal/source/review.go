@@ -10,6 +10,8 @@ import (
 	"strings"
 
 	"github.com/go-git/go-git/v5/plumbing/filemode"
+
+	"playbook/internal/pathspec"
 )
 
 // Change is a file whose new version needs consent. Old or New is nil where the file is absent.
@@ -20,7 +22,8 @@ type Change struct {
 
 // Review lists, in path order, what goes beyond Markdown text between two commits in the cache.
 // If oldCommit is gone, everything counts as new. Other kinds of source have nothing to review.
-func (s Store) Review(spec Spec, oldCommit, newCommit string) ([]Change, error) {
+// What hooks and servers name, which called covers, is never mere text.
+func (s Store) Review(spec Spec, oldCommit, newCommit string, called ...pathspec.Pattern) ([]Change, error) {
 	if spec.Kind != Git || oldCommit == newCommit {
 		return nil, nil
 	}
@@ -34,6 +37,10 @@ func (s Store) Review(spec Spec, oldCommit, newCommit string) ([]Change, error) 
 	all := maps.Clone(after)
 	maps.Copy(all, before)
 	linked := disguisedFiles(after)
+	isCalled, err := calledFiles(after, called)
+	if err != nil {
+		return nil, fmt.Errorf("cannot review %s: %w", spec.Location, err)
+	}
 	var changes []Change
 	for _, file := range slices.Sorted(maps.Keys(all)) {
 		was, is := before[file], after[file]
@@ -47,7 +54,8 @@ func (s Store) Review(spec Spec, oldCommit, newCommit string) ([]Change, error) 
 		if change.New, err = is.read(); err != nil {
 			return nil, err
 		}
-		if change.Reason = reason(change, was.mode, is.mode, linked); change.Reason != "" {
+		change.Reason = reason(change, was.mode, is.mode, linked, isCalled)
+		if change.Reason != "" {
 			changes = append(changes, change)
 		}
 	}
@@ -79,7 +87,7 @@ func (e entry) read() ([]byte, error) {
 
 func isMarkdown(file string) bool { return strings.EqualFold(path.Ext(file), ".md") }
 
-func reason(c Change, was, is filemode.FileMode, linked func(string) bool) string {
+func reason(c Change, was, is filemode.FileMode, linked, called func(string) bool) string {
 	verb := "changed"
 	if was == filemode.Empty {
 		verb = "new"
@@ -99,6 +107,10 @@ func reason(c Change, was, is filemode.FileMode, linked func(string) bool) strin
 		return verb + " file that is not Markdown"
 	case linked(c.Path):
 		return verb + " file that a symlink exposes as a script or setting"
+	case called(c.Path):
+		return verb + " file that a hook, server or inline command names"
+	case bytes.HasPrefix(c.Old, []byte("#!")) || bytes.HasPrefix(c.New, []byte("#!")):
+		return verb + " script"
 	case is == filemode.Empty && topFolder(c.Path) != "agents":
 		// A subagent is different: another file could take its name without its restrictions.
 		return ""
