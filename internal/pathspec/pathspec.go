@@ -14,6 +14,12 @@ const maxWords = 8
 // A Pattern is a path from the repo's top, with slashes and perhaps wildcards. A folder stands for all that it holds.
 type Pattern string
 
+// Everything covers the whole repo.
+const Everything Pattern = "**"
+
+// Clean is the pattern without needless steps.
+func (p Pattern) Clean() Pattern { return Pattern(path.Clean(string(p))) }
+
 // expansion matches what the shell fills in: a variable, a command's output or a list in braces.
 var expansion = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`\$?\{[^{}]*\}|\$\w+|\$\([^()]*\)`)
@@ -68,8 +74,8 @@ func leadingPaths(text string) (paths []string) {
 // Covers reports whether the pattern names a file, or a folder above it. Letter case is ignored, as on most Macs.
 func (p Pattern) Covers(file string) bool {
 	steps := strings.Split(strings.ToLower(file), "/")
-	for i, want := range strings.Split(strings.ToLower(path.Clean(string(p))), "/") {
-		if want == "**" {
+	for i, want := range strings.Split(strings.ToLower(string(p.Clean())), "/") {
+		if want == string(Everything) {
 			return true
 		}
 		if i == len(steps) {

@@ -54,7 +54,7 @@ func throughLinks(patterns []pathspec.Pattern, links map[string]string) []pathsp
 	add := func(from string) {
 		target, err := followLink(from, targetOf)
 		if err == nil && target == "." {
-			target = "**"
+			target = string(pathspec.Everything)
 		}
 		if err == nil && !seen[pathspec.Pattern(target)] {
 			seen[pathspec.Pattern(target)] = true

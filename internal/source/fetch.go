@@ -75,6 +75,10 @@ func (j fetchJob) explain(err error) error {
 	if errors.Is(err, errInterrupted) {
 		return err
 	}
+	if errors.Is(err, errSHA256) || saysSHA256(err) {
+		return fault.New("cannot fetch %s: %w", j.spec.Location, errSHA256).
+			Try("Clone it with git, and name the checkout with --from. `git pull` and `playbook sync` then update it.")
+	}
 	hint := "Check the address and the network."
 	if errors.Is(err, errNeedsLogin) {
 		hint = "Check the address, and give git a credential helper or an SSH key for it."

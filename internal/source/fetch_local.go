@@ -19,6 +19,9 @@ func (j fetchJob) fetchLocal(path string) error {
 	if found < 0 {
 		return transport.ErrRepositoryNotFound
 	}
+	if isSHA256(candidates[found]) {
+		return errSHA256
+	}
 	remote := openRepo(candidates[found])
 	defer remote.Close()
 	refs, err := remote.refs()

@@ -114,38 +114,12 @@ func (c cache) exportable(commit string) ([]entry, error) {
 	return slices.DeleteFunc(entries, isSubmodule), nil
 }
 
-func isSubmodule(e entry) bool { return e.mode == filemode.Submodule }
-
-// checkSubmodules refuses one that playbook would read, in place or through a link, since a snapshot leaves it out.
-func checkSubmodules(entries []entry) error {
-	if !slices.ContainsFunc(entries, isSubmodule) {
-		return nil
-	}
-	links, needed := linkTargets(slices.Values(entries)), map[string]bool{}
-	for link := range links {
-		if target, err := followLink(link, func(path string) string { return links[path] }); err == nil && IsRead(link) {
-			for ; target != "."; target = path.Dir(target) {
-				needed[target] = true
-			}
-		}
-	}
-	for _, e := range entries {
-		if isSubmodule(e) && (IsRead(e.path) || needed[e.path]) {
-			return fault.New("%q is a submodule, whose files playbook does not fetch", e.path).
-				Try("Commit its files to the rules repo, or clone with --recurse-submodules and name the checkout with --from.")
-		}
-	}
-	return nil
+func readNames() []string {
+	return strings.Fields("skills agents hooks profiles instincts automations templates agents.md playbook.toml")
 }
 
 // IsRead reports whether playbook reads a path.
-func IsRead(file string) bool {
-	switch topFolder(file) {
-	case "skills", "agents", "hooks", "profiles", "instincts", "automations", "templates", "agents.md", "playbook.toml":
-		return true
-	}
-	return false
-}
+func IsRead(file string) bool { return slices.Contains(readNames(), topFolder(file)) }
 
 // topFolder is in lower case, since on most Macs Hooks/ is hooks/.
 func topFolder(file string) string {
