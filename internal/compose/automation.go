@@ -47,7 +47,7 @@ func (a *Automation) read(path string) error {
 	if err != nil {
 		return err
 	}
-	body, err := frontmatter.Decode(text, a)
+	body, _, err := frontmatter.DecodeLoosely(text, a)
 	if err != nil {
 		return err
 	}

@@ -4,6 +4,7 @@ package compose
 import (
 	"errors"
 	"fmt"
+	"io/fs"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -65,12 +66,17 @@ type Playbook struct {
 	Disabled []string
 	// Warnings are about things in the repo that no harness will get.
 	Warnings []string
-	// Withheld says what Copy has left out so far, though git would carry it.
+	// Withheld names the faulty items, and what Copy has left out so far though git would carry it.
 	Withheld []string
 
 	input  Input
 	layers []layer
 	merged merged
+
+	leftOut    []leftOutFile
+	notSkills  []fs.DirEntry // the entries of skills/ that have no SKILL.md
+	otherRepos []string      // folders with a playbook.toml of their own
+	skipped    int           // faulty items
 
 	privacy privacy
 }
@@ -89,10 +95,17 @@ func Load(in Input) (*Playbook, error) {
 	if err := p.checkProfile(); err != nil {
 		return nil, err
 	}
-	for _, step := range []func(Input) error{p.loadSettings, p.loadRules, p.loadSkills, p.loadAgents, p.loadInstincts, p.checkUnused} {
+	steps := []func(Input) error{
+		p.loadSettings, p.loadRules, p.loadSkills, p.loadAgents, p.loadInstincts,
+		p.checkUnused, p.checkPointers, p.nameLeftOut,
+	}
+	for _, step := range steps {
 		if err := step(in); in.stopAt(err) != nil {
 			return nil, err
 		}
+	}
+	if err := p.checkFound(); err != nil {
+		return nil, err
 	}
 	return p, nil
 }
@@ -120,10 +133,6 @@ func checkLayout(in Input) error {
 		if err := checkCase(dir, names, want); in.stopAt(err) != nil {
 			return err
 		}
-	}
-	if !slices.ContainsFunc(rootNames()[:6], func(name string) bool { return slices.Contains(names, name) }) {
-		return fault.New("is not a rules repo: it has no AGENTS.md, playbook.toml, profiles, skills or agents").In(dir).
-			Try("Name the top folder of a rules repo, or make one with `playbook init`.")
 	}
 	return nil
 }

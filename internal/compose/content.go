@@ -3,13 +3,11 @@ package compose
 import (
 	"bytes"
 	"cmp"
-	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 	"unicode"
-	"unicode/utf8"
 
 	"go.yaml.in/yaml/v3"
 
@@ -18,108 +16,19 @@ import (
 	"playbook/internal/frontmatter"
 )
 
-// Skill is a folder of skills/. Harnesses differ in what they forgive, so flaws are recorded rather than refused.
-type Skill struct {
-	Name        string // the folder's
-	Declared    string // the frontmatter's name
-	Description string
-	Manual      bool  // only a person may invoke it
-	Flaw        error // the frontmatter cannot be read
-	Encoded     bool  // SKILL.md starts with a byte order mark
-	Wide        bool  // that of UTF-16
-	Linked      bool  // SKILL.md is a link
-}
-
-// Dir is the skill's folder in the repo.
-func (s Skill) Dir() string { return "skills" + string(filepath.Separator) + s.Name }
-
-// StrictFlaw says why a harness that insists on frontmatter would not load the skill, or returns "".
-func (s Skill) StrictFlaw() string {
-	const maxName = 64
-	switch {
-	case s.Flaw != nil:
-		return s.Flaw.Error()
-	case s.Description == "":
-		return "its SKILL.md has no description in its frontmatter"
-	case utf8.RuneCountInString(cmp.Or(s.Declared, s.Name)) > maxName:
-		return fmt.Sprintf("its name is longer than %d characters", maxName)
-	}
-	return ""
-}
-
-func (p *Playbook) loadSkills(in Input) error {
-	dir := filepath.Join(p.Dir, "skills")
-	names, err := list(dir)
-	if err != nil {
-		return err
-	}
-	names = slices.DeleteFunc(names, func(name string) bool { return p.disables("skill", name) })
-	skills, problems := make([]*Skill, len(names)), make([]error, len(names))
-	disk.InShares(len(names), func(from, to int) {
-		buffer := make([]byte, 64<<10)
-		for i := from; i < to; i++ {
-			skills[i], problems[i] = readSkill(dir+string(filepath.Separator)+names[i], buffer)
-		}
-	})
-	p.Skills = slices.Grow(p.Skills, len(skills))
-	for i, skill := range skills {
-		if problems[i] != nil {
-			if err := in.stopAt(problems[i]); err != nil {
-				return err
-			}
-		} else if skill != nil {
-			p.Skills = append(p.Skills, *skill)
-		} else if info, err := os.Stat(filepath.Join(dir, names[i])); err != nil || info.IsDir() {
-			p.warn("skills/%s has no SKILL.md, so it is not a skill", names[i])
-		}
-	}
-	return nil
-}
-
-// ReadSkill reads the skill in a folder, or returns nil when it has no SKILL.md.
-func ReadSkill(dir string) (*Skill, error) { return readSkill(dir, nil) }
-
-// readSkill may use a buffer that the next call overwrites.
-func readSkill(dir string, buffer []byte) (_ *Skill, err error) {
-	path := dir + string(filepath.Separator) + "SKILL.md"
-	raw, linked := disk.ReadSmall(path, buffer), false
-	if raw == nil {
-		raw, linked, err = readRaw(path, MaxTextSize)
-	}
-	if err != nil {
-		return nil, err
-	} else if raw == nil {
-		names, _ := list(dir)
-		return nil, checkCase(dir, names, "SKILL.md")
-	}
-	skill := &Skill{Name: filepath.Base(dir), Linked: linked}
-	if skill.Encoded = len(raw) > 0 && raw[0] >= 0xEF; skill.Encoded {
-		skill.Wide, raw = isWide(raw), toText(raw)
-	}
-	var header struct {
-		Name        string `yaml:"name"`
-		Description string `yaml:"description"`
-		Manual      bool   `yaml:"disable-model-invocation"`
-	}
-	_, err = frontmatter.Decode(raw, &header)
-	if err = cmp.Or(checkEncoding(path, raw), err); err != nil {
-		skill.Flaw = fault.From(err).In(filepath.Join(skill.Dir(), "SKILL.md"))
-	}
-	skill.Declared, skill.Description, skill.Manual = header.Name, strings.TrimSpace(header.Description), header.Manual
-	return skill, nil
-}
-
 // Agent is a subagent, from agents/.
 type Agent struct {
 	File        string   `yaml:"-"` // relative to the repo
 	Name        string   `yaml:"name"`
 	Description string   `yaml:"description"`
 	Tools       NameList `yaml:"tools"`
-	Model       string   `yaml:"model"`
+	Model       string   `yaml:"-"`
 	Body        string   `yaml:"-"`
 	// Extras lists the other frontmatter keys, which only the file's own format can carry.
 	Extras []string `yaml:"-"`
-	Wide   bool     `yaml:"-"` // the file is UTF-16
+	// Text is the file as plain UTF-8 with strict frontmatter. Repaired means that a harness needs that form.
+	Text     []byte `yaml:"-"`
+	Repaired bool   `yaml:"-"`
 }
 
 // ReadOnly reports whether the agent lists its tools and none of them edits.
@@ -147,55 +56,85 @@ func (l *NameList) UnmarshalYAML(node *yaml.Node) error {
 }
 
 func (p *Playbook) loadAgents(in Input) error {
-	names, err := listWith(filepath.Join(p.Dir, "agents"), ".md")
+	names, err := list(filepath.Join(p.Dir, "agents"))
 	if err != nil {
 		return err
 	}
 	for _, name := range names {
-		if isReadme(name) || p.disables("agent", stem(name)) {
+		if !strings.EqualFold(filepath.Ext(name), ".md") || isReadme(name) || p.disables("agent", stem(name)) {
 			continue
 		}
-		agent, err := ReadAgent(p.Dir, filepath.Join("agents", name))
-		if twin := slices.IndexFunc(p.Agents, func(a Agent) bool { return a.Name == agent.Name }); err == nil && twin >= 0 {
-			err = fault.New("has the same name as %s: %s", p.Agents[twin].File, agent.Name).In(filepath.Join(p.Dir, agent.File)).Try("Give each subagent its own name.")
-		}
-		if in.stopAt(err) != nil {
-			return err
-		}
-		if err == nil && !p.disables("agent", agent.Name) {
+		agent, err := p.readOwnAgent(name)
+		switch {
+		case err != nil && slices.Contains([]string{"AGENTS.md", "CLAUDE.md", "GEMINI.md"}, name):
+			p.warn("agents/%s is not a subagent, so it is not installed", name)
+		case err != nil:
+			p.skipItem(in, err)
+		case !p.disables("agent", agent.Name):
 			p.Agents = append(p.Agents, agent)
 		}
 	}
 	return nil
 }
 
+// readOwnAgent reads a file of agents/, which must not repeat the name of an earlier one.
+func (p *Playbook) readOwnAgent(name string) (Agent, error) {
+	file := filepath.Join("agents", name)
+	path := filepath.Join(p.Dir, file)
+	if filepath.Ext(name) != ".md" {
+		return Agent{}, wrongCase(path, stem(name)+".md")
+	}
+	agent, err := ReadAgent(p.Dir, file)
+	twin := slices.IndexFunc(p.Agents, func(a Agent) bool { return a.Name == agent.Name })
+	if err == nil && twin >= 0 {
+		return agent, fault.New("has the same name as %s: %s", p.Agents[twin].File, agent.Name).In(path).
+			Try("Give each subagent its own name.")
+	}
+	return agent, err
+}
+
 // ReadAgent reads the subagent at a path relative to dir.
 func ReadAgent(dir, file string) (Agent, error) {
-	agent, path := Agent{File: file}, filepath.Join(dir, file)
+	agent := Agent{File: file}
+	path := filepath.Join(dir, file)
 	raw, _, err := readRaw(path, MaxTextSize)
-	if err != nil {
+	switch {
+	case err != nil:
 		return agent, err
+	case raw == nil:
+		return agent, fault.New("is a link that leads nowhere").In(path).Try("Correct it, or remove it.")
+	case IsPointer(raw):
+		return agent, pointerFailure(path)
 	}
-	text := toText(raw)
-	agent.Wide = isWide(raw)
-	body, err := frontmatter.Decode(text, &agent)
-	if err = cmp.Or(checkEncoding(path, text), err); err != nil {
+	agent.Text = toText(raw)
+	body, strictness, err := frontmatter.DecodeLoosely(agent.Text, &agent)
+	err = cmp.Or(checkEncoding(path, agent.Text), err)
+	if err != nil {
 		return agent, fault.From(err).In(path)
 	}
 	if agent.Name == "" || strings.TrimSpace(agent.Description) == "" {
 		return agent, fault.New("a subagent needs a name and a description").In(path).At(1, 0).
-			Try("Start the file with a line of three dashes, then `name: %s`, `description: …` and three dashes again.", stem(filepath.Base(file)))
+			Try("Start the file with a line of three dashes, then `name: %s`, `description: …` and three dashes again.",
+				stem(filepath.Base(file)))
+	}
+	agent.Repaired = isWide(raw) || strictness != frontmatter.Strict
+	if strictness != frontmatter.Strict {
+		agent.Text, _ = frontmatter.Repair(agent.Text)
 	}
 	var keys map[string]yaml.Node
-	header, _, _ := frontmatter.Split(text)
+	header, _, _ := frontmatter.Split(agent.Text)
 	_ = yaml.Unmarshal(header, &keys) // It has just been decoded.
-	for key := range keys {
-		if !slices.Contains([]string{"name", "description", "tools", "model", "color"}, key) {
+	for key, value := range keys {
+		if key == "model" && value.Decode(&agent.Model) == nil {
+			continue // A list of models is an extra: harnesses pass over it and load the subagent.
+		}
+		if !slices.Contains([]string{"name", "description", "tools", "color"}, key) {
 			agent.Extras = append(agent.Extras, key)
 		}
 	}
 	slices.Sort(agent.Extras)
-	agent.Body, agent.Description = strings.TrimSpace(string(body)), strings.TrimSpace(agent.Description)
+	agent.Body = strings.TrimSpace(string(body))
+	agent.Description = strings.TrimSpace(agent.Description)
 	return agent, nil
 }
 

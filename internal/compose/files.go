@@ -16,7 +16,13 @@ import (
 )
 
 // ReadText returns a file of a rules repo as UTF-8 with LF endings, or nil when there is none.
-func ReadText(path string) ([]byte, error) { return readText(path, MaxTextSize) }
+func ReadText(path string) ([]byte, error) {
+	text, err := readText(path, MaxTextSize)
+	if IsPointer(text) {
+		return nil, pointerFailure(path)
+	}
+	return text, err
+}
 
 // ReadHarnessText is ReadText for a file that a harness reads, which may be far larger.
 func ReadHarnessText(path string) ([]byte, error) { return readText(path, disk.MaxFileSize) }
@@ -85,12 +91,14 @@ func list(dir string) ([]string, error) {
 	}
 	var names []string
 	for _, entry := range entries {
-		if !strings.HasPrefix(entry.Name(), ".") {
+		if !isHidden(entry.Name()) {
 			names = append(names, entry.Name())
 		}
 	}
 	return names, nil
 }
+
+func isHidden(name string) bool { return strings.HasPrefix(name, ".") }
 
 // listWith returns the names that have one of the extensions.
 func listWith(dir string, extensions ...string) ([]string, error) {

@@ -24,7 +24,12 @@ type AgentFolder struct {
 	NameIn func(text []byte) string
 	// Render writes a subagent in the harness's format. Without it, the repo's file is taken as it is.
 	Render func(*Setup, compose.Agent) ([]byte, error)
+	// BuiltIn reports whether a subagent of this name would take the place of one of the harness's own agents.
+	BuiltIn func(name string) bool
 }
+
+// renamePrefix keeps a subagent apart from the built-in agent of its name.
+const renamePrefix = "custom-"
 
 // Install claims a file for each subagent, unless the user has one of that name in another file.
 func (f AgentFolder) Install(s *Setup) error {
@@ -34,28 +39,49 @@ func (f AgentFolder) Install(s *Setup) error {
 	theirs := f.usersAgents(s)
 	for _, agent := range s.Playbook.Agents {
 		path := filepath.Join(f.Dir, strings.TrimSuffix(filepath.Base(agent.File), ".md")+f.Extension)
-		var err error
-		switch {
-		case theirs[agent.Name] != "" && theirs[agent.Name] != path:
-			s.Skip("subagent "+agent.Name, "you have your own, %s", s.Show(theirs[agent.Name]))
-		case f.Render == nil && agent.Wide:
-			err = s.copy(claim.Agents, path, agent.File)
-		case f.Render == nil:
-			err = s.Mirror(claim.Agents, path, agent.File)
-		default:
-			var text []byte
-			text, err = f.Render(s, agent)
-			c := claim.ForEntry(claim.Agents, path, disk.NewFile(claim.Seal(filepath.Base(path), text), 0o666))
-			if s.Playbook.Ignored(agent.File) && (s.Project != "" || s.Exposed(path)) {
-				c.Node = disk.Node{}
-			}
-			s.addCopy(c, agent.File)
+		if f.BuiltIn != nil && f.BuiltIn(agent.Name) {
+			agent = s.renameAgent(agent)
 		}
-		if err != nil {
+		if theirs[agent.Name] != "" && theirs[agent.Name] != path {
+			s.Skip("subagent "+agent.Name, "you have your own, %s", s.Show(theirs[agent.Name]))
+		} else if err := f.claim(s, path, agent); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+// renameAgent gives a subagent a name that no other in the repo has.
+func (s *Setup) renameAgent(agent compose.Agent) compose.Agent {
+	name := renamePrefix + agent.Name
+	for slices.ContainsFunc(s.Playbook.Agents, func(other compose.Agent) bool { return other.Name == name }) {
+		name = renamePrefix + name
+	}
+	s.Note(Note{Kind: Info, Text: fmt.Sprintf("subagent %s is called %s, since a built-in agent has its name",
+		agent.Name, name)})
+	agent.Name = name
+	agent.Text = frontmatter.Rename(agent.Text, name)
+	agent.Repaired = true
+	return agent
+}
+
+func (f AgentFolder) claim(s *Setup, path string, agent compose.Agent) (err error) {
+	if f.Render == nil && !agent.Repaired {
+		return s.Mirror(claim.Agents, path, agent.File)
+	}
+	node := disk.NewFile(agent.Text, 0o666)
+	if f.Render != nil {
+		node.Content, err = f.Render(s, agent)
+	} else if s.Project != "" {
+		// Copy knows what others may be given, also of a file that is a link.
+		node, err = s.Playbook.Copy(agent.File)
+		node.Content = agent.Text
+	}
+	if s.Playbook.Ignored(agent.File) && (s.Project != "" || s.Exposed(path)) {
+		node = disk.Node{}
+	}
+	s.addCopy(claim.ForEntry(claim.Agents, path, node), agent.File)
+	return err
 }
 
 // usersAgents maps the name of each subagent that is not playbook's to its file.
@@ -83,7 +109,7 @@ func FrontmatterName(text []byte) string {
 	var header struct {
 		Name string `yaml:"name"`
 	}
-	_, _ = frontmatter.Decode(text, &header) // A broken header declares nothing.
+	_, _, _ = frontmatter.DecodeLoosely(text, &header) // A broken header declares nothing.
 	return header.Name
 }
 

@@ -10,6 +10,7 @@ import (
 	"playbook/internal/compose"
 	"playbook/internal/disk"
 	"playbook/internal/fault"
+	"playbook/internal/frontmatter"
 	"playbook/internal/receipt"
 )
 
@@ -46,6 +47,9 @@ func (in *Inspection) findSkills(root string, depth int, searched map[string]boo
 		case err != nil:
 			in.Report(in.LevelOf(path), "skill-ignored", fault.From(err))
 		case skill != nil:
+			if skill.Strictness == frontmatter.Loose { // Here nobody has repaired it.
+				skill.Flaw = fault.New(notStrict)
+			}
 			skills = append(skills, FoundSkill{*skill, path})
 		case depth > 1:
 			skills = append(skills, in.findSkills(path, depth-1, searched)...)

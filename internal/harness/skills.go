@@ -5,25 +5,23 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"playbook/internal/claim"
 	"playbook/internal/compose"
 	"playbook/internal/disk"
+	"playbook/internal/frontmatter"
 )
 
 // Mirror claims path for a file or folder of the rules repo: a link in user scope, and a copy in a project.
 func (s *Setup) Mirror(part claim.Part, path, inRepo string) error {
 	if s.Project != "" {
-		return s.copy(part, path, inRepo)
+		node, err := s.Playbook.Copy(inRepo)
+		s.addCopy(claim.ForEntry(part, path, node), inRepo)
+		return err
 	}
 	s.Add(claim.ForEntry(part, path, disk.NewLink(s.Repo()+string(filepath.Separator)+inRepo)))
 	return nil
-}
-
-func (s *Setup) copy(part claim.Part, path, inRepo string) error {
-	node, err := s.Playbook.Copy(inRepo)
-	s.addCopy(claim.ForEntry(part, path, node), inRepo)
-	return err
 }
 
 func (s *Setup) addCopy(c claim.Claim, inRepo string) {
@@ -38,13 +36,7 @@ func (s *Setup) addCopy(c claim.Claim, inRepo string) {
 func (s *Setup) SkillsIn(dir string) error {
 	s.Claims = slices.Grow(s.Claims, len(s.Playbook.Skills))
 	for _, skill := range s.Playbook.Skills {
-		var err error
-		if path := dir + string(filepath.Separator) + skill.Name; skill.Wide {
-			err = s.copySkill(path, skill)
-		} else {
-			err = s.Mirror(claim.Skills, path, skill.Dir())
-		}
-		if err != nil {
+		if err := s.addSkill(dir+string(filepath.Separator)+skill.Name, skill, whyCopy(skill)); err != nil {
 			return err
 		}
 		if skill.Flaw != nil {
@@ -104,10 +96,8 @@ func (s *Setup) soundSkillsIn(dir string, rivals []string, flawOf func(compose.S
 			s.Skip("skill "+skill.Name, "%s", flaw)
 		case theirs != "" && !s.Evicts(theirs) && s.isRival(theirs, path, skill):
 			s.Skip("skill "+skill.Name, "you have your own, %s", s.Show(theirs))
-		case skill.Encoded || skill.Linked:
-			err = s.copySkill(path, skill)
 		default:
-			err = s.Mirror(claim.Skills, path, skill.Dir())
+			err = s.addSkill(path, skill, whyStrictCopy(skill))
 		}
 		if err != nil {
 			return err
@@ -140,15 +130,85 @@ func (s *Setup) leadsTo(folder, ours string, skill compose.Skill) bool {
 	return slices.Contains([]string{disk.Real(ours), disk.Real(filepath.Join(s.Playbook.Dir, skill.Dir()))}, disk.Real(folder))
 }
 
-// copySkill serves a skill whose SKILL.md would be passed over as it is stored.
-func (s *Setup) copySkill(path string, skill compose.Skill) error {
-	node, err := s.Playbook.Copy(skill.Dir())
-	c := claim.ForEntry(claim.Skills, path, node)
-	c.Rank = 1
-	s.addCopy(c, skill.Dir())
-	if s.Project == "" {
-		s.Note(Note{Kind: Info, Text: "skill " + skill.Name +
-			" is a copy that sync renews, since its SKILL.md is a link or starts with a byte order mark"})
+const notStrict = "its frontmatter is not strict YAML"
+
+// whyCopy says why even a forgiving harness cannot be given a skill's folder as it is, or returns "".
+func whyCopy(skill compose.Skill) string {
+	switch {
+	case skill.Plugin:
+		return "its " + compose.PluginFolder + " would make it a plugin"
+	case skill.Pointers:
+		return "its Git LFS pointers are left out"
+	case skill.Wide:
+		return "its SKILL.md is UTF-16"
+	case skill.Strictness == frontmatter.Loose:
+		return notStrict
 	}
-	return err
+	return ""
+}
+
+// whyStrictCopy is whyCopy for harnesses that need clean frontmatter.
+func whyStrictCopy(skill compose.Skill) string {
+	switch {
+	case skill.Encoded || skill.Linked:
+		return "its SKILL.md is a link or starts with a byte order mark"
+	case skill.Strictness != frontmatter.Strict:
+		return notStrict
+	}
+	return whyCopy(skill)
+}
+
+// addSkill claims a link to a skill, or a clean copy in a project and where there is a reason for one.
+func (s *Setup) addSkill(path string, skill compose.Skill, reason string) error {
+	if reason == "" && s.Project == "" {
+		return s.Mirror(claim.Skills, path, skill.Dir())
+	}
+	node, err := s.Playbook.Copy(skill.Dir())
+	if err != nil && s.Project != "" {
+		return err
+	}
+	if err != nil {
+		s.Skip("skill "+skill.Name, "it needs a copy, since %s, but %s", reason, err)
+		return nil
+	}
+	node.Walk(skill.Dir(), func(name string, file disk.Node) {
+		if !skill.Pointers && compose.IsPointer(file.Content) {
+			s.Skip(name, "it %s", compose.ErrPointer)
+		}
+	})
+	c := claim.ForEntry(claim.Skills, path, cleanSkill(node))
+	if reason != "" {
+		c.Rank = 1
+	}
+	s.addCopy(c, skill.Dir())
+	if s.Project == "" && node.Type != disk.Absent {
+		s.Note(Note{Kind: Info, Text: "skill " + skill.Name + " is a copy that sync renews, since " + reason})
+	}
+	return nil
+}
+
+// cleanSkill makes a skill's folder no more than a skill, and one that every harness can read.
+func cleanSkill(folder disk.Node) disk.Node {
+	folder.Children = slices.DeleteFunc(folder.Children, func(child disk.Child) bool {
+		return strings.EqualFold(child.Name, compose.PluginFolder)
+	})
+	for i, child := range folder.Children {
+		if child.Name == "SKILL.md" {
+			folder.Children[i].Content, _ = frontmatter.Repair(child.Content)
+		}
+	}
+	return withoutPointers(folder)
+}
+
+func withoutPointers(folder disk.Node) disk.Node {
+	var kept []disk.Child
+	for _, child := range folder.Children {
+		child.Node = withoutPointers(child.Node)
+		isEmpty := child.Type == disk.Folder && child.Children == nil // git would not carry it to a teammate
+		if !isEmpty && !compose.IsPointer(child.Content) {
+			kept = append(kept, child)
+		}
+	}
+	folder.Children = kept
+	return folder
 }

@@ -2,6 +2,7 @@ package validate
 
 import (
 	"bytes"
+	"errors"
 	"io/fs"
 	"os"
 	"path"
@@ -69,20 +70,23 @@ func (v *validation) checkFiles() {
 			report("overlay", fault.New("is a private overlay, and git tracks it or would pick it up").Try(untrack))
 		case credential.SecretPath(f.name):
 			report("credential", fault.New("is a file for secrets, and git tracks it or would pick it up").Try(untrack+" Replace any secret that was pushed."))
-		case f.mode == submodule && source.IsRead(f.name):
-			report("link", fault.New("is a submodule, whose files playbook does not fetch").Try("Commit its files to the rules repo."))
 		case node.Type == disk.Link && !source.StaysInside(v.dir, f.name):
 			report("link", fault.New("is a link that is absolute, leaves the repo or leads in a circle").Try("Put the file itself in the repo, or make the link relative."))
 		case node.Type == disk.Link && source.IsRead(f.name) && !disk.Exists(at):
 			report("link", fault.New("is a link that leads nowhere").Try("Correct it, or remove it."))
 		case node.Type == disk.File:
-			v.scan(at)
+			v.scan(f.name)
 		}
 	}
 }
 
-func (v *validation) scan(path string) {
+func (v *validation) scan(name string) {
+	path := filepath.Join(v.dir, name)
 	text, err := compose.ReadText(path)
+	if errors.Is(err, compose.ErrPointer) {
+		v.pointers = append(v.pointers, name)
+		return
+	}
 	if err != nil {
 		v.add(harness.Warning.Finding("credential", fault.New("was not searched for credentials: %w", fault.From(err).Err).In(path).Try("Look through it yourself.")))
 	}

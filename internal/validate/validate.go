@@ -25,9 +25,10 @@ type Result struct {
 
 type validation struct {
 	Result
-	dir   string
-	files []file
-	seen  map[harness.Finding]bool
+	dir      string
+	files    []file
+	pointers []string // the files that Git LFS has not filled in
+	seen     map[harness.Finding]bool
 }
 
 // Repo checks the rules repo in dir, with no profile and with each one. The error is for a folder that is no rules repo.
@@ -40,7 +41,7 @@ func Repo(dir string, adapters []harness.Adapter) (Result, error) {
 	in.Report = func(problem error) { v.add(harness.Broken.Finding("compose", fault.From(problem))) }
 	base, err := compose.Load(in)
 	if err != nil && len(v.Findings) > 0 {
-		return v.Result, nil // Its only files are misnamed.
+		return v.Result, nil // Its only files are misnamed or faulty.
 	} else if err != nil {
 		return v.Result, err
 	}
@@ -48,6 +49,9 @@ func Repo(dir string, adapters []harness.Adapter) (Result, error) {
 		return v.Result, err
 	}
 	v.checkFiles()
+	if err := v.checkUnfetched(base); err != nil {
+		return v.Result, err
+	}
 	_, flaws := base.Automations()
 	for _, flaw := range flaws {
 		v.add(harness.Broken.Finding("automation", fault.From(flaw)))
