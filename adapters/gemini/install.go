@@ -58,7 +58,14 @@ type agentHeader struct {
 }
 
 func agentFolder(at harness.Location) harness.AgentFolder {
-	return harness.AgentFolder{Dir: inFolder(at, "agents"), Extension: ".md", NameIn: harness.FrontmatterName, Render: renderAgent}
+	return harness.AgentFolder{
+		Dir: inFolder(at, "agents"), Extension: ".md",
+		NameIn: harness.FrontmatterName, Render: renderAgent, BuiltIn: isBuiltIn,
+	}
+}
+
+func isBuiltIn(name string) bool {
+	return slices.Contains([]string{"codebase_investigator", "cli_help", "generalist", "browser_agent"}, slug(name))
 }
 
 func installAgents(s *harness.Setup) error {

@@ -61,7 +61,15 @@ type agentHeader struct {
 }
 
 func agentFolder(at harness.Location) harness.AgentFolder {
-	return harness.AgentFolder{Dir: inFolder(at, "agents"), Extension: ".md", NameIn: harness.FrontmatterName, Render: renderAgent}
+	return harness.AgentFolder{
+		Dir: inFolder(at, "agents"), Extension: ".md",
+		NameIn: harness.FrontmatterName, Render: renderAgent, BuiltIn: isBuiltIn,
+	}
+}
+
+// isBuiltIn lists what `opencode agent list` prints. With build and plan both made subagents, OpenCode does not start.
+func isBuiltIn(name string) bool {
+	return slices.Contains([]string{"build", "plan", "general", "explore", "compaction", "summary", "title"}, name)
 }
 
 // renderAgent denies the tools that a subagent does not list. To allow the rest would override the user's own limits.
