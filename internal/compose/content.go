@@ -114,8 +114,8 @@ func ReadAgent(dir, file string) (Agent, error) {
 	}
 	if agent.Name == "" || strings.TrimSpace(agent.Description) == "" {
 		return agent, fault.New("a subagent needs a name and a description").In(path).At(1, 0).
-			Try("Start the file with a line of three dashes, then `name: %s`, `description: …` and three dashes again.",
-				stem(filepath.Base(file)))
+			Try("Start the file with a line of three dashes, then `name: %s`, `description: …` "+
+				"and three dashes again.", stem(filepath.Base(file)))
 	}
 	agent.Repaired = isWide(raw) || strictness != frontmatter.Strict
 	if strictness != frontmatter.Strict {

@@ -20,7 +20,8 @@ func checkSubmodules(entries []entry) error {
 	for _, e := range entries {
 		if isSubmodule(e) && reach.Touches(e.path) {
 			return fault.New("%q is a submodule, whose files playbook does not fetch", e.path).
-				Try("Commit its files to the rules repo, or clone with --recurse-submodules and name the checkout with --from.")
+				Try("Commit its files to the rules repo, " +
+					"or clone with --recurse-submodules and name the checkout with --from.")
 		}
 	}
 	return nil
