@@ -45,7 +45,7 @@ func powers(text []byte) []string {
 
 func declaredName(text []byte) string {
 	var header struct{ Name string }
-	_, _ = frontmatter.Decode(text, &header) // A broken header declares nothing.
+	_, _, _ = frontmatter.DecodeLoosely(text, &header) // A broken header declares nothing.
 	return header.Name
 }
 

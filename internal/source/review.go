@@ -41,6 +41,10 @@ func (s Store) Review(spec Spec, oldCommit, newCommit string, called ...pathspec
 	if err != nil {
 		return nil, fmt.Errorf("cannot review %s: %w", spec.Location, err)
 	}
+	contested, err := contestedAgents(after)
+	if err != nil {
+		return nil, fmt.Errorf("cannot review %s: %w", spec.Location, err)
+	}
 	var changes []Change
 	for _, file := range slices.Sorted(maps.Keys(all)) {
 		was, is := before[file], after[file]
@@ -55,11 +59,40 @@ func (s Store) Review(spec Spec, oldCommit, newCommit string, called ...pathspec
 			return nil, err
 		}
 		change.Reason = reason(change, was.mode, is.mode, linked, isCalled)
+		if change.Reason == "" && contested[file] {
+			change.Reason = "subagent that shares its name, where one of them has limits"
+		}
 		if change.Reason != "" {
 			changes = append(changes, change)
 		}
 	}
 	return changes, nil
+}
+
+// contestedAgents lists the subagents that share a name, where one has more than text in its frontmatter.
+// Only one of them is installed, so a change to any could hand the name to one without those limits.
+func contestedAgents(files map[string]entry) (map[string]bool, error) {
+	byName := map[string][]string{}
+	limited := map[string]bool{}
+	for file, e := range files {
+		if strings.ToLower(path.Dir(file)) != "agents" || !isMarkdown(file) {
+			continue
+		}
+		text, err := e.read()
+		if err != nil {
+			return nil, err
+		}
+		name := declaredName(text)
+		byName[name] = append(byName[name], file)
+		limited[name] = limited[name] || len(powers(text)) > 0
+	}
+	contested := map[string]bool{}
+	for name, holders := range byName {
+		for _, file := range holders {
+			contested[file] = name != "" && limited[name] && len(holders) > 1
+		}
+	}
+	return contested, nil
 }
 
 func (c cache) files(commit string) (map[string]entry, error) {
