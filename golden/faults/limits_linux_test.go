@@ -74,6 +74,15 @@ func TestInputPastTheLimitsIsRefused(t *testing.T) {
 			if c.text == huge {
 				tree.Must(os.Truncate(h.path(c.path), 0))
 			}
+			if c.path == agent || strings.HasSuffix(c.path, "SKILL.md") {
+				// One bad item is skipped, and the rest installs.
+				_, skipped, _ := strings.Cut(r.output, strings.TrimPrefix(c.path, "../rules/")+":")
+				reason, _, _ := strings.Cut(skipped, "\n")
+				if r.status != 0 || !namesALimit.MatchString(reason) || len(reason) > 300 {
+					t.Fatalf("want the item named with its limit, got exit status %d:\n%.3000s", r.status, r.output)
+				}
+				return
+			}
 			if r.status != 2 || !namesALimit.MatchString(r.output) || !strings.Contains(r.output, "Nothing was changed") || len(r.output) > 1000 {
 				t.Fatalf("want a short refusal that names the limit, got exit status %d:\n%.600s", r.status, r.output)
 			}

@@ -72,6 +72,9 @@ func Repair(text []byte) ([]byte, Strictness) {
 		return text, Strict
 	}
 	written := splitFields(header)
+	if slices.ContainsFunc(written, field.isPastRepair) {
+		return text, Strict
+	}
 	repaired := repairFields(written, 0)
 	if slices.Equal(written, repaired) {
 		return text, Strict
@@ -176,6 +179,20 @@ func (f field) repair(depth int) field {
 		text += "  " + line
 	}
 	return field{key: f.key, text: text}
+}
+
+// isPastRepair spots deliberate YAML that must not be turned into text: an anchor, which ties fields together,
+// or nesting past the parser's limit.
+func (f field) isPastRepair() bool {
+	top, err := parse([]byte(f.text))
+	if err != nil {
+		return strings.Contains(err.Error(), "max depth")
+	}
+	return top != nil && hasAnchor(top)
+}
+
+func hasAnchor(node *yaml.Node) bool {
+	return node.Anchor != "" || slices.ContainsFunc(node.Content, hasAnchor)
 }
 
 // holdsText reports whether the value is text even where it reads as a list, like `description: [to do]`.

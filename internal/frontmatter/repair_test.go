@@ -45,6 +45,7 @@ func TestHeadersPastRepairKeepTheirLine(t *testing.T) {
 	for header, want := range map[string]string{
 		"description: Examples:\n\n<example>\nuser: a": "4: this line of the frontmatter is neither a key nor indented",
 		"name: a\nDescription: b":                      "3:1: the key \"Description\" must be in lower case",
+		"a: &a [Read]\nallowed-tools: *a\nb: c: d":     "4: the value of \"b\" holds a colon",
 		"allowed-tools:\n  - Read\n - Grep":            "invalid frontmatter",
 	} {
 		_, _, err := DecodeLoosely([]byte("---\n"+header+"\n---\n"), &skill{})
