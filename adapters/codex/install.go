@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"github.com/pelletier/go-toml/v2"
 
@@ -89,11 +90,20 @@ type agentFile struct {
 }
 
 func agentFolder(at harness.Location) harness.AgentFolder {
-	return harness.AgentFolder{Dir: inFolder(at, "agents"), Extension: ".toml", Render: renderAgent, NameIn: func(text []byte) string {
-		var file agentFile
-		_ = toml.Unmarshal(text, &file) // A broken file declares nothing.
-		return file.Name
-	}}
+	return harness.AgentFolder{
+		Dir: inFolder(at, "agents"), Extension: ".toml",
+		NameIn: agentNameIn, Render: renderAgent, BuiltIn: isBuiltInAgent,
+	}
+}
+
+func agentNameIn(text []byte) string {
+	var file agentFile
+	_ = toml.Unmarshal(text, &file) // A broken file declares nothing.
+	return file.Name
+}
+
+func isBuiltInAgent(name string) bool {
+	return slices.Contains([]string{"default", "explorer", "worker"}, name)
 }
 
 func renderAgent(s *harness.Setup, agent compose.Agent) ([]byte, error) {

@@ -30,6 +30,9 @@ type listing struct {
 	Profiles  []string       `json:"profiles"`
 	Items     []catalog.Item `json:"items"`
 
+	// Skipped names what looks like content and cannot be installed.
+	Skipped []string `json:"skipped,omitempty"`
+
 	pending bool // a sync would add something
 }
 
@@ -57,6 +60,9 @@ func (a *app) list(view *pipeline.View) error {
 		return err
 	}
 	l := listing{Source: view.Source, Commit: view.Commit, Profile: p.Profile, Installed: view.Receipt != nil, Profiles: orEmpty(p.Profiles)}
+	for _, text := range p.Skipped() {
+		l.Skipped = append(l.Skipped, oneLine(text))
+	}
 	if l.Items, err = catalog.Items(p); err != nil {
 		return err
 	}
@@ -108,6 +114,7 @@ func (a *app) printListing(w io.Writer, l listing) {
 		}
 		a.printSection(w, kind.Title(), lines)
 	}
+	a.printSection(w, "Skipped", l.Skipped)
 	if l.pending && slices.ContainsFunc(l.Items, func(item catalog.Item) bool { return item.Why == catalog.NotInstalled }) {
 		fmt.Fprintln(w, "\n`playbook sync` would add some of what is not installed; `playbook status` says which.")
 	}

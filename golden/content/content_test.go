@@ -118,6 +118,24 @@ func TestLooseFrontmatterLoadsEverywhere(t *testing.T) {
 	}
 }
 
+func TestABuiltInAgentIsNotReplaced(t *testing.T) {
+	t.Parallel()
+	for driver, name := range map[rig.Driver]string{rig.Claude: "Plan", rig.Codex: "worker", rig.Gemini: "generalist"} {
+		t.Run(driver.Name(), func(t *testing.T) {
+			s := rig.NewSandbox(t)
+			rules := filepath.Join(s.Root, "rules")
+			s.Write(rules+"/agents/a.md", "---\nname: "+name+"\ndescription: Ours\n---\nOUR-TEXT\n")
+			s.Playbook("install", "--from", rules, "--harness", driver.Name(), "--only", "agents")
+			if !strings.Contains(s.Run(driver).First(), "custom-"+name) {
+				t.Error("the subagent is not offered under its new name")
+			}
+			if own := s.Run(driver, rig.Spawn(name)).Subagent(name); own == "" || strings.Contains(own, "OUR-TEXT") {
+				t.Error("the built-in agent did not start")
+			}
+		})
+	}
+}
+
 func TestOpenCodeKeepsItsOwnAgents(t *testing.T) {
 	t.Parallel()
 	s := rig.NewSandbox(t)

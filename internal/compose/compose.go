@@ -233,6 +233,14 @@ func (p *Playbook) readLayers(in Input, base, extension string) ([]layer, error)
 	return layers, nil
 }
 
+// Skipped words all that the repo holds and no harness gets, with paths from its top.
+func (p *Playbook) Skipped() (texts []string) {
+	for _, text := range slices.Concat(p.Warnings, p.Withheld) {
+		texts = append(texts, strings.ReplaceAll(text, p.Dir+string(filepath.Separator), ""))
+	}
+	return texts
+}
+
 func (p *Playbook) warn(format string, args ...any) {
 	p.Warnings = append(p.Warnings, fmt.Sprintf(format, args...))
 }

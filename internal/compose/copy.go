@@ -30,6 +30,15 @@ func (p *Playbook) Copy(inRepo string) (disk.Node, error) {
 	return node, nil
 }
 
+// CopyForOwner is Copy for a place that only the user sees. If git cannot say what is private, nothing there is.
+func (p *Playbook) CopyForOwner(inRepo string) (disk.Node, error) {
+	node, err := p.Copy(inRepo)
+	if p.privacy.failure == nil {
+		return node, err
+	}
+	return (&Playbook{Dir: p.Dir}).Copy(inRepo)
+}
+
 func (p *Playbook) copy(root, path string, depth int) (disk.Node, error) {
 	spelled, _ := machine.Within(p.Dir, path)
 	if p.Ignored(spelled) {

@@ -106,6 +106,9 @@ func (p *Playbook) checkFound() error {
 	}
 	hint := "playbook reads AGENTS.md, playbook.toml, profiles/, skills/NAME/SKILL.md and agents/NAME.md. " +
 		"Name a folder that has one of them, or make one with `playbook init`."
+	if slices.Contains(p.Warnings, packGuide) {
+		hint = packGuide + ". " + hint
+	}
 	hint = strings.Join(append(slices.Clone(p.Withheld), hint), " ")
 	if seen != nil {
 		return fault.New("has nothing that playbook installs, only %s", strings.Join(seen, ", ")).

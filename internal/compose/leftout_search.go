@@ -65,7 +65,7 @@ func (s *search) enter(f folder) {
 	if s.folders > maxSearchFolders || strings.Count(dir, "/") >= maxSearchDepth {
 		return
 	}
-	if s.folders > smallRepo && s.Ignored(filepath.FromSlash(dir)) {
+	if s.folders > smallRepo && s.KnownPrivate(filepath.FromSlash(dir)) {
 		return
 	}
 	f.entries, _ = os.ReadDir(filepath.Join(s.Dir, dir)) // What cannot be read could not be installed either.

@@ -66,5 +66,5 @@ func (p *Playbook) leadsInto(paths []string) func(leftOutFile) bool {
 }
 
 func (p *Playbook) isPrivate() func(leftOutFile) bool {
-	return func(f leftOutFile) bool { return p.Ignored(filepath.FromSlash(f.path)) }
+	return func(f leftOutFile) bool { return p.KnownPrivate(filepath.FromSlash(f.path)) }
 }

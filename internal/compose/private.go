@@ -30,6 +30,11 @@ func IsOverlay(name string) bool {
 // If git cannot answer, every path is, and CheckShared says why.
 func (p *Playbook) Ignored(inRepo string) bool { return p.privacy.hides(inRepo) }
 
+// KnownPrivate is Ignored for a choice that gives nothing to others, where a failure of git need not hide everything.
+func (p *Playbook) KnownPrivate(inRepo string) bool {
+	return p.Ignored(inRepo) && p.privacy.failure == nil
+}
+
 // IgnoredLayer names a file of the shared rules or settings that is private, or returns "". It fails if git does.
 func (p *Playbook) IgnoredLayer() (string, error) {
 	root := disk.Real(p.Dir)

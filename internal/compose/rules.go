@@ -35,7 +35,7 @@ func (p *Playbook) loadRules(in Input) error {
 	j := &joiner{Input: in, root: disk.Real(in.Dir), seen: map[string]bool{}, playbook: p}
 	var parts []string
 	for _, layer := range layers {
-		if in.NoRules && layer.path == filepath.Join(in.Dir, "AGENTS.md") {
+		if j.isPackGuide(layer) {
 			p.warn(packGuide)
 			continue
 		}
@@ -52,6 +52,10 @@ func (p *Playbook) loadRules(in Input) error {
 		}
 	}
 	return nil
+}
+
+func (j *joiner) isPackGuide(l layer) bool {
+	return j.NoRules && l.path == filepath.Join(j.Dir, "AGENTS.md")
 }
 
 func (j *joiner) inline(path string, text []byte, private bool) error {
@@ -146,7 +150,7 @@ func (j *joiner) checkShared(name, path string) error {
 		return fault.New("imports %s, which is outside the repo", name).Try(hint)
 	}
 	// Where git cannot answer, the user still gets their rules. Nobody else does: see CheckShared.
-	ignored := disk.Exists(path) && j.playbook.Ignored(inRepo) && j.playbook.privacy.failure == nil
+	ignored := disk.Exists(path) && j.playbook.KnownPrivate(inRepo)
 	if ignored || strings.HasSuffix(stem(path), ".local") || strings.HasPrefix(filepath.ToSlash(inRepo), ".git/") {
 		return fault.New("imports %s, which is private or git-ignored", name).Try(hint)
 	}

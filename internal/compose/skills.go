@@ -32,6 +32,7 @@ type Skill struct {
 	Wide        bool // that of UTF-16
 	Linked      bool // SKILL.md is a link
 	Plugin      bool // it holds a PluginFolder
+	HasHooks    bool // its frontmatter has hooks of its own
 	Pointers    bool // some of its files are Git LFS pointers
 }
 
@@ -139,9 +140,10 @@ func readSkill(dir string, buffer []byte) (_ *Skill, err error) {
 		raw = toText(raw)
 	}
 	var header struct {
-		Name        string `yaml:"name"`
-		Description string `yaml:"description"`
-		Manual      flag   `yaml:"disable-model-invocation"`
+		Name        string    `yaml:"name"`
+		Description string    `yaml:"description"`
+		Manual      flag      `yaml:"disable-model-invocation"`
+		Hooks       yaml.Node `yaml:"hooks"`
 	}
 	_, skill.Strictness, err = frontmatter.DecodeLoosely(raw, &header)
 	err = cmp.Or(checkEncoding(path, raw), err)
@@ -150,6 +152,7 @@ func readSkill(dir string, buffer []byte) (_ *Skill, err error) {
 	}
 	skill.Declared = header.Name
 	skill.Description = strings.TrimSpace(header.Description)
+	skill.HasHooks = len(header.Hooks.Content) > 0
 	skill.Manual = bool(header.Manual)
 	return skill, nil
 }

@@ -63,10 +63,13 @@ func pathsIn(command string) []pathspec.Pattern {
 
 // RulesFiles lists the files of the repo that the rules of any layer are made of, from the top and with slashes.
 func (p *Playbook) RulesFiles() (files []string) {
-	j := &joiner{Input: p.input, root: disk.Real(p.Dir), seen: map[string]bool{}, warn: func(string, ...any) {}}
+	// The text and the warnings are thrown away, so git need not be asked what is private.
+	j := &joiner{Input: p.input, root: disk.Real(p.Dir), seen: map[string]bool{}, playbook: new(Playbook)}
 	j.Report = func(error) {}
-	j.Checkout = false // The text is thrown away, so git need not be asked what is private.
 	for _, l := range p.everyLayer("AGENTS.md", ".md") {
+		if j.isPackGuide(l) {
+			continue
+		}
 		j.out.Reset()
 		_ = j.inline(l.path, l.text, l.private) // reported when its profile is loaded
 	}

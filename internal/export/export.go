@@ -60,8 +60,8 @@ func Plugin(m machine.Machine, layout harness.Adapter, p *compose.Playbook, dir 
 	if len(p.Instincts) > 0 {
 		setup.Skip(string(claim.Instincts), "it has no place for them")
 	}
-	for _, withheld := range p.Withheld {
-		setup.Note(harness.Note{Kind: harness.Skipped, Text: withheld})
+	for _, text := range p.Skipped() {
+		setup.Note(harness.Note{Kind: harness.Skipped, Text: text})
 	}
 	done, err := write(setup, store, old)
 	if err != nil {

@@ -66,12 +66,18 @@ func (s *Setup) renameAgent(agent compose.Agent) compose.Agent {
 }
 
 func (f AgentFolder) claim(s *Setup, path string, agent compose.Agent) (err error) {
+	for _, key := range agent.Extras {
+		if f.Render == nil && (key == "hooks" || key == "mcpServers") {
+			s.Note(Note{Kind: Info, Text: "subagent " + agent.Name + " has " + key + " in its frontmatter, which run once it is used"})
+		}
+	}
 	if f.Render == nil && !agent.Repaired {
 		return s.Mirror(claim.Agents, path, agent.File)
 	}
 	node := disk.NewFile(agent.Text, 0o666)
 	if f.Render != nil {
 		node.Content, err = f.Render(s, agent)
+		node.Content = claim.Seal(filepath.Base(path), node.Content)
 	} else if s.Project != "" {
 		// Copy knows what others may be given, also of a file that is a link.
 		node, err = s.Playbook.Copy(agent.File)

@@ -39,6 +39,9 @@ func (s *Setup) SkillsIn(dir string) error {
 		if err := s.addSkill(dir+string(filepath.Separator)+skill.Name, skill, whyCopy(skill)); err != nil {
 			return err
 		}
+		if skill.HasHooks {
+			s.Note(Note{Kind: Info, Text: "skill " + skill.Name + " has hooks in its frontmatter, which run once it is used"})
+		}
 		if skill.Flaw != nil {
 			s.Note(Note{Kind: Info, Text: "skill " + skill.Name + " may be misread: " + skill.Flaw.Error()})
 		}
@@ -163,7 +166,11 @@ func (s *Setup) addSkill(path string, skill compose.Skill, reason string) error 
 	if reason == "" && s.Project == "" {
 		return s.Mirror(claim.Skills, path, skill.Dir())
 	}
-	node, err := s.Playbook.Copy(skill.Dir())
+	read := s.Playbook.Copy
+	if s.Project == "" && !s.Exposed(filepath.Dir(path)) {
+		read = s.Playbook.CopyForOwner
+	}
+	node, err := read(skill.Dir())
 	if err != nil && s.Project != "" {
 		return err
 	}

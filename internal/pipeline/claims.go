@@ -103,8 +103,8 @@ func (r *run) planClaims(swapped map[string]bool) (err error) {
 	if err != nil {
 		return err
 	}
-	for _, withheld := range r.Playbook.Withheld {
-		r.note(harness.Skipped, withheld)
+	for _, text := range r.Playbook.Skipped() {
+		r.note(harness.Skipped, text)
 	}
 	r.noteChoices(shared.Parts)
 	r.noteTakeover(takeover, shared.Parts)
@@ -127,8 +127,8 @@ func (r *run) planClaims(swapped map[string]bool) (err error) {
 func (r *run) gather(shared *harness.Shared) error {
 	r.Setups = nil
 	r.Notes = slices.Clone(r.taken)
-	for _, warning := range slices.Concat(r.Playbook.Warnings, r.flaws(shared.Parts)) {
-		r.note(harness.Skipped, strings.ReplaceAll(warning, r.Playbook.Dir+string(filepath.Separator), ""))
+	for _, flaw := range r.flaws(shared.Parts) {
+		r.note(harness.Skipped, strings.ReplaceAll(flaw, r.Playbook.Dir+string(filepath.Separator), ""))
 	}
 	for _, adapter := range r.Adapters {
 		if _, chosen := r.Choices.Folders[adapter.Identity().Name]; chosen {

@@ -59,7 +59,7 @@ func (v *validation) checkCommitted(p *compose.Playbook) {
 		if script == "" || err != nil {
 			continue
 		}
-		if p.Ignored(script) {
+		if p.KnownPrivate(script) {
 			v.add(harness.Broken.Finding("hook", fault.New("hook %s runs this file, which git ignores", name).In(path).Try("Commit it, or move the hook to an overlay.")))
 		} else if info.Mode()&0o100 != 0 && slices.Contains(v.files, file{filepath.ToSlash(script), plainFile}) {
 			v.add(harness.Broken.Finding("hook", fault.New("hook %s runs this file, which git does not hold as executable", name).In(path).
