@@ -154,6 +154,9 @@ func (s *Status) compare(next *plan.Plan, scope pipeline.Scope) {
 		}
 	}
 	for _, change := range next.Changes {
+		if change.Incidental {
+			continue
+		}
 		drift := Drift{Origin: change.Origin, State: Pending, Path: change.Path, Detail: string(change.Verb)}
 		if change.Verb == plan.Add && recorded[item{change.Path, change.Label}] {
 			drift.State, drift.Detail = Missing, ""

@@ -97,13 +97,16 @@ func (a *array) takeHoles() {
 		}
 		a.mostHoles = max(a.mostHoles, c.Holes)
 		if !c.Retired {
-			a.ourHoles = c.Holes
+			a.ourHoles = max(a.ourHoles, c.Holes)
 		}
 		return true
 	})
 	if a.olderCopy {
-		present := len(slices.DeleteFunc(slices.Clone(a.elements), func(e json.RawMessage) bool { return !a.isHole(e) }))
-		a.ourHoles = min(a.mostHoles, present)
+		a.ourHoles = a.mostHoles
+	}
+	if a.ourHoles > 0 {
+		present := slices.DeleteFunc(slices.Clone(a.elements), func(e json.RawMessage) bool { return !a.isHole(e) })
+		a.ourHoles = min(a.ourHoles, len(present))
 	}
 }
 

@@ -44,5 +44,6 @@ func (p *planner) changeMode(f *file, e *entry, mode fs.FileMode, origin claim.O
 	p.draft.put(f.path, node, origin).newMode = true
 	p.plan.Changes = append(p.plan.Changes, Change{
 		Origin: claim.Origin{Owner: origin.Owner, Label: fmt.Sprintf(label, mode.Perm())}, Verb: Update, Path: f.shown,
+		Incidental: !e.before.Equal(node),
 	})
 }

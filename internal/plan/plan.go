@@ -82,6 +82,8 @@ type Change struct {
 	Link    bool   `json:"link,omitempty"`
 	Command string `json:"command,omitempty"` // what an installed hook runs
 	Saved   string `json:"saved,omitempty"`   // where the user's version went
+	// Incidental marks a change that only follows from others to the same file.
+	Incidental bool `json:"-"`
 }
 
 // Kept is something that was left alone.

@@ -30,7 +30,7 @@ func (r Receipt) With(other Receipt) Receipt {
 	r.Records = mergeRecords(r.Records, other.Records)
 	r.Created = union(r.Created, other.Created, same, nil)
 	r.Removed = union(r.Removed, other.Removed, same, nil)
-	r.Containers = union(r.Containers, other.Containers, containerName, nil)
+	r.Containers = union(r.Containers, other.Containers, containerName, mergeContainers)
 	r.Files = union(r.Files, other.Files, func(f SharedFile) string { return f.Path }, mergeFiles)
 	if r.Installed() {
 		other.Evicted = markGivenBack(other.Evicted, r.Evicted)
@@ -72,6 +72,11 @@ func (r Record) covers(other Record) bool {
 
 func containerName(c Container) string {
 	return fmt.Sprintf("%s %t %t %q", c.Path, c.Holes > 0, c.Retired, c.Key)
+}
+
+func mergeContainers(container, other Container) Container {
+	container.Holes = max(container.Holes, other.Holes)
+	return container
 }
 
 func mergeFiles(file, other SharedFile) SharedFile {
