@@ -30,6 +30,14 @@ func (codex) shell(command string) mock.Turn {
 	return codexCall("exec_command", "{cmd: "+Quote(command)+"}")
 }
 
+// CodexTerminal starts a command in a terminal of Codex's, and then types a line into it.
+func CodexTerminal(command, line string) Step {
+	code := "const started = await tools.exec_command({cmd: " + Quote(command) + ", tty: true, yield_time_ms: 500})\n" +
+		"text(await tools.write_stdin({session_id: started.session_id, yield_time_ms: 9000, chars: " +
+		Quote(line+"; exit\n") + "}))"
+	return func(*planner) []mock.Turn { return []mock.Turn{{Tool: "exec", Freeform: code}} }
+}
+
 func (c codex) read(path string) mock.Turn { return c.shell("cat " + Quote(path)) }
 
 func (codex) write(path, text string) mock.Turn {

@@ -44,6 +44,11 @@ func CallMCP(server, tool string) Step {
 	return func(p *planner) []mock.Turn { return []mock.Turn{p.driver.mcp(server, tool)} }
 }
 
+// Call calls a tool that only one harness has, by its own name.
+func Call(tool string, args mock.Args) Step {
+	return func(*planner) []mock.Turn { return []mock.Turn{{Tool: tool, Args: args}} }
+}
+
 // Say ends the turn. Later steps run only if a hook holds the stop.
 func Say(text string) Step {
 	return func(*planner) []mock.Turn { return []mock.Turn{{Text: text}} }
