@@ -23,6 +23,7 @@ const (
 	Search
 	Edit
 	Spawn
+	DiscardWorktree // remove the worktree around Dir and its branch, whatever they hold
 )
 
 // Event is one hook call, in terms that name no harness. Its paths are absolute.
@@ -34,6 +35,8 @@ type Event struct {
 	AgentID   string // set inside a subagent
 	AgentType string
 	CanAsk    bool // a person sees an Ask and decides
+	// TypesUnseen says that the agent can type into a running command, and that no hook sees it.
+	TypesUnseen bool
 
 	Command string       // Shell
 	Path    string       // Read: the file. Search: the file or folder
@@ -75,5 +78,6 @@ type Hunk struct{ Old, New string }
 type SpawnRequest struct {
 	AgentType  string
 	Prompt     string
-	Foreground bool // asked for in so many words
+	Foreground bool     // asked for in so many words
+	Attached   []string // the files whose content the harness adds to the prompt
 }

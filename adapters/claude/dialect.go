@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"playbook/hooks"
+	"playbook/hooks/powershell"
 	"playbook/internal/harness"
 	"playbook/internal/hookwire"
 	"playbook/internal/machine"
@@ -53,6 +54,8 @@ type hookInput struct {
 	Prompt       string `json:"prompt"`
 	SubagentType string `json:"subagent_type"`
 	Background   *bool  `json:"run_in_background"`
+	Action       string `json:"action"`
+	Discard      bool   `json:"discard_changes"`
 }
 
 // Decode implements harness.Dialect.
@@ -103,6 +106,14 @@ func (p *hookPayload) describeCall(event *hooks.Event, m machine.Machine) {
 	switch p.ToolName {
 	case "Bash", "Monitor":
 		event.Action, event.Command = hooks.Shell, in.Command
+	case "PowerShell":
+		event.Action = hooks.Shell
+		event.Command = powershell.AsShell(in.Command)
+	case "ExitWorktree":
+		// Without discard_changes, the tool itself refuses to lose work.
+		if in.Action == "remove" && in.Discard {
+			event.Action = hooks.DiscardWorktree
+		}
 	case "Read":
 		event.Action, event.Path = hooks.Read, path
 	case "Grep":

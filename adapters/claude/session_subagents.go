@@ -111,7 +111,7 @@ func (s *session) inspect(transcript string) hooks.Activity {
 }
 
 func (s *session) timeout(call turnBlock) time.Duration {
-	if call.Type != "tool_use" || call.Name != "Bash" && call.Name != "TaskOutput" {
+	if call.Type != "tool_use" || !isShellTool(call.Name) && call.Name != "TaskOutput" {
 		return 0
 	}
 	configured, _ := strconv.ParseFloat(s.machine.Getenv("BASH_DEFAULT_TIMEOUT_MS"), 64)

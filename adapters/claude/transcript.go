@@ -101,9 +101,11 @@ func (b stepBlock) call() harness.Step {
 	}
 	_ = json.Unmarshal(b.Input, &in) // a tool with another shape goes without a label
 	step := harness.Step{Kind: harness.Called, ID: b.ID, Tool: b.Name, Input: in.Command}
-	if b.Name != "Bash" { // whose description changes from one run of a command to the next
+	if !isShellTool(b.Name) { // whose description changes from one run of a command to the next
 		step.Input = string(b.Input)
 	}
 	step.Label = cmp.Or(in.Command, in.FilePath, in.Pattern, in.URL, in.Skill, in.Description)
 	return step
 }
+
+func isShellTool(name string) bool { return name == "Bash" || name == "PowerShell" }

@@ -38,6 +38,9 @@ func (t *tree) switchTo(branch string) { t.branch, t.previous = branch, new(t.br
 // Check judges a tool call.
 func Check(call *hooks.Call) []hooks.Verdict {
 	g := &guard{call: call, trees: map[string]*tree{}, configured: settings{}}
+	if call.Action == hooks.DiscardWorktree {
+		return g.discardWorktree()
+	}
 	return shell.Judge(call, g.check)
 }
 
