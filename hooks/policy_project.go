@@ -10,7 +10,8 @@ const (
 
 // Patterns counts what each tool call may be matched against.
 func (p Policy) Patterns() int {
-	return len(p.Guards.Git.Protected) + len(p.Guards.Secrets.Paths) + len(p.Guards.Secrets.Allow) + len(p.Guards.Commands.Rules)
+	paths := len(p.Guards.Secrets.Paths) + len(p.Guards.Secrets.Allow)
+	return len(p.Guards.Git.Protected) + paths + len(p.Guards.Commands.Rules) + len(p.DeniedCommands)
 }
 
 // Tightened adds what a project's policy forbids, and takes nothing else from it.
@@ -20,6 +21,7 @@ func (p Policy) Tightened(project Policy) Policy {
 	own.Secrets.Paths = slices.Concat(own.Secrets.Paths, more.Secrets.Paths)
 	own.Commands.Rules = slices.Concat(own.Commands.Rules, more.Commands.Rules)
 	own.ReadFirst.Strict = own.ReadFirst.Strict || more.ReadFirst.Strict
+	p.DeniedCommands = slices.Concat(p.DeniedCommands, project.DeniedCommands)
 	p.ReadOnlyAgents = slices.Concat(p.ReadOnlyAgents, project.ReadOnlyAgents)
 	return p
 }

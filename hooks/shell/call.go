@@ -84,7 +84,7 @@ func (w *walker) run(words []Word, env []Assignment, f frame) {
 	case cmd.Is("trap") && len(cmd.Args) > 1:
 		w.runCode(cmd, cmd.Args[0], f.subshell())
 	case cmd.Is("source .") && len(cmd.Args) > 0:
-		w.runCode(cmd, w.content(cmd, cmd.Args[0]), f)
+		w.runScript(cmd, cmd.Args, f)
 	case cmd.Is("find fd fdfind"):
 		w.found(cmd, f)
 	case cmd.Is("git"):
@@ -127,11 +127,20 @@ func (w *walker) shell(cmd *Command, f frame) {
 		f.params = flags.From(2)
 		w.runCode(cmd, flags.Operands[0], f)
 	case flags.Has("-s") || len(flags.Operands) == 0:
-		f.in, f.params = Input{}, flags.Operands
+		cmd.readsCode = !Among(cmd.Name, "at batch")
+		f.in = Input{detached: true}
+		f.params = flags.Operands
 		w.runCode(cmd, w.content(cmd, Word{Text: "-"}), f)
 	default:
-		w.runCode(cmd, w.content(cmd, flags.Operands[0]), f)
+		w.runScript(cmd, flags.Operands, f)
 	}
+}
+
+// runScript walks the file that script starts with.
+func (w *walker) runScript(cmd *Command, script []Word, f frame) {
+	cmd.Script = script
+	cmd.readsCode = isStdin(script[0].Text)
+	w.runCode(cmd, w.content(cmd, script[0]), f)
 }
 
 func (w *walker) runCode(cmd *Command, code Word, f frame) {

@@ -43,7 +43,7 @@ func (w *walker) interpret(cmd *Command, f frame) {
 	}
 	cmd.Runs, cmd.Code = &code, oneliner.Parse(code.Text, cmd.Language()).WithArguments(Texts(argv))
 	f = f.subshell()
-	f.in = Input{}
+	f.in = Input{detached: true}
 	for _, effect := range cmd.Code.Effects() {
 		inner := f
 		if effect.Captured && !cmd.Code.Prints() {

@@ -216,13 +216,12 @@ func savedAs(cmd *Command) []Word {
 
 // content returns what a file holds, where this command line tells.
 func (w *walker) content(cmd *Command, file Word) Word {
-	isStdin := Among(file.Text, "- /dev/stdin /dev/fd/0")
 	switch {
 	case file.Pipe:
 		return Printed(file.From)
-	case isStdin && cmd.In.File == nil:
+	case isStdin(file.Text) && cmd.In.File == nil:
 		return cmd.Stdin()
-	case isStdin:
+	case isStdin(file.Text):
 		file = *cmd.In.File
 	}
 	if content, ok := w.written[cmd.fileKey(file)]; ok {

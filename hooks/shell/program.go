@@ -10,6 +10,9 @@ import (
 func commandOf(words []Word) *Command {
 	first := words[0]
 	cmd := &Command{Program: programName(first.Text), Args: words[1:]}
+	if !first.implied {
+		cmd.Name = first.Text
+	}
 	switch sub, dashed := strings.CutPrefix(cmd.Program, "git-"); {
 	case first.Text == Unknown && len(first.From) > 0 && !first.Pipe:
 		cmd.Runs = &first

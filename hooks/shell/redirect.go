@@ -27,7 +27,7 @@ func (w *walker) redirect(node *syntax.Redirect, f frame) frame {
 		}
 	case syntax.RdrIn, syntax.RdrInOut:
 		if target.Pipe {
-			f.in = Input{From: target.From}
+			f.in = Input{From: target.From, detached: true}
 			break
 		}
 		if descriptor != "" && descriptor != "0" {

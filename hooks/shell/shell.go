@@ -35,7 +35,9 @@ type Script struct {
 // Command is one run of a program.
 type Command struct {
 	Program   string // the base name; "" for a bare redirect or assignment
+	Name      string // the program as it was written; "" for a shell that is only implied, as by ssh
 	Args      []Word
+	Script    []Word // the file that a shell or source runs, and its arguments
 	Dir       string // absolute, or "" when unknown; follows cd and git -C
 	MeantDir  string // where a cd that failed was to lead
 	Env       []Assignment
@@ -51,6 +53,7 @@ type Command struct {
 
 	script    *Script
 	container *container
+	readsCode bool   // a shell that takes its commands from standard input
 	output    string // what it would print, if that goes anywhere but to the agent
 }
 
@@ -65,6 +68,8 @@ type Input struct {
 	From []*Command // the previous stage of a pipeline
 	File *Word
 	Text *Word // a heredoc or here-string
+
+	detached bool // it is not the line's own input, whatever else it is
 }
 
 // Sink is where standard output goes.

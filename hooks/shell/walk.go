@@ -106,6 +106,7 @@ func (w *walker) stmt(stmt *syntax.Stmt, f frame) {
 	defer w.carryOn(f)
 	if stmt.Background {
 		f = f.subshell()
+		f.in.detached = true
 	}
 	for _, redirect := range stmt.Redirs {
 		if f = w.redirect(redirect, f); !w.within(len(f.redirects), maxRedirects) {
@@ -191,7 +192,7 @@ func (w *walker) chain(node *syntax.BinaryCmd, f frame) {
 			stage.out = Output{Sink: Piped, writers: writers}
 		}
 		w.stmt(link, stage)
-		in = Input{From: *writers}
+		in = Input{From: *writers, detached: true}
 	}
 }
 

@@ -17,6 +17,8 @@ type Word struct {
 	Unset     bool       // it starts with a variable that nothing is seen to set
 	EndsUnset bool       // it ends with one
 	Pipe      bool       // it is <(...): a file name whose content is From's output
+
+	implied bool // the line does not spell it
 }
 
 // Known reports whether Text has no Unknown part.
@@ -86,4 +88,4 @@ func Words(texts ...string) []Word {
 	return words
 }
 
-func byShell(code Word) []Word { return append(Words("sh", "-c"), code) }
+func byShell(code Word) []Word { return []Word{{Text: "sh", implied: true}, {Text: "-c"}, code} }

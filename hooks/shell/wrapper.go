@@ -107,8 +107,8 @@ func (w *walker) unwrap(cmd *Command, f frame) bool {
 		words = byShell(join(slices.DeleteFunc(slices.Clone(words), func(key Word) bool { return Among(key.Text, "Enter C-m") }), " "))
 	case spec.joins && len(words) > 0 || len(code) > 0:
 		words = byShell(join(append(code, words...), " "))
-	case len(words) == 0 && (cmd.Is("ssh su") && (f.in.Text != nil || len(f.in.From) > 0) || cmd.Is("sudo") && flags.Has("-s -i")):
-		words = Words("sh")
+	case len(words) == 0 && (cmd.Is("ssh su") && (f.in.Text != nil || len(f.in.From) > 0) || cmd.Is("sudo doas") && flags.Has("-s -i")):
+		words = []Word{{Text: "sh", implied: true}}
 	}
 	if len(words) > 0 {
 		// A team's rule may name the wrapper, as in "kubectl exec".

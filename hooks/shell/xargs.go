@@ -40,7 +40,8 @@ func (w *walker) xargs(cmd *Command, f frame) bool {
 	if marker == "" && (flags.Has("-i --replace") || cmd.Is("parallel")) {
 		marker = "{}"
 	}
-	f.in, f.wrappers = Input{}, append(slices.Clip(f.wrappers), cmd)
+	f.in = Input{detached: true}
+	f.wrappers = append(slices.Clip(f.wrappers), cmd)
 	if marker == "" {
 		w.keep(items)
 		w.run(slices.Concat(words, items), cmd.Env, f)

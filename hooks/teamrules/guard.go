@@ -1,4 +1,4 @@
-// Package teamrules stops the commands that [[guards.commands.rules]] names.
+// Package teamrules stops the commands that [[guards.commands.rules]] or a deny rule of [permissions] names.
 package teamrules
 
 import (
@@ -12,7 +12,9 @@ import (
 )
 
 // Check judges a tool call.
-func Check(call *hooks.Call) []hooks.Verdict {
+func Check(call *hooks.Call) []hooks.Verdict { return append(checkRules(call), checkDenied(call)...) }
+
+func checkRules(call *hooks.Call) []hooks.Verdict {
 	rules := call.Policy.Guards.Commands.Rules
 	if len(rules) == 0 {
 		return nil

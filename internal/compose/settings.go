@@ -83,6 +83,20 @@ type Permission struct {
 	Private  bool
 }
 
+// DeniedCommand returns the pattern of a deny rule on commands, such as "git push *", or "" for any other rule.
+func (p Permission) DeniedCommand() string {
+	pattern, isCommand := strings.CutPrefix(p.Rule, "Bash(")
+	switch {
+	case p.Decision != "deny":
+		return ""
+	case p.Rule == "Bash":
+		return "*"
+	case isCommand:
+		return strings.TrimSpace(strings.TrimSuffix(pattern, ")"))
+	}
+	return ""
+}
+
 // CommandPrefix returns the literal words of a rule such as Bash(git push *), or nil for any other rule.
 func (p Permission) CommandPrefix() []string {
 	command, isCommand := strings.CutPrefix(strings.TrimSuffix(p.Rule, ")"), "Bash(")

@@ -4,8 +4,14 @@ import (
 	"slices"
 	"strings"
 
+	"playbook/internal/claim"
 	"playbook/internal/compose"
 )
+
+// GuardsEnforce reports whether the guards enforce a rule, so that it holds even where the harness cannot be given it.
+func (s *Setup) GuardsEnforce(permission compose.Permission) bool {
+	return permission.DeniedCommand() != "" && s.Wants(claim.Guards) && !s.Playbook.Disables("guard", "commands")
+}
 
 // CommandStops lists the rules with one of these decisions that name a command by its first words and may go into the file
 // at path. It reports the others, and says whether any that it lists is from an overlay.
@@ -16,7 +22,9 @@ func (s *Setup) CommandStops(path string, decisions ...string) (stops []compose.
 		case !slices.Contains(decisions, permission.Decision):
 			looser = append(looser, label)
 		case permission.CommandPrefix() == nil:
-			other = append(other, label)
+			if !s.GuardsEnforce(permission) {
+				other = append(other, label)
+			}
 		case !permission.Private || s.Admits(label, path):
 			stops, private = append(stops, permission), private || permission.Private
 		}

@@ -16,6 +16,9 @@ import (
 func (r *run) policy(parts []claim.Part) ([]byte, error) {
 	policy := r.Playbook.Policy()
 	policy.Guards.ReadFirst.Strict = policy.Guards.ReadFirst.Strict || r.Choices.ReadGuard
+	if slices.Contains(parts, claim.Permissions) {
+		policy.DeniedCommands = r.deniedCommands()
+	}
 	if r.Project != "" {
 		return r.projectPolicy(policy)
 	}
@@ -28,6 +31,17 @@ func (r *run) policy(parts []claim.Part) ([]byte, error) {
 		}
 	}
 	return encodePolicy(policy)
+}
+
+// deniedCommands keeps an overlay's rules out of a project's policy, which is committed.
+func (r *run) deniedCommands() (patterns []string) {
+	for _, permission := range r.Playbook.PermissionRules() {
+		pattern := permission.DeniedCommand()
+		if pattern != "" && (r.Project == "" || !permission.Private) {
+			patterns = append(patterns, pattern)
+		}
+	}
+	return patterns
 }
 
 func encodePolicy(policy hooks.Policy) ([]byte, error) {
@@ -48,7 +62,8 @@ func (r *run) projectPolicy(policy hooks.Policy) ([]byte, error) {
 	})
 	text, err := encodePolicy(policy.WithoutCommands())
 	if tooLarge := guardrun.CheckProjectPolicy(policy, int64(len(text))); tooLarge != nil {
-		return nil, fault.From(tooLarge).In(r.Playbook.Dir).Try("Shorten the lists under [guards] in playbook.toml, with wildcards.")
+		return nil, fault.From(tooLarge).In(r.Playbook.Dir).
+			Try("Shorten the lists under [guards] and [permissions] in playbook.toml, with wildcards.")
 	}
 	return text, err
 }
