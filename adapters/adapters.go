@@ -27,8 +27,8 @@ func All() []harness.Adapter {
 // Controls gathers the ways in which the guards could be switched off.
 func Controls() (all []hooks.Controls) {
 	for _, adapter := range All() {
-		if dialect, ok := adapter.(harness.Dialect); ok {
-			all = append(all, dialect.Controls())
+		if controlled, ok := adapter.(harness.Controlled); ok {
+			all = append(all, controlled.Controls())
 		}
 	}
 	return all

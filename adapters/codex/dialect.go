@@ -39,6 +39,7 @@ func (Adapter) Decode(payload []byte, m machine.Machine) (hooks.Event, harness.R
 	switch {
 	case p.ToolName == "Bash":
 		event.Action, event.Command = hooks.Shell, p.Input.Command
+		event.TypesUnseen = true // write_stdin fires no hook
 		if event.Moment == hooks.BeforeTool || strings.Contains(p.Response, "Success. Updated the following files") {
 			event.Edits = applypatch.InCommand(event.Command, shell.Context{Dir: event.Dir, Home: m.Home})
 		}

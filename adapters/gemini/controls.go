@@ -10,6 +10,7 @@ import (
 func (Adapter) Controls() hooks.Controls {
 	return hooks.Controls{
 		Settings:  []string{"settings.json"},
+		Programs:  "gemini gemini-cli",
 		Generated: []string{"policies/playbook.toml"},
 		Switches: func(_, text string) (count int) {
 			for _, rest := range strings.Split(text, `"hooksConfig":{`)[1:] {

@@ -69,14 +69,14 @@ func (Adapter) Decode(payload []byte, m machine.Machine) (hooks.Event, harness.R
 
 func (p *hookPayload) describeCall(event *hooks.Event, m machine.Machine) {
 	in := &p.Input
-	path := hookwire.Resolve(m, event.Dir, cmp.Or(in.FilePath, in.Dir))
+	path := toolPath(m, event.Dir, cmp.Or(in.FilePath, in.Dir))
 	switch p.ToolName {
 	case "run_shell_command":
 		event.Action, event.Command, event.Dir = hooks.Shell, in.Command, hookwire.Resolve(m, event.Dir, in.Dir)
 	case "read_file":
 		event.Action, event.Path = hooks.Read, path
 	case "grep_search":
-		event.Action, event.Path = hooks.Search, hookwire.Resolve(m, event.Dir, in.Dir)
+		event.Action, event.Path = hooks.Search, toolPath(m, event.Dir, in.Dir)
 		event.Query = hooks.Query{Pattern: in.Pattern, Glob: in.Glob, ShowsLines: !in.NamesOnly}
 	case "write_file":
 		event.Action, event.Edits = hooks.Edit, hookwire.Replacement(path, "", in.Content)

@@ -67,6 +67,7 @@ func (Adapter) Decode(payload []byte, m machine.Machine) (hooks.Event, harness.R
 		event.Action, event.Edits = hooks.Edit, applypatch.Parse(in.Patch, event.Dir)
 	case "task":
 		event.Action, event.Spawn = hooks.Spawn, hooks.SpawnRequest{AgentType: in.AgentType, Prompt: in.Prompt}
+		event.Spawn.Attached = mentionedFiles(m, event.Dir, in.Prompt)
 	}
 	if event.Action != hooks.Edit && p.Response.Output != "(no output)" {
 		event.Output = p.Response.Output

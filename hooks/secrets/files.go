@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"playbook/hooks"
 	"playbook/hooks/credential"
 	"playbook/hooks/repo"
 	"playbook/hooks/shell"
@@ -27,7 +28,14 @@ func (g *guard) file(path string) *leak {
 
 // mayHoldSecrets goes by the name alone.
 func (g *guard) mayHoldSecrets(path string) bool {
-	return (credential.SecretPath(path) || g.listed(g.call.Policy.Guards.Secrets.Paths, path)) && !g.isAllowed(path)
+	isKnown := credential.SecretPath(path) || g.isHarnessStore(path)
+	return (isKnown || g.listed(g.call.Policy.Guards.Secrets.Paths, path)) && !g.isAllowed(path)
+}
+
+func (g *guard) isHarnessStore(path string) bool {
+	return slices.ContainsFunc(g.call.AllControls(), func(harness hooks.Controls) bool {
+		return harness.HoldsSecrets != nil && harness.HoldsSecrets(g.call, path)
+	})
 }
 
 func (g *guard) isAllowed(path string) bool {

@@ -52,6 +52,10 @@ func Check(call *hooks.Call) []hooks.Verdict {
 		verdict = g.file(call.Path).shown()
 	case hooks.Search:
 		verdict = g.searchTool().shown()
+	case hooks.Spawn:
+		for _, path := range call.Spawn.Attached {
+			verdict = cmp.Or(verdict, g.file(path).shown())
+		}
 	case hooks.Edit:
 		verdict = g.checkEdits()
 	}

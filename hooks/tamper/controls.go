@@ -14,10 +14,7 @@ import (
 // controls joins those of all harnesses.
 func controls(call *hooks.Call) hooks.Controls {
 	return hooks.Once(call, func() (joined hooks.Controls) {
-		var all []hooks.Controls
-		if call.Controls != nil {
-			all = call.Controls()
-		}
+		all := call.AllControls()
 		for _, one := range all {
 			joined.Settings = append(joined.Settings, one.Settings...)
 			joined.Generated = append(joined.Generated, one.Generated...)

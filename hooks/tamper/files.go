@@ -68,6 +68,9 @@ func checkChanges(call *hooks.Call, cmd *shell.Command) *hooks.Verdict {
 		}
 		// What the command writes is at most what it spells out.
 		written := strings.Join(shell.Texts(cmd.Args), " ") + cmd.Stdin().Text
+		if cmd.Is("mv cp sponge tee") && cmd.In.Text == nil {
+			written += call.Command // An earlier command made the text, as in `jq ... > new && mv new FILE`.
+		}
 		if verdict := checkText(call, path, "", written); verdict != nil {
 			return verdict
 		}
@@ -123,7 +126,7 @@ func checkText(call *hooks.Call, path, before, after string) *hooks.Verdict {
 	switch {
 	case entries(after) < entries(before):
 		return ask("hook-entry", "Removing the guards' hook entry from "+path)
-	case gains("PLAYBOOK_GUARDS_OFF"), gains("CLAUDE_ALLOW_DANGEROUS"), gains(`"guard:`), gains("'guard:"),
+	case slices.ContainsFunc(hooks.SwitchVariables(), gains), gains(`"guard:`), gains("'guard:"),
 		switches(filepath.Base(path), after) > switches(filepath.Base(path), before):
 		return ask("guard-off", "Switching guards off in "+path)
 	case filepath.Base(path) == "config" && (gains("[playbook") || gains("protected=") || gains("check=") || gains("lint=")):

@@ -19,11 +19,18 @@ func Check(call *hooks.Call) []hooks.Verdict {
 		}
 	}
 	noHooks := false
+	var exported []shell.Assignment
 	return shell.Judge(call, func(cmd *shell.Command) *hooks.Verdict {
 		noHooks = noHooks || slices.ContainsFunc(cmd.Env, func(a shell.Assignment) bool {
 			return a.Name == "PLAYBOOK_NO_HOOKS" && a.Value.Text != "" && !shell.Among(strings.ToLower(a.Value.Text), "0 false")
 		})
-		return cmp.Or(checkPlaybook(call, cmd, noHooks), checkGitConfig(cmd), checkChanges(call, cmd))
+		if cmd.Is("export") {
+			exported = append(exported, cmd.Env...)
+		}
+		return cmp.Or(
+			checkInteractive(call, cmd), checkPlaybook(call, cmd, noHooks), checkHarness(call, cmd, exported),
+			checkGitConfig(cmd), checkChanges(call, cmd),
+		)
 	})
 }
 

@@ -11,10 +11,14 @@ import (
 type Dialect interface {
 	// GuardEntries lists the hook entries to register, one per event. They never depend on the policy.
 	GuardEntries() []GuardEntry
-	// Controls tells the tamper guard how the guards could be switched off here.
-	Controls() hooks.Controls
+	Controlled
 	// Decode reads one payload. The reply is nil for a payload that no guard cares about.
 	Decode(payload []byte, m machine.Machine) (hooks.Event, Reply, error)
+}
+
+// Controlled is an adapter whose harness has files or programs that can switch the guards off.
+type Controlled interface {
+	Controls() hooks.Controls
 }
 
 // Reply words an answer as the sender of the payload expects it.
