@@ -13,7 +13,12 @@ const envFile = "env.json"
 
 // Controls implements harness.Controlled.
 func (Adapter) Controls() hooks.Controls {
-	return hooks.Controls{Settings: []string{envFile}, Programs: "bb bb-app", TurnsOff: setsSwitch, HoldsSecrets: isEnvFile}
+	return hooks.Controls{
+		Settings:     []string{envFile},
+		Programs:     "bb bb-app",
+		TurnsOff:     setsSwitch,
+		HoldsSecrets: isEnvFile,
+	}
 }
 
 // setsSwitch recognises `bb-app env set NAME VALUE`.

@@ -12,7 +12,7 @@ func TestDecode(t *testing.T) {
 	const mention = `echo apply_patch '*** Begin Patch'`
 	review := hooks.SpawnRequest{AgentType: "playbook-reviewer", Prompt: "Review the diff"}
 	heredoc := []hooks.FileEdit{{Path: project + "/sub/heredoc.py", Whole: true, Hunks: []hooks.Hunk{{New: "z = 1\n"}}}}
-	dialecttest.Decodes(t, Adapter{}, map[string]hooks.Event{
+	events := map[string]hooks.Event{
 		"session-start":               {Moment: hooks.Start},
 		"permission-request":          {},
 		"pre-tool-use-bash":           {Moment: before, Action: hooks.Shell, Command: "echo hello"},
@@ -43,7 +43,12 @@ func TestDecode(t *testing.T) {
 		`{"hook_event_name":"PostToolUse","cwd":"` + project + `","tool_name":"mcp__a__b","tool_response":{"content":[{"type":"text","text":"hi"}]}}`: {
 			Moment: after, Output: "hi",
 		},
-	})
+	}
+	for payload, event := range events {
+		event.TypesUnseen = event.Action == hooks.Shell
+		events[payload] = event
+	}
+	dialecttest.Decodes(t, Adapter{}, events)
 }
 
 func FuzzDecode(f *testing.F) { dialecttest.Fuzz(f, Adapter{}) }

@@ -11,8 +11,9 @@ func (g *guard) discardWorktree() []hooks.Verdict {
 	if !g.worktreeHoldsWork() {
 		return nil
 	}
-	return []hooks.Verdict{*shell.Deny("worktree-remove", "Stopped discarding a worktree that may have uncommitted work,"+
-		" or commits that are on no other branch. Keep the worktree, or commit and merge its work before you remove it.")}
+	const message = "Stopped discarding a worktree that may have uncommitted work, or commits that are on no other" +
+		" branch. Keep the worktree, or commit and merge its work before you remove it."
+	return []hooks.Verdict{*shell.Deny("worktree-remove", message)}
 }
 
 func (g *guard) worktreeHoldsWork() bool {

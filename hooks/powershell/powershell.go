@@ -6,8 +6,8 @@ package powershell
 
 import (
 	"cmp"
-	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"playbook/hooks/shell"
 )
@@ -47,7 +47,10 @@ func (r *reader) takeThrough(end string) string {
 	return text
 }
 
-func (r *reader) next() string { return r.take(r.rest[:min(1, len(r.rest))]) }
+func (r *reader) next() string {
+	_, size := utf8.DecodeRuneInString(r.rest)
+	return r.take(r.rest[:size])
+}
 
 func (r *reader) isAt(chars string) bool { return r.rest != "" && strings.Contains(chars, r.rest[:1]) }
 
@@ -149,33 +152,4 @@ func (r *reader) command() string {
 		return simpleCommand(words)
 	}
 	return "{ " + simpleCommand(words) + "\n" + strings.Join(blocks, "\n") + "\n}"
-}
-
-func simpleCommand(words []string) string {
-	if len(words) == 0 {
-		return ":"
-	}
-	if shell.Among(strings.ToLower(words[0]), "rm remove-item") {
-		words = removal(words[1:])
-	}
-	// The empty quotes keep the shell from reading a keyword or an assignment.
-	return "''" + strings.Join(words, " ")
-}
-
-// removal spells Remove-Item as rm, which would read -Force as a cluster of options with -r among them.
-func removal(args []string) []string {
-	isNarrowed := func(arg string) bool { return shell.Among(strings.ToLower(arg), "-whatif -include -filter") }
-	if slices.ContainsFunc(args, isNarrowed) {
-		return []string{":"}
-	}
-	words := []string{"rm"}
-	for _, arg := range args {
-		switch {
-		case shell.Option{Name: strings.ToLower(arg)}.Is("-r[ecurse] -rf -fr"):
-			words = append(words, "-r")
-		case !strings.HasPrefix(arg, "-"):
-			words = append(words, arg)
-		}
-	}
-	return words
 }

@@ -127,7 +127,7 @@ func (w *walker) shell(cmd *Command, f frame) {
 		f.params = flags.From(2)
 		w.runCode(cmd, flags.Operands[0], f)
 	case flags.Has("-s") || len(flags.Operands) == 0:
-		cmd.readsCode = !Among(cmd.Name, "at batch")
+		cmd.readsCode = !Among(cmd.Name, "at batch") && !flags.Has("--command")
 		f.in = Input{detached: true}
 		f.params = flags.Operands
 		w.runCode(cmd, w.content(cmd, Word{Text: "-"}), f)

@@ -73,7 +73,7 @@ func (c *Command) opensShell() bool {
 	case "poetry", "pipenv", "hatch", "pixi", "devbox", "adb":
 		return len(flags.Operands) == 1 && flags.Operand(0) == "shell"
 	}
-	return false
+	return c.Language() == "python" && c.Runs != nil && strings.Contains(c.Runs.Text, "pty.spawn(")
 }
 
 // isGitHost reports whether ssh's destination is an account that answers with a greeting, and gives no shell.

@@ -29,7 +29,7 @@ func wrapperOf(program string) (wrapper, bool) {
 	case "command":
 		return wrapper{inert: "-v -V"}, true
 	case "builtin", "nohup", "setsid", "busybox", "unbuffer", "chronic", "noglob", "fakeroot", "cross-env", "pkexec", "shx", "gio", "wsl",
-		"and", "or", "ssh-agent", "torsocks", "proxychains", "proxychains4", "winpty", "xvfb-run", "run0":
+		"and", "or", "ssh-agent", "torsocks", "proxychains", "proxychains4", "winpty", "xvfb-run", "run0", "unshare":
 		return wrapper{}, true
 	case "exec", "nice", "ionice", "stdbuf", "caffeinate":
 		return wrapper{valued: "-a -n -c -o -e --adjustment"}, true
@@ -100,6 +100,8 @@ func (w *walker) unwrap(cmd *Command, f frame) bool {
 		flags.Operands = append(flags.Values("--entrypoint"), flags.Operands...)
 	}
 	words, env := assignments(flags.Operands, cmd.Env)
+	isFedShell := cmd.Is("ssh su") && (f.in.Text != nil || len(f.in.From) > 0)
+	isRootShell := cmd.Is("sudo doas") && flags.Has("-s -i --shell --login")
 	switch code := flags.Values(spec.code); {
 	case spec.each && len(words) > 0:
 		words = byShell(join(flags.Operands, "\n"))
@@ -107,7 +109,7 @@ func (w *walker) unwrap(cmd *Command, f frame) bool {
 		words = byShell(join(slices.DeleteFunc(slices.Clone(words), func(key Word) bool { return Among(key.Text, "Enter C-m") }), " "))
 	case spec.joins && len(words) > 0 || len(code) > 0:
 		words = byShell(join(append(code, words...), " "))
-	case len(words) == 0 && (cmd.Is("ssh su") && (f.in.Text != nil || len(f.in.From) > 0) || cmd.Is("sudo doas") && flags.Has("-s -i")):
+	case len(words) == 0 && (isFedShell || isRootShell):
 		words = []Word{{Text: "sh", implied: true}}
 	}
 	if len(words) > 0 {

@@ -66,12 +66,7 @@ func checkChanges(call *hooks.Call, cmd *shell.Command) *hooks.Verdict {
 		if !isConfiguration(call, path) || cmd.Is("touch chmod chown mkdir") {
 			continue
 		}
-		// What the command writes is at most what it spells out.
-		written := strings.Join(shell.Texts(cmd.Args), " ") + cmd.Stdin().Text
-		if cmd.Is("mv cp sponge tee") && cmd.In.Text == nil {
-			written += call.Command // An earlier command made the text, as in `jq ... > new && mv new FILE`.
-		}
-		if verdict := checkText(call, path, "", written); verdict != nil {
+		if verdict := checkText(call, path, "", mayWrite(call, cmd)); verdict != nil {
 			return verdict
 		}
 		if filepath.Ext(path) == ".json" && entries(repo.ReadSmall(path)) > entries(shell.Printed([]*shell.Command{cmd}).Text) {
@@ -79,6 +74,15 @@ func checkChanges(call *hooks.Call, cmd *shell.Command) *hooks.Verdict {
 		}
 	}
 	return nil
+}
+
+// mayWrite is the most that a command is seen to write: what it spells out.
+func mayWrite(call *hooks.Call, cmd *shell.Command) string {
+	text := strings.Join(shell.Texts(cmd.Args), " ") + cmd.Stdin().Text
+	if cmd.Is("mv cp sponge tee") && cmd.In.Text == nil {
+		return text + call.Command // An earlier command made the text, as in `jq ... > new && mv new FILE`.
+	}
+	return text
 }
 
 // checkPath judges a change to path, and for a removal also to what lies under it.

@@ -1,7 +1,9 @@
 package teamrules
 
 import (
+	"cmp"
 	"path"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -72,14 +74,22 @@ func (d denial) verdict() *hooks.Verdict {
 
 // spellings lists the lines that a rule might have for one command.
 func spellings(cmd *shell.Command) []string {
-	lines := withEachName(cmd.Name, cmd.Args)
+	lines := withEachName(located(cmd, cmd.Name), cmd.Args)
 	if _, subcommand, args := cmd.Git(); subcommand != "" {
 		lines = append(lines, withEachName("git", append(shell.Words(subcommand), args...))...)
 	}
 	if len(cmd.Script) > 0 {
-		lines = append(lines, withEachName(cmd.Script[0].Text, cmd.Script[1:])...)
+		lines = append(lines, withEachName(located(cmd, cmd.Script[0].Text), cmd.Script[1:])...)
 	}
 	return lines
+}
+
+// located puts the working folder before a relative path, so that a cd does not hide a script from a rule on its path.
+func located(cmd *shell.Command, program string) string {
+	if !strings.Contains(program, "/") {
+		return program
+	}
+	return cmp.Or(filepath.ToSlash(cmd.Path(shell.Word{Text: program})), program)
 }
 
 // withEachName spells a command with the program's path, and with each shorter end of that path.
