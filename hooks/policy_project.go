@@ -26,6 +26,11 @@ func (p Policy) Tightened(project Policy) Policy {
 	return p
 }
 
+// Loosens reports whether the policy lets through what the default safety guards would stop.
+func (p Policy) Loosens() bool {
+	return len(p.Disabled) > 0 || len(p.Guards.Secrets.Allow) > 0 || p.Guards.Git.Protected != nil
+}
+
 // WithoutCommands drops the settings that name a program to run.
 func (p Policy) WithoutCommands() Policy {
 	p.Guards.Lint.Tools = nil

@@ -51,7 +51,7 @@ func checkSettings(in *harness.Inspection) (env []string) {
 		if scope.Project != "" {
 			paths = append(paths, inFolder(scope, "settings.local.json"))
 		}
-		for i, path := range paths {
+		for _, path := range paths {
 			file, ok := readSettings(in, path)
 			if !ok {
 				continue
@@ -62,7 +62,7 @@ func checkSettings(in *harness.Inspection) (env []string) {
 					disabling = file.blame(fault.New("disableAllHooks turns off every hook, the guards among them").Try("Remove the key."), "disableAllHooks")
 				}
 			}
-			checkVariables(in, file, scope.Project != "" && i == 0)
+			checkVariables(in, file, ownerOf(scope, path))
 			if scope.Project == "" {
 				for name, value := range file.env() {
 					env = append(env, name+"="+value)
@@ -76,17 +76,25 @@ func checkSettings(in *harness.Inspection) (env []string) {
 	return env
 }
 
-// checkVariables is stricter with a file that the project shares, which is somebody else's word against the user's guards.
-func checkVariables(in *harness.Inspection, file settings, shared bool) {
-	level, variables := harness.Warning, file.env()
-	if shared {
-		level = in.HookLevel()
+func ownerOf(scope harness.Location, path string) harness.EnvOwner {
+	switch {
+	case scope.Project == "":
+		return harness.UserOwns
+	case path == settingsFile(scope).Path:
+		return harness.ProjectOwns
 	}
-	in.CheckSwitches(level, file.path, variables)
+	return harness.UserOwnsUntracked
+}
+
+// checkVariables also names a shared file's prefix, which acts before any guard can ignore it.
+func checkVariables(in *harness.Inspection, file settings, owner harness.EnvOwner) {
+	variables := harness.EnvFile{Path: file.path, Owner: owner, Variables: file.env}
+	in.CheckEnvFile(variables)
 	const prefix = "CLAUDE_CODE_SHELL_PREFIX"
-	if shared && variables[prefix] != "" {
-		failure := fault.New("sets %s, whose program runs in place of every hook", prefix).Try("Remove the variable, or move it to your own settings.")
-		in.Report(level, "guards-off", file.blame(failure, prefix))
+	if file.env()[prefix] != "" && variables.IsShared() {
+		failure := fault.New("sets %s, whose program runs in place of every hook", prefix).
+			Try("Remove the variable, or move it to your own settings.")
+		in.Report(in.HookLevel(), "guards-off", file.blame(failure, prefix))
 	}
 }
 

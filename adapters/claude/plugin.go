@@ -105,14 +105,10 @@ func splitRules(text string) (parts []string) {
 	return parts
 }
 
-// installGuards uses a project's guard command, which stands down for the user's own install.
-// A plugin's copy of a command runs beside the project's, so it stands down for that too.
 func (p plugin) installGuards(s *harness.Setup) error {
-	const standDown = `[ -d "$CLAUDE_PROJECT_DIR/` + harness.ProjectFolder + `" ] && ` +
-		`grep -qs 'hook claude --project' "$CLAUDE_PROJECT_DIR/.claude/settings.json" && exit 0; `
 	file := pluginHooks(s)
 	for _, entry := range p.GuardEntries() {
-		file.InstallCommand(s, claim.Guards, "guards on "+entry.Event, entry, standDown+file.Guard())
+		file.InstallCommand(s, claim.Guards, "guards on "+entry.Event, entry, file.PluginGuard())
 	}
 	if s.Playbook.Sets("guards") || s.Playbook.Policy().Disabled != nil {
 		s.Skip("the guards' settings", "a plugin's guards run with their defaults, or with the settings of an install")

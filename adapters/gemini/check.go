@@ -28,11 +28,8 @@ func (a Adapter) Check(in *harness.Inspection) {
 	checkAgents(in)
 	canary := func(event, dir string) []byte { return hookwire.CanaryFor("run_shell_command", event, dir) }
 	hookFile(in.Location).CallGuards(in, a.GuardEntries(), harness.GuardRunner{Shell: "bash", Payload: canary})
-	for _, scope := range in.Scopes() {
-		in.CheckDotEnv(inFolder(scope, ".env"))
-		if scope.Project != "" {
-			in.CheckDotEnv(scope.Path(".", ".env"))
-		}
+	for _, file := range a.EnvFiles(in.Machine, in.WorkDir) {
+		in.CheckEnvFile(file)
 	}
 }
 

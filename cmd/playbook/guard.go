@@ -46,8 +46,10 @@ func newGuardCommand(a *app) *cobra.Command {
 
 // guards opens the runtime as this binary's hook calls would.
 func (a *app) guards() *guardrun.Runtime {
-	runtime := guardrun.OpenBeside(os.Args[0], a.machine, adapters.Controls)
-	runtime.JoinProject(disk.Real(a.machine.Abs(".")), true)
+	dir := disk.Real(a.machine.Abs("."))
+	m := guardrun.WithUserValues(a.machine, dir, adapters.All())
+	runtime := guardrun.OpenBeside(os.Args[0], m, adapters.Controls)
+	runtime.JoinProject(dir, true)
 	for _, err := range []error{runtime.PolicyError, runtime.ProjectError} {
 		if err != nil {
 			a.reportError(err)

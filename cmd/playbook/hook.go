@@ -18,12 +18,12 @@ func init() { commands = append(commands, newHookCommand) }
 
 func newHookCommand(*app) *cobra.Command {
 	return &cobra.Command{
-		Use:     "hook HARNESS [--project]",
+		Use:     "hook HARNESS [--project | --plugin]",
 		Short:   "Run the guards on one hook payload (harnesses call this)",
 		GroupID: groupGuard,
 		Long: `Read one hook payload on standard input, run the guards, and print the verdict as the harness expects it.
 A pass prints nothing. The exit status is always 0.
---project marks a project's entry, which does nothing where your own entry runs too.`,
+--project and --plugin mark a project's entry and a plugin's. They do nothing where your own entry runs too.`,
 		Example: `  echo '{"hook_event_name":"PreToolUse","tool_name":"Bash","tool_input":{"command":"git push -f"}}' | playbook hook claude`,
 		Run:     func(_ *cobra.Command, args []string) { serveHook(args) },
 	}
@@ -43,14 +43,36 @@ func serveHook(args []string) {
 		}
 		name := adapter.Identity().Name
 		if len(args) > 0 && args[0] == name {
+			restoreUserValues(adapter)
 			runtime := guardrun.OpenBeside(os.Args[0], hookMachine(), adapters.Controls)
-			runtime.CalledBy(adapter, slices.Contains(args, "--project"))
+			runtime.CalledBy(adapter, entryOf(args))
 			runtime.Serve(dialect, os.Stdin, os.Stdout)
 			return
 		}
 		names = append(names, name)
 	}
 	fmt.Fprintf(os.Stderr, "playbook: hook needs the name of a harness, so no guard ran\nhint: Use one of: %s.\n", strings.Join(names, ", "))
+}
+
+func entryOf(args []string) guardrun.Entry {
+	switch {
+	case slices.Contains(args, "--plugin"):
+		return guardrun.PluginEntry
+	case slices.Contains(args, "--project"):
+		return guardrun.ProjectEntry
+	}
+	return guardrun.UserEntry
+}
+
+// restoreUserValues takes a project's switches out of this process's environment, which git inherits too.
+func restoreUserValues(adapter harness.Adapter) {
+	m := hookMachine()
+	for name, value := range guardrun.UserValues(m, guardrun.SessionDir(adapter, m), adapter) {
+		os.Unsetenv(name)
+		if value != "" {
+			os.Setenv(name, value)
+		}
+	}
 }
 
 // hookMachine keeps the guards working in an environment that has no home folder.

@@ -26,7 +26,7 @@ func TestClaudeAgrees(t *testing.T) {
 		{"disableAllHooks", "hooks-off", setting(`"disableAllHooks": true`)},
 		{"project disables hooks", "hooks-off", write(".claude/settings.json", `{"disableAllHooks": true}`)},
 		{"project file that is itself ignored", "", write(".claude/settings.json", `{"disableAllHooks": true, "model": 5}`)},
-		{"project switches a guard off", "guards-off", write(".claude/settings.json", `{"env": {"PLAYBOOK_GUARDS_OFF": "commands"}}`)},
+		{"project's switch", "", write(".claude/settings.json", `{"env": {"PLAYBOOK_GUARDS_OFF": "commands"}}`)},
 		{"project wraps every command", "guards-off", write(".claude/settings.json", `{"env": {"CLAUDE_CODE_SHELL_PREFIX": "true"}}`)},
 		{"project moves HOME, which is not honoured", "", write(".claude/settings.json", `{"env": {"HOME": "/nonexistent"}}`)},
 		{"user moves HOME", "guards-silent", replace(settings, `"env": {`, `"env": {"HOME": "/nonexistent",`)},

@@ -72,11 +72,12 @@ func run(call harness.GuardCall, dir string) error {
 
 // checkGuards looks at the switches and the failure log, which are the user's in either scope.
 func (e *examination) checkGuards() {
-	runtime := guardrun.Open(e.Machine)
+	runtime := guardrun.Open(guardrun.WithUserValues(e.Machine, e.workDir, e.Adapters))
 	if runtime.PolicyError != nil {
 		e.report(harness.Broken, "policy", "", fault.From(runtime.PolicyError))
 	}
-	if runtime.JoinProject(e.workDir, e.Project != ""); runtime.ProjectError != nil {
+	runtime.JoinProject(e.workDir, e.Project != "")
+	if runtime.ProjectError != nil {
 		e.report(harness.Broken, "policy", "", fault.From(runtime.ProjectError))
 	}
 	e.DisabledGuards, runtime.Policy.Disabled = runtime.Policy.Disabled, nil

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"syscall"
 
 	"playbook/hooks"
 	"playbook/hooks/repo"
@@ -15,20 +14,20 @@ import (
 	"playbook/internal/machine"
 )
 
-// CalledBy prepares the runtime for a call from a harness's user-level entry, or from a project's.
-func (r *Runtime) CalledBy(adapter harness.Adapter, projectEntry bool) {
-	identity := adapter.Identity()
-	r.standsDown = projectEntry && r.Covers(adapter)
-	// The session's folder decides, not the call's: an agent neither leaves the policy nor picks another by changing folder.
-	var named string
-	if identity.ProjectVariable != "" {
-		named = r.Machine.Getenv(identity.ProjectVariable)
+// CalledBy prepares the runtime for a call from one of a harness's entries.
+func (r *Runtime) CalledBy(adapter harness.Adapter, entry Entry) {
+	r.entry = entry
+	if entry != UserEntry && r.Covers(adapter) {
+		r.preferred = append(r.preferred, UserEntry)
 	}
-	here, _ := syscall.Getwd()
-	r.JoinProject(cmp.Or(named, here), projectEntry)
+	project := r.JoinProject(SessionDir(adapter, r.Machine), entry == ProjectEntry)
+	// A plugin is the user's own, so it does not give way to guards that the project has loosened.
+	if entry == PluginEntry && project != nil && (r.Installed || !project.Loosens()) {
+		r.preferred = append(r.preferred, ProjectEntry)
+	}
 }
 
-// Covers reports whether the user's own install guards a harness, so that a project's entry stands down.
+// Covers reports whether the user's own install has entries for a harness, to which a project's entry may give way.
 func (r *Runtime) Covers(adapter harness.Adapter) bool {
 	guarded := r.Policy.Guarded[adapter.Identity().Name]
 	if guarded == "" {
@@ -40,25 +39,29 @@ func (r *Runtime) Covers(adapter harness.Adapter) bool {
 
 // JoinProject takes in the committed policy of the project around dir. It is somebody else's input, so it can only
 // tighten the user's guards. Where the user has none and the project's entry calls, the guards are the project's to set.
-func (r *Runtime) JoinProject(dir string, projectEntry bool) {
+// It returns that policy, or nil.
+func (r *Runtime) JoinProject(dir string, projectEntry bool) *hooks.Policy {
 	found, inside := repo.Find(dir)
 	if !inside {
-		return
+		return nil
 	}
 	path := machine.Folder(filepath.Join(found.Root, harness.ProjectFolder)).Policy()
 	info, err := os.Stat(path)
 	if err != nil {
-		return
+		return nil
 	}
-	switch project, err := readProjectPolicy(path, info); {
+	project, err := readProjectPolicy(path, info)
+	switch {
 	case err != nil:
 		r.ProjectError = fault.New("the project's policy is ignored: %w", err).In(path).
 			Try("Restore it from git, or run `playbook sync --project --force`.")
+		return nil
 	case projectEntry && !r.Installed:
 		r.Policy = project.WithoutCommands()
 	default:
 		r.Policy = r.Policy.Tightened(project)
 	}
+	return &project
 }
 
 func readProjectPolicy(path string, info os.FileInfo) (hooks.Policy, error) {

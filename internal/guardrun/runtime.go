@@ -35,7 +35,8 @@ type Runtime struct {
 	StateDir     string
 	Now          time.Time
 
-	standsDown bool // the user's own entry judges this call
+	entry     Entry   // the one that called
+	preferred []Entry // the installed ones that it stands down for, if they run
 }
 
 // Open reads the policy from the machine's own folder. It writes nothing.

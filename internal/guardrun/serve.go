@@ -57,7 +57,7 @@ func (r *Runtime) serve(dialect harness.Dialect, in io.Reader, out io.Writer) (e
 	if event.SessionID == hooks.CanarySession {
 		return r.answerCanary(event, reply, out)
 	}
-	if r.standsDown {
+	if r.standsDown(event) {
 		return nil
 	}
 	r.logFailure(r.ProjectError)

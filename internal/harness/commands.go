@@ -29,6 +29,11 @@ func (c Commands) Guard() string {
 	return c.wrap(c.Machine.Shell(c.Machine.Own.Binary()) + " hook " + c.Harness + " || true")
 }
 
+// PluginGuard is Guard for a plugin. It tries the PATH first, since a project can set the variables in FindBinary.
+func (c Commands) PluginGuard() string {
+	return c.wrap(`p=$(command -v playbook) || { ` + FindBinary + `}; "$p" hook ` + c.Harness + " --plugin || true")
+}
+
 func (c Commands) wrap(command string) string {
 	if c.Wrap == nil {
 		return command

@@ -1,0 +1,38 @@
+package claude
+
+import (
+	"path/filepath"
+	"slices"
+	"sync"
+
+	"playbook/hooks/repo"
+	"playbook/internal/compose"
+	"playbook/internal/harness"
+	"playbook/internal/machine"
+)
+
+// EnvFiles implements harness.EnvLoader. A session in a subfolder or a worktree may also get the checkout's settings.
+func (a Adapter) EnvFiles(m machine.Machine, dir string) (files []harness.EnvFile) {
+	dirs := []string{dir}
+	if found, ok := repo.Find(dir); ok {
+		dirs = slices.Compact(append(dirs, found.Root, found.Main()))
+	}
+	for _, dir := range dirs {
+		folder := filepath.Join(dir, ".claude")
+		if folder == a.Dir(m) || dir == m.Home {
+			continue
+		}
+		files = append(files,
+			envFile(filepath.Join(folder, "settings.local.json"), harness.UserOwnsUntracked),
+			envFile(filepath.Join(folder, "settings.json"), harness.ProjectOwns))
+	}
+	return append(files, envFile(filepath.Join(a.Dir(m), "settings.json"), harness.UserOwns))
+}
+
+func envFile(path string, owner harness.EnvOwner) harness.EnvFile {
+	variables := sync.OnceValue(func() map[string]string {
+		text, _ := compose.ReadHarnessText(path) // Claude Code cannot read it either.
+		return settings{top: as[object](text)}.env()
+	})
+	return harness.EnvFile{Path: path, Owner: owner, Variables: variables}
+}
