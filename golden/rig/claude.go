@@ -7,7 +7,8 @@ type claude struct{}
 func (claude) Name() string { return "claude" }
 
 func (claude) launch(modelURL, prompt string) (args, env []string) {
-	return []string{"-p", prompt, "--allowedTools", "Bash,PowerShell,Read,Edit,Write,Agent,mcp__" + MCPName},
+	const tools = "Bash,PowerShell,Read,Edit,Write,Agent,ExitWorktree,mcp__" + MCPName
+	return []string{"-p", prompt, "--allowedTools", tools},
 		[]string{"ANTHROPIC_BASE_URL=" + modelURL, "ANTHROPIC_API_KEY=dummy", "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC=1"}
 }
 
