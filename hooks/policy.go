@@ -15,6 +15,8 @@ type Policy struct {
 	ReadOnlyAgents []string `json:"read_only_agents,omitempty"`
 	// DeniedCommands holds the patterns of the [permissions] deny rules on commands, such as "deploy prod *".
 	DeniedCommands []string `json:"denied_commands,omitempty"`
+	// Overlays is the folder of the user's private layers, which the agent's own environment may not lead to.
+	Overlays string `json:"overlays,omitempty"`
 	// Guarded holds the folder of each harness whose user-level settings call the guards.
 	Guarded map[string]string `json:"guarded,omitempty"`
 	// AlsoProtected holds a project's protected branches, which add to the user's list or to the default one.

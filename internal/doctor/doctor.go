@@ -87,7 +87,6 @@ func (e *examination) inspectHarnesses() {
 		group.Go(func() {
 			inspections[i] = e.inspect(adapter)
 			calls[i] = callGuards(inspections[i])
-			e.checkCover(adapter, inspections[i])
 		})
 	}
 	group.Wait()

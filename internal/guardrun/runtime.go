@@ -3,6 +3,7 @@ package guardrun
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -43,6 +44,7 @@ type Runtime struct {
 func Open(m machine.Machine) *Runtime {
 	r := &Runtime{Machine: m, Guards: guards.All(), Now: time.Now(), StateDir: m.Own.State()}
 	r.Policy, r.PolicyError = readPolicy(m.Own.Policy())
+	r.Machine.Overlay = cmp.Or(r.Policy.Overlays, m.Overlay)
 	r.Installed = !errors.Is(r.PolicyError, fs.ErrNotExist)
 	if !r.Installed {
 		r.PolicyError, r.StateDir = nil, tempStateDir(m.Own)

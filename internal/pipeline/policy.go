@@ -22,6 +22,7 @@ func (r *run) policy(parts []claim.Part) ([]byte, error) {
 	if r.Project != "" {
 		return r.projectPolicy(policy)
 	}
+	policy.Overlays = r.Choices.Overlays
 	if slices.Contains(parts, claim.Guards) {
 		policy.Guarded = map[string]string{}
 		for _, setup := range r.Setups {
