@@ -2,7 +2,6 @@ package claude
 
 import (
 	"path/filepath"
-	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -54,15 +53,7 @@ func inFolder(at harness.Location, name string) string { return at.Path(".claude
 func skillsDir(at harness.Location) string { return inFolder(at, "skills") }
 
 func agentFolder(at harness.Location) harness.AgentFolder {
-	return harness.AgentFolder{
-		Dir: inFolder(at, "agents"), Extension: ".md",
-		NameIn: harness.FrontmatterName, BuiltIn: isBuiltInAgent,
-	}
-}
-
-func isBuiltInAgent(name string) bool {
-	builtIn := []string{"claude", "claude-code-guide", "Explore", "general-purpose", "Plan", "statusline-setup"}
-	return slices.Contains(builtIn, name)
+	return harness.AgentFolder{Dir: inFolder(at, "agents"), Extension: ".md", NameIn: harness.FrontmatterName}
 }
 
 func settingsFile(at harness.Location) claim.Document {

@@ -43,7 +43,6 @@ func (p plugin) Offer() harness.Offer {
 		claim.Agents: func(s *harness.Setup) error {
 			folder := agentFolder(s.Location)
 			folder.Dir = filepath.Join(s.Project, "agents")
-			folder.BuiltIn = nil // A plugin's subagents have its name before theirs.
 			return folder.Install(s)
 		},
 		claim.Hooks:  func(s *harness.Setup) error { return pluginHooks(s).InstallHooks(s) },

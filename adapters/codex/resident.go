@@ -69,6 +69,9 @@ func readAgent(_ string, text []byte) (agent compose.Agent, markdown []byte, sta
 	if err != nil || agent.Description == "" || file.SandboxMode != "" && agent.Tools == nil {
 		stays = "a rules repo cannot express all of its settings"
 	}
+	if isBuiltInAgent(agent.Name) {
+		stays = "it replaces a built-in agent, which a rules repo's subagent does not"
+	}
 	header, _ := yaml.Marshal(struct { // Strings always encode.
 		Name        string `yaml:"name"`
 		Description string `yaml:"description"`

@@ -120,7 +120,7 @@ func TestLooseFrontmatterLoadsEverywhere(t *testing.T) {
 
 func TestABuiltInAgentIsNotReplaced(t *testing.T) {
 	t.Parallel()
-	for driver, name := range map[rig.Driver]string{rig.Claude: "Plan", rig.Codex: "worker", rig.Gemini: "generalist"} {
+	for driver, name := range map[rig.Driver]string{rig.Codex: "worker", rig.Gemini: "generalist"} {
 		t.Run(driver.Name(), func(t *testing.T) {
 			s := rig.NewSandbox(t)
 			rules := filepath.Join(s.Root, "rules")
