@@ -21,7 +21,6 @@ type app struct {
 	out      io.Writer
 	messages io.Writer
 	json     bool
-	actingAs int  // the user that root has become, if any
 	writing  bool // a run that changes files is under way, so an error says that it has not
 }
 

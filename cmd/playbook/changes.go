@@ -250,6 +250,11 @@ func (r runReport) nextSteps() (steps []string) {
 	if slices.ContainsFunc(r.Kept, func(kept plan.Kept) bool { return !kept.Fenced && !kept.Unsure }) {
 		steps = append(steps, "--force replaces what was kept, and uninstall puts it back.")
 	}
+	cameBack := slices.ContainsFunc(r.Changes, func(change plan.Change) bool { return change.CameBack })
+	if cameBack && r.pipeline.Project == "" {
+		steps = append(steps, "Some of what goes had been removed before, and had come back. If you want it, put it in an overlay: "+
+			r.show(filepath.Join(r.outcome.Choices.Overlays, "local.toml"))+".")
+	}
 	switch {
 	case r.DryRun && r.NeedsYes != nil:
 		steps = append(steps, "The new commit changes more than text, so it will need a yes: "+oneLine(strings.Join(r.NeedsYes, ", "))+".")

@@ -57,25 +57,11 @@ func (a *app) reportDiff(p *pipeline.Pipeline, request pipeline.Request, outcome
 		Files    []preview.File `json:"files"`
 		Unpinned string         `json:"unpinned,omitempty"`
 	}{newRunReport(p, request, outcome), []preview.File{}, outcome.Unpinned}
-	current := machine.Folder(disk.Real(string(outcome.Scope.Own))).Current()
-	for _, write := range outcome.Plan.Writes {
-		if write.Bookkeeping {
-			continue
-		}
-		result.Files = append(result.Files, preview.Nodes(result.show(write.Path), write.Before, write.After)...)
-		if write.NewMode && write.Before.Equal(write.After) {
-			result.Files = append(result.Files, preview.Mode(result.show(write.Path), write.Before, write.After))
-		}
-		// Links lead through this one, so another snapshot behind it changes what the harnesses read.
-		if write.Path == current && outcome.Old.Commit != "" && outcome.Tree.Commit != "" {
-			files, err := preview.Folders(result.show(current), write.Before.Target, outcome.Tree.Dir)
-			if err != nil {
-				return err
-			}
-			result.Files = append(result.Files, files...)
-		}
+	var err error
+	if result.Files, err = result.previews(); err != nil {
+		return err
 	}
-	err := a.report(result, func(w io.Writer) {
+	err = a.report(result, func(w io.Writer) {
 		for _, file := range result.Files {
 			a.printDiff(w, file.Diff)
 		}
@@ -104,6 +90,31 @@ func (a *app) reportDiff(p *pipeline.Pipeline, request pipeline.Request, outcome
 		return errFound
 	}
 	return err
+}
+
+// previews gives the diff of each file that the run would change.
+func (r runReport) previews() ([]preview.File, error) {
+	files := []preview.File{}
+	outcome := r.outcome
+	current := machine.Folder(disk.Real(string(outcome.Scope.Own))).Current()
+	for _, write := range outcome.Plan.Writes {
+		if write.Bookkeeping {
+			continue
+		}
+		files = append(files, preview.Nodes(r.show(write.Path), write.Before, write.After)...)
+		if write.NewMode && write.Before.Equal(write.After) {
+			files = append(files, preview.Mode(r.show(write.Path), write.Before, write.After))
+		}
+		// Links lead through this one, so another snapshot behind it changes what the harnesses read.
+		if write.Path == current && outcome.Old.Commit != "" && outcome.Tree.Commit != "" {
+			behind, err := preview.Folders(r.show(current), write.Before.Target, outcome.Tree.Dir)
+			if err != nil {
+				return nil, err
+			}
+			files = append(files, behind...)
+		}
+	}
+	return files, nil
 }
 
 func (a *app) printDiff(w io.Writer, diff string) {

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"io"
 	"os/exec"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -78,6 +79,7 @@ func (a *app) initRepo(dir string, fromHome bool) error {
 		if output, err := exec.Command("git", "init", "--quiet", dir).CombinedOutput(); err != nil {
 			result.Notes = append(result.Notes, oneLine(strings.TrimSpace(fmt.Sprintf("It is no git repository yet, since `git init` failed: %v %s", err, output))))
 		}
+		disk.HandOver(filepath.Join(dir, ".git"))
 	}
 	return a.report(result, func(w io.Writer) {
 		fmt.Fprintf(w, "Made a rules repo in %s from %s.\n", oneLine(a.machine.Tilde(dir)), result.origin)

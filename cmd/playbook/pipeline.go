@@ -34,7 +34,7 @@ func (a *app) pipeline(project bool) (p *pipeline.Pipeline, err error) {
 			return nil, err
 		}
 	}
-	p.Program, err = programPath()
+	p.Program, err = os.Executable()
 	return p, err
 }
 

@@ -119,6 +119,9 @@ func (a *app) agreeToRestore(o *runOptions, planned *pipeline.Restoration, files
 func afterRestore(done *pipeline.Restoration, project bool) []string {
 	flag := map[bool]string{true: " --project"}[project]
 	steps := []string{fmt.Sprintf("`playbook restore%s %s` undoes this.", flag, filepath.Base(done.Backup))}
+	if done.Unrecorded {
+		steps = append(steps, "This backup has no receipt. Any variables, servers and rules of another profile in it now count as yours: see the diff.")
+	}
 	if done.Installed {
 		// A plain sync would put playbook's entries beside the originals, and both would load.
 		sync := flag + map[bool]string{true: " --take-over"}[done.Originals]

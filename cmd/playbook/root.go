@@ -3,9 +3,7 @@ package main
 import (
 	"errors"
 	"fmt"
-	"io/fs"
 	"os"
-	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -47,10 +45,7 @@ func run(args []string) int {
 		if cmd.Annotations[worksWithoutHome] != "" {
 			return nil
 		}
-		if noHome != nil || !worksOnHome(cmd) {
-			return noHome
-		}
-		return a.actAsOwner()
+		return noHome
 	}
 	err := root.Execute()
 	switch {
@@ -61,15 +56,6 @@ func run(args []string) int {
 	}
 	a.reportError(err)
 	return exitTrouble
-}
-
-// worksOnHome reports whether a command may write to the user's own install.
-func worksOnHome(cmd *cobra.Command) bool {
-	if project, _ := cmd.Flags().GetBool("project"); project {
-		return false
-	}
-	name := strings.Fields(cmd.CommandPath() + " help")[1]
-	return cmd.GroupID == groupInstall || slices.Contains([]string{"automation", "doctor", "guard", "init"}, name)
 }
 
 func newRoot(a *app) *cobra.Command {
@@ -136,9 +122,6 @@ func (a *app) reportError(err error) {
 	fmt.Fprintln(a.messages, "playbook:", printable(failure.Error()))
 	if _, partial := errors.AsType[*apply.PartialError](err); a.writing && !partial {
 		failure.Hint = strings.TrimSpace(failure.Hint + " Nothing was changed.")
-	}
-	if a.actingAs != 0 && errors.Is(err, fs.ErrPermission) {
-		failure.Hint += fmt.Sprintf(" playbook ran as user %d, who owns the home folder, and not as root.", a.actingAs)
 	}
 	if failure.Hint != "" {
 		fmt.Fprintln(a.messages, "hint:", printable(failure.Hint))

@@ -87,16 +87,19 @@ func TestRootLeavesAUsersHomeTheirs(t *testing.T) {
 	owner := ordinaryUser()
 	h := newHome(t, owner)
 	url := h.commit("one")
-	owner.give(h.top)
 	h.user = nil
 	h.mustRun("install", "--from", url, "--harness", "claude,codex,gemini")
+	h.commit("two")
+	h.mustRun("sync", "--yes", "--force")
 	h.mustRun("guard", "off", "git")
+	h.mustRun("init", h.path("src/rules"))
 	tree.Must(filepath.Walk(h.dir, func(path string, info fs.FileInfo, err error) error {
 		if err == nil && int(info.Sys().(*syscall.Stat_t).Uid) != owner.id {
 			t.Errorf("%s is not the user's", path)
 		}
 		return err
 	}))
+	tree.Remove(h.path("src"))
 	h.user = owner
 	h.requireReversible()
 }

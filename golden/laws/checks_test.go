@@ -33,6 +33,11 @@ var emptyGroup = regexp.MustCompile(`\{\s*"hooks": ?\[\]\s*\}`)
 
 var privateText = regexp.MustCompile(`Private words|PRIVATE`)
 
+// isMadePrivate reports whether a file's mode differs only for the overlay's text that it holds.
+func isMadePrivate(theirs, now tree.Entry) bool {
+	return theirs.IsFile() && now.IsFile() && now.Mode() == theirs.Mode()&^0o077 && privateText.MatchString(now.Text)
+}
+
 // checkMinimal holds every file of the twin against the real one: playbook may only have inserted bytes.
 func (w *world) checkMinimal(before, after tree.Tree) {
 	twin := tree.Read(w.twin)
@@ -42,13 +47,10 @@ func (w *world) checkMinimal(before, after tree.Tree) {
 			continue // The names that the rules repo has too.
 		}
 		sameFolder := theirs.IsDir() && now.FileInfo != nil && now.IsDir() && before[name].Same(now)
-		// A file is private for as long as it holds an overlay's text.
-		private := theirs.IsFile() && now.IsFile() && now.Mode() == theirs.Mode()&^0o077
-		if holdsPrivate := privateText.MatchString(now.Text); holdsPrivate && !private && w.installed {
-			w.Fatalf("%s holds an overlay's text, and is %s", name, now.Kind())
-		}
 		switch {
-		case theirs.Kind() != now.Kind() && !sameFolder && (!private || !privateText.MatchString(now.Text)):
+		case w.installed && privateText.MatchString(now.Text) && now.Mode()&0o077 != 0:
+			w.Fatalf("%s holds an overlay's text, and is %s", name, now.Kind())
+		case theirs.Kind() != now.Kind() && !sameFolder && !isMadePrivate(theirs, now):
 			w.Fatalf("not minimal: %s was %s and is %s", name, theirs.Kind(), now.Kind())
 		case !theirs.IsFile():
 			if theirs.Text != now.Text {

@@ -21,7 +21,7 @@ func TestLawsOfATakeover(t *testing.T) {
 		w.mustRun("init", w.repo, "--from-home")
 		w.require("init leaves the home alone", tree.Touched(original, w.read()))
 
-		choices := []string{"personal", "--from", w.repo, "--harness", "claude,codex,bb"}
+		choices := []string{"personal", "--from", w.repo, "--harness", "claude,codex,bb,gemini,opencode"}
 		if w.oneIn(2, "installed first") {
 			w.mustRun(append([]string{"install"}, choices...)...)
 		}

@@ -2,6 +2,8 @@ package apply
 
 import (
 	"encoding/json"
+	"errors"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
@@ -96,7 +98,7 @@ func backUp(run Run) (string, error) {
 
 	path, staged := filepath.Join(run.Own.Backups(), manifest.Time.Format(stampLayout)), stagedName(run.Own.Backups())
 	if err = create(staged, folder, nil); err == nil {
-		if err = os.MkdirAll(run.Own.Backups(), 0o700); err == nil {
+		if err = makeFolder(run.Own.Backups(), 0o700); err == nil || errors.Is(err, fs.ErrExist) {
 			err = os.Rename(staged, path)
 		}
 	}

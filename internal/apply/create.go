@@ -40,11 +40,11 @@ func create(path string, node disk.Node, like *original) error {
 func createNew(path string, node disk.Node, like *original) error {
 	switch node.Type {
 	case disk.Link:
-		return os.Symlink(node.Target, path)
+		return makeLink(path, node.Target)
 	case disk.Program:
 		return linkOrCopy(node.Target, path)
 	case disk.Folder:
-		if err := os.Mkdir(path, node.Mode.Perm()|0o700); err != nil {
+		if err := makeFolder(path, node.Mode.Perm()|0o700); err != nil {
 			return err
 		}
 		for _, child := range node.Children {
@@ -57,6 +57,22 @@ func createNew(path string, node disk.Node, like *original) error {
 	return writeNew(path, bytes.NewReader(node.Content), node.Mode, like)
 }
 
+func makeLink(path, target string) error {
+	err := os.Symlink(target, path)
+	if err == nil {
+		disk.HandOver(path)
+	}
+	return err
+}
+
+func makeFolder(path string, mode fs.FileMode) error {
+	err := os.Mkdir(path, mode)
+	if err == nil {
+		disk.HandOver(path)
+	}
+	return err
+}
+
 func writeNew(path string, content io.Reader, mode fs.FileMode, like *original) error {
 	startMode := mode.Perm()
 	if like != nil {
@@ -67,6 +83,7 @@ func writeNew(path string, content io.Reader, mode fs.FileMode, like *original) 
 		return err
 	}
 	if like == nil {
+		disk.HandOver(path)
 		_, err = io.Copy(file, content)
 		return errors.Join(err, file.Close())
 	}
@@ -86,7 +103,7 @@ func writeNew(path string, content io.Reader, mode fs.FileMode, like *original) 
 }
 
 func giveTo(path string, uid, gid int) {
-	if uid != os.Getuid() || gid != os.Getgid() {
+	if uid != os.Getuid() || gid != os.Getgid() || uid == 0 {
 		_ = os.Lchown(path, uid, gid) // Only root may give a file away, and only root would otherwise take it.
 	}
 }
@@ -97,8 +114,11 @@ func linkOrCopy(from, to string) error {
 		return err
 	}
 	defer source.Close()
-	if err := os.Link(from, to); err == nil || errors.Is(err, fs.ErrExist) {
-		return err
+	// A hard link would stay root's.
+	if _, _, forAnother := disk.FolderOwner(to); !forAnother {
+		if err := os.Link(from, to); err == nil || errors.Is(err, fs.ErrExist) {
+			return err
+		}
 	}
 	if err := writeNew(to, source, 0o700, nil); err != nil {
 		return err

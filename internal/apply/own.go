@@ -78,7 +78,7 @@ func hideKept(own machine.Folder) error {
 	ignore := filepath.Join(own.Kept(), IgnoreName)
 	switch kept, _ := os.ReadDir(own.Kept()); {
 	case len(kept) > 0 && !disk.Exists(ignore):
-		return os.WriteFile(ignore, []byte("*\n"), 0o600)
+		return createNew(ignore, disk.NewFile([]byte("*\n"), 0o600), nil)
 	case len(kept) == 1:
 		return removeAll(ignore)
 	}

@@ -37,7 +37,7 @@ func (s *step) stage() (err error) {
 	switch {
 	case s.After.Type == disk.Absent || s.newLink():
 	case s.Bare():
-		err = os.Mkdir(s.Path, s.After.Mode)
+		err = makeFolder(s.Path, s.After.Mode)
 		if s.done = err == nil; errors.Is(err, fs.ErrExist) {
 			err = nil
 		}
@@ -77,7 +77,7 @@ func (s *step) commit() error {
 		return nil
 	}
 	if s.newLink() {
-		err := os.Symlink(s.After.Target, s.Path)
+		err := makeLink(s.Path, s.After.Target)
 		s.done = err == nil
 		return s.failure(err)
 	}

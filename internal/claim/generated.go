@@ -2,6 +2,7 @@ package claim
 
 import (
 	"bytes"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -48,7 +49,7 @@ func AuthorOf(name string, text []byte) Authorship {
 	case !found:
 		return ByUser
 	case !bytes.Contains(above, []byte(subagentMark)):
-		if strings.HasPrefix(name, "playbook") {
+		if isGeneratedName(name) {
 			return ByPlaybook
 		}
 		return ByUser
@@ -60,6 +61,13 @@ func AuthorOf(name string, text []byte) Authorship {
 		return Unedited
 	}
 	return ByUser
+}
+
+// isGeneratedName reports whether a name is one like playbook.rules or playbook-env.js.
+func isGeneratedName(name string) bool {
+	stem := strings.TrimSuffix(name, filepath.Ext(name))
+	part, forPart := strings.CutPrefix(stem, "playbook-")
+	return stem == "playbook" || forPart && slices.Contains(Parts(), Part(part))
 }
 
 // cutAfterHeading cuts a text below playbook's comment, which is its first line or the first of its frontmatter.

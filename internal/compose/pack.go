@@ -1,6 +1,7 @@
 package compose
 
 import (
+	"os"
 	"path/filepath"
 	"slices"
 
@@ -8,7 +9,12 @@ import (
 )
 
 // DeclaresRules reports whether a source says that it is a rules repo, by having a file that only playbook reads.
-func DeclaresRules(dir string) bool { return hasAny(dir, "playbook.toml", "profiles") }
+func DeclaresRules(dir string) bool { return hasAny(dir, "playbook.toml") || hasProfiles(dir) }
+
+func hasProfiles(dir string) bool {
+	info, err := os.Stat(filepath.Join(dir, "profiles"))
+	return err == nil && info.IsDir()
+}
 
 // HasPluginManifest reports whether a source is published as a plugin or a marketplace.
 func HasPluginManifest(dir string) bool {

@@ -24,6 +24,9 @@ func (e *examination) checkDrift() {
 			level, failure = harness.Broken, fault.New("%sinstalled, and gone since", what).Try("Run %s.", sync)
 		case drift.State == Edited:
 			failure = fault.New("%schanged since it was installed, so it gets no updates", what).Try("Move the change to the rules repo, then run %s.", force)
+		case drift.State == Left:
+			failure = fault.New("%sno longer in the rules repo, and left in place (%s)", what, drift.Detail).
+				Try("Delete it if you do not want it.")
 		case drift.State == Kept:
 			failure = fault.New("%snot installed (%s)", what, drift.Detail).Try("Move yours away and run %s, or leave the item out with `disable`.", sync)
 		case drift.Detail == staleBinary:

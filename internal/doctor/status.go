@@ -46,6 +46,7 @@ const (
 	Missing State = "missing" // installed, and gone since
 	Edited  State = "edited"  // installed, and changed since
 	Pending State = "pending" // the next sync changes it
+	Left    State = "left"    // no longer in the rules repo, and not removed since it may be the user's
 	Kept    State = "kept"    // never installed, since something of the user's is there
 )
 
@@ -169,6 +170,8 @@ func (s *Status) compare(next *plan.Plan, scope pipeline.Scope) {
 		drift := Drift{Origin: kept.Origin, State: Kept, Path: kept.Path, Detail: kept.Reason}
 		if kept.Edited {
 			drift.State, drift.Detail = Edited, ""
+		} else if kept.Unsure {
+			drift.State = Left
 		}
 		s.Drift = append(s.Drift, drift)
 	}

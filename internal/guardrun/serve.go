@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"playbook/hooks"
+	"playbook/internal/disk"
 	"playbook/internal/harness"
 	"playbook/internal/ledger"
 )
@@ -25,6 +26,7 @@ func (r *Runtime) Serve(dialect harness.Dialect, in io.Reader, out io.Writer) {
 	err := r.serve(dialect, in, out)
 	r.logFailure(r.PolicyError)
 	r.logFailure(err)
+	disk.HandOver(r.StateDir)
 }
 
 func (r *Runtime) serve(dialect harness.Dialect, in io.Reader, out io.Writer) (err error) {

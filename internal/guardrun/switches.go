@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"playbook/hooks"
+	"playbook/internal/disk"
 	"playbook/internal/fault"
 )
 
@@ -89,6 +90,7 @@ func (r *Runtime) readSwitch(name string) (until time.Time, off bool) {
 // SwitchOff turns a guard off for a time, or with zero until SwitchOn.
 func (r *Runtime) SwitchOff(name string, duration time.Duration) error {
 	r.claimStateDir()
+	defer disk.HandOver(r.StateDir)
 	value := forever
 	if duration > 0 {
 		value = r.Now.Add(duration).UTC().Format(time.RFC3339Nano)

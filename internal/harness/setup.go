@@ -71,6 +71,9 @@ type Note struct {
 	After []claim.Part `json:"-"`
 }
 
+// StartOver forgets the claims made so far, for another pass over the harnesses.
+func (s *Shared) StartOver() { s.blocks = nil }
+
 // Gather runs an adapter's installers.
 func Gather(adapter Adapter, at Location, shared *Shared) (*Setup, error) {
 	s, offer := &Setup{Shared: shared, Location: at, Identity: adapter.Identity()}, adapter.Offer()

@@ -125,6 +125,7 @@ func (r *run) planClaims(swapped map[string]bool) (err error) {
 }
 
 func (r *run) gather(shared *harness.Shared) error {
+	shared.StartOver()
 	r.Setups = nil
 	r.Notes = slices.Clone(r.taken)
 	for _, flaw := range r.flaws(shared.Parts) {

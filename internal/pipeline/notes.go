@@ -106,11 +106,22 @@ func (r *run) withChoicesInHint(err error) error {
 	if r.request.Ref != nil && r.Choices.Source.Ref != "" {
 		arguments += " --ref " + r.Machine.Shell(r.Choices.Source.Ref)
 	}
+	if r.request.Harnesses != nil && r.Choices.Harnesses != nil {
+		arguments += " --harness " + strings.Join(r.Choices.Harnesses, ",")
+	}
+	arguments += partsFlag("--only", r.request.Only) + partsFlag("--skip", r.request.Skip)
 	if !strings.Contains(arguments, "--project") {
 		arguments += r.scopeFlag()
 	}
 	failure.Hint = before + opening + arguments + "`" + after
 	return err
+}
+
+func partsFlag(flag string, parts []string) string {
+	if parts == nil {
+		return ""
+	}
+	return " " + flag + " " + strings.ReplaceAll(strings.Join(parts, ","), " ", "")
 }
 
 // noteUninstall names what an uninstall leaves on purpose.

@@ -1,6 +1,7 @@
 package pipeline
 
 import (
+	"bytes"
 	"fmt"
 	"path/filepath"
 	"slices"
@@ -27,10 +28,9 @@ func (r *run) ownerMarks() (claims []claim.Claim) {
 	if r.Scope.Own == r.defaultOwn() {
 		return nil
 	}
-	text := []byte(r.Machine.Tilde(string(r.Scope.Own)) + "\n")
 	for _, setup := range r.Setups {
-		if setup.Identity.Host == "" && disk.Exists(setup.Dir) || setup.Claims != nil {
-			c := claim.ForEntry("", filepath.Join(setup.Dir, ownerName), disk.NewFile(text, 0o666))
+		if setup.Claims != nil {
+			c := claim.ForEntry("", filepath.Join(setup.Dir, ownerName), r.ownerMark())
 			c.Owner = setup.Identity.Name
 			c.Force = true // The install that it names has let go of the folder.
 			claims = append(claims, c)
@@ -39,9 +39,26 @@ func (r *run) ownerMarks() (claims []claim.Claim) {
 	return claims
 }
 
+func (r *run) ownerMark() disk.Node {
+	return disk.NewFile([]byte(r.Machine.Tilde(string(r.Scope.Own))+"\n"), 0o666)
+}
+
+// lostOwnerMarks finds this install's marks, for an uninstall that has no receipt.
+func (r *run) lostOwnerMarks() (records []receipt.Record) {
+	mark := r.ownerMark()
+	for _, adapter := range r.Adapters {
+		slot := claim.Slot{Kind: claim.Entry, Path: filepath.Join(adapter.Dir(r.Machine), ownerName)}
+		if text, _ := disk.ReadFile(slot.Path); bytes.Equal(text, mark.Content) {
+			origin := claim.Origin{Owner: adapter.Identity().Name}
+			records = append(records, receipt.Record{Slot: slot, Origin: origin, Fingerprint: mark.Fingerprint()})
+		}
+	}
+	return records
+}
+
 // otherOwner finds the other install that has set up a harness in dir.
 func (r *run) otherOwner(harnessName, dir string) (owner machine.Folder, found bool) {
-	candidates := []machine.Folder{r.defaultOwn()}
+	candidates := []machine.Folder{r.defaultOwn(), machine.Folder(r.Machine.UsualOwn())}
 	if text, _ := disk.ReadFile(filepath.Join(dir, ownerName)); text != nil {
 		candidates = append(candidates, machine.Folder(r.Machine.Abs(strings.TrimSpace(string(text)))))
 	}

@@ -80,6 +80,7 @@ func (p *Pipeline) Run(request Request, report func(*Outcome) error) error {
 		return err
 	}
 	defer unlock()
+	defer disk.HandOver(scope.Own.Sources())
 	r.hadOwn = disk.Exists(string(scope.Own))
 	if err := r.loadReceipt(); err != nil {
 		return err

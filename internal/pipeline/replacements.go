@@ -1,7 +1,6 @@
 package pipeline
 
 import (
-	"cmp"
 	"encoding/json"
 	"path/filepath"
 	"slices"
@@ -12,7 +11,6 @@ import (
 	"playbook/internal/disk"
 	"playbook/internal/harness"
 	"playbook/internal/plan"
-	"playbook/internal/receipt"
 	"playbook/internal/scaffold"
 	"playbook/internal/source"
 )
@@ -64,8 +62,13 @@ func (r *run) inSameRepo() bool {
 }
 
 func (r *run) hasSameLayers() bool {
+	overlays := r.Old.CheckoutOverlays
+	if r.Old.Overlays == "" {
+		// The receipt is from before overlays were recorded, so those that init writes must be there.
+		overlays = []string{scaffold.HomeProfile + ".local.md", scaffold.HomeProfile + ".local.toml"}
+	}
 	gone := func(name string) bool { return !slices.Contains(r.Choices.CheckoutOverlays, name) }
-	return r.Choices.Profile == r.Old.Profile && !slices.ContainsFunc(r.Old.CheckoutOverlays, gone)
+	return r.Choices.Profile == r.Old.Profile && !slices.ContainsFunc(overlays, gone)
 }
 
 func (r *run) checkoutOverlays() (names []string) {
@@ -118,46 +121,4 @@ func hasEveryLine(rules, original string) bool {
 		}
 	}
 	return original != ""
-}
-
-// withReplacements fills in what replaced each original, for a takeover whose receipt does not say.
-func (r *run) withReplacements(evicted []receipt.Evicted) []receipt.Evicted {
-	if evicted == nil || r.Old.Source.Kind != source.Directory {
-		return evicted
-	}
-	originals, _ := scaffold.ReadOriginals(r.Old.Source.Location) // Without the list, they come back at uninstall.
-	evicted = slices.Clone(evicted)
-	for i := range evicted {
-		evicted[i].Pieces = slices.Clone(evicted[i].Pieces)
-		for _, item := range originals.Items {
-			if item.Harness == evicted[i].Owner && r.Machine.Abs(item.Path) == evicted[i].Path {
-				fillReplacement(&evicted[i], item)
-			}
-		}
-	}
-	return evicted
-}
-
-func fillReplacement(evicted *receipt.Evicted, item scaffold.Original) {
-	parts := map[string]claim.Part{"rules": claim.Rules, "skill": claim.Skills, "subagent": claim.Agents, "env": claim.Env}
-	kind, _, _ := strings.Cut(item.What, " ")
-	replacement := claim.Replacement{Part: cmp.Or(parts[kind], claim.Hooks), Name: item.Name}
-	if evicted.Kind == claim.Entry {
-		evicted.ReplacedBy = cmp.Or(evicted.ReplacedBy, replacement)
-	}
-	for i, piece := range evicted.Pieces {
-		if isCopyOf(item, piece) {
-			evicted.Pieces[i].ReplacedBy = cmp.Or(piece.ReplacedBy, replacement)
-		}
-	}
-}
-
-func isCopyOf(item scaffold.Original, piece receipt.Piece) bool {
-	switch {
-	case piece.Key == nil:
-		return item.What == "rules"
-	case piece.Shape == nil:
-		return item.What == "env "+piece.Key[len(piece.Key)-1]
-	}
-	return item.Digest == claim.ValueFingerprint(piece.Shape.Meaning(json.RawMessage(piece.Text)))
 }

@@ -21,8 +21,10 @@ type Restoration struct {
 	From      apply.Backup
 	Plan      *plan.Plan
 	Installed bool
-	Originals bool   // what a takeover had set aside comes back
-	Backup    string // of the state that it replaced
+	Originals bool // what a takeover had set aside comes back
+	// Unrecorded means that the backup does not say which of its files' settings were playbook's.
+	Unrecorded bool
+	Backup     string // of the state that it replaced
 }
 
 // Restore puts files back from a backup, once consent has returned no error.
@@ -48,6 +50,7 @@ func (p *Pipeline) Restore(request RestoreRequest, consent func(*Restoration) er
 	if earlier.Receipt, err = result.From.Receipt(scope.Store); err != nil {
 		return nil, err
 	}
+	result.Unrecorded = earlier.Receipt.Empty() && result.From.Dir != filepath.Join(scope.Own.Backups(), r.BackupNames()[0])
 	if result.Plan, err = plan.Rewind(r.planInput(), earlier); err != nil {
 		return nil, err
 	}

@@ -98,6 +98,9 @@ func (r *run) uninstallInput() plan.Input {
 		lost := claim.Slot{Kind: claim.Entry, Path: r.Scope.Generated.Rules()}
 		in.Receipt.Records = append(slices.Clone(in.Receipt.Records), receipt.Record{Slot: lost, Ours: true})
 	}
+	if !r.Old.Installed() && r.Project == "" {
+		in.Receipt.Records = slices.Concat(in.Receipt.Records, r.lostOwnerMarks())
+	}
 	if r.blocked == nil {
 		return in
 	}

@@ -117,8 +117,12 @@ func (p *planner) settleFolders() error {
 			}
 			continue
 		}
-		for dir := filepath.Dir(e.path); p.own(dir) && dir != p.StateDir; dir = filepath.Dir(dir) {
-			emptied[dir] = true
+		p.addOwnParents(emptied, e.path)
+	}
+	// An interrupted run may have removed a file of playbook's own, and not yet its folder.
+	for _, f := range p.files {
+		if f.whole && f.slots != nil && f.slots[0].Owner == "" && f.slots[0].want == nil {
+			p.addOwnParents(emptied, f.path)
 		}
 	}
 	maps.Copy(emptied, p.created)
@@ -134,6 +138,12 @@ func (p *planner) settleFolders() error {
 		p.plan.Receipt.Removed = slices.Sorted(maps.Keys(p.removed))
 	}
 	return nil
+}
+
+func (p *planner) addOwnParents(folders map[string]bool, path string) {
+	for dir := filepath.Dir(path); p.own(dir) && dir != p.StateDir; dir = filepath.Dir(dir) {
+		folders[dir] = true
+	}
 }
 
 func (p *planner) makeParents(path string) error {

@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"bytes"
 	"path/filepath"
 
 	"playbook/internal/claim"
@@ -40,11 +41,21 @@ func (w *wholeEntry) current() (string, error) {
 	}
 	node, err := w.draft.load(w.path)
 	if !w.own(w.path) {
-		author := claim.AuthorOf(filepath.Base(w.path), node.Content)
-		w.unedited = author == claim.Unedited
-		s.ours = w.unedited || author == claim.ByPlaybook || author == claim.Unsealed && !recorded
+		w.readAuthor(node.Content)
 	}
 	return node.Fingerprint(), err
+}
+
+// readAuthor decides by a file's heading whether it can only be playbook's.
+func (w *wholeEntry) readAuthor(text []byte) {
+	s := w.slot
+	name := filepath.Base(w.path)
+	author := claim.AuthorOf(name, text)
+	if author == claim.Unsealed && s.want != nil && bytes.Equal(claim.Seal(name, text), s.want.Node.Content) {
+		author = claim.Unedited
+	}
+	w.unedited = author == claim.Unedited
+	s.ours = s.stray || w.unedited || author == claim.ByPlaybook
 }
 
 // equivalent holds for the user's own copy of, or link to, what the claim's link leads to.

@@ -31,17 +31,18 @@ type fileID struct {
 type slot struct {
 	claim.Slot
 	claim.Origin
-	file     *file
-	want     *claim.Claim
-	claims   []*claim.Claim
-	records  []*receipt.Record
-	ours     bool
-	stray    bool   // found by looking, not named by a claim or a record
-	found    string // the fingerprint of what was there before the run
-	enclosed bool   // it is retired, and what is there is part of another slot
-	held     bool   // it is playbook's after the run
-	touched  bool
-	vacancy  string // see receipt.Record
+	file      *file
+	want      *claim.Claim
+	claims    []*claim.Claim
+	records   []*receipt.Record
+	ours      bool
+	stray     bool   // found by looking, not named by a claim or a record
+	found     string // the fingerprint of what was there before the run
+	enclosed  bool   // it is retired, and what is there is part of another slot
+	installed bool   // it is playbook's after the run
+	cameBack  bool   // it was retired, and is there again
+	touched   bool
+	vacancy   string // see receipt.Record
 }
 
 func (p *planner) gather() error {
@@ -81,8 +82,13 @@ func (p *planner) gather() error {
 			f.record = record
 		}
 	}
-	for i := range p.Places {
-		p.search(&p.Places[i])
+	// The folders come last, since what is found in the files has a say in what counts there.
+	for _, folders := range []bool{false, true} {
+		for i := range p.Places {
+			if folders == (p.Places[i].Kind == claim.Entry) {
+				p.search(&p.Places[i])
+			}
+		}
 	}
 	return nil
 }

@@ -23,7 +23,7 @@ func (p *planner) settleMode(f *file, e *entry) {
 		f.record.Mode = 0
 		return
 	}
-	private := slices.IndexFunc(f.slots, func(s *slot) bool { return s.held && s.want.Private })
+	private := slices.IndexFunc(f.slots, func(s *slot) bool { return s.installed && s.want.Private })
 	mode := e.after.Mode
 	switch {
 	case private >= 0 && !isPrivate(mode):

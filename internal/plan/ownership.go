@@ -121,7 +121,7 @@ func (p *planner) hold(s *slot, at holder, past receipt.Record, recorded bool) (
 		next.Origin = c.Origin
 		p.plan.Receipt.Records = append(p.plan.Receipt.Records, next)
 	}
-	s.held = true
+	s.installed = true
 	return p.ensureKept(next.Displaced.Name)
 }
 
@@ -134,14 +134,15 @@ func (s *slot) outdated(wanted string) bool {
 func (p *planner) release(s *slot, at holder, past receipt.Record) error {
 	found := s.found
 	if past.Inherited {
-		if found != "" {
+		if found != "" && past.Knows(found) {
 			p.keepUnsure(s.Origin, s.Path, "it was there before this install, so it may be yours")
+			p.plan.Receipt.Records = append(p.plan.Receipt.Records, past)
 		}
 		return nil
 	}
 	p.retire(s, past)
 	switch {
-	case found != "" && disk.Hash([]byte(found)) == past.Displaced.Fingerprint:
+	case past.Displaced.Is(found):
 		_, err := p.takeKept(past.Displaced.Name) // The user's version is back already.
 		return err
 	case found == "" || past.Knows(found) || found == staleProgram:
@@ -166,7 +167,7 @@ func (p *planner) release(s *slot, at holder, past receipt.Record) error {
 }
 
 func (p *planner) change(s *slot, verb Verb, saved string, do func() error) error {
-	change := Change{Origin: s.Origin, Verb: verb, Path: s.Path, Saved: saved}
+	change := Change{Origin: s.Origin, Verb: verb, Path: s.Path, Saved: saved, CameBack: s.cameBack && !s.ours}
 	if s.want != nil {
 		change.Link, change.Command = s.want.Node.Type == disk.Link, s.want.Command
 	} else if past, _ := s.history(); s.Kind == claim.Entry {

@@ -82,6 +82,8 @@ type Change struct {
 	Link    bool   `json:"link,omitempty"`
 	Command string `json:"command,omitempty"` // what an installed hook runs
 	Saved   string `json:"saved,omitempty"`   // where the user's version went
+	// CameBack marks the removal of something that playbook had removed before.
+	CameBack bool `json:"came_back,omitempty"`
 	// Incidental marks a change that only follows from others to the same file.
 	Incidental bool `json:"-"`
 }
@@ -99,15 +101,16 @@ type Kept struct {
 
 type planner struct {
 	Input
-	draft    draft
-	resolver disk.Resolver
-	paths    disk.Resolver // follows every link, also one that is evicted
-	files    []*file
-	byPath   map[fileID]*file
-	created  map[string]bool
-	removed  map[string]bool // created by one run, and removed by a later one
-	evicted  []receipt.Evicted
-	plan     Plan
+	draft      draft
+	resolver   disk.Resolver
+	paths      disk.Resolver // follows every link, also one that is evicted
+	files      []*file
+	byPath     map[fileID]*file
+	created    map[string]bool
+	removed    map[string]bool // created by one run, and removed by a later one
+	evicted    []receipt.Evicted
+	foundStray bool // the search has found something that nothing claims or records
+	plan       Plan
 }
 
 // Build plans a run.

@@ -11,7 +11,11 @@ import (
 )
 
 // What playbook removes can come back: an editor or a running harness writes its older copy of the file.
-// So the receipt keeps a retired record of it, and this file decides whose it is when it is found again.
+// So the receipt keeps a retired record of it. When the same value is found there again, it is playbook's if
+//   - it can only be playbook's, or
+//   - something that playbook wrote later is missing or has its earlier value, or
+//   - the file holds just the set of playbook's entries that it held at some earlier time.
+// Otherwise the user has added it to the present file, and it is theirs.
 
 // live reports whether the slot is installed, by the receipt.
 func (s *slot) live() bool {
@@ -64,12 +68,12 @@ func (p *planner) settleRetired(s *slot, at holder, past receipt.Record) error {
 	if s.enclosed {
 		s.found = ""
 	}
-	usersOwn := disk.Hash([]byte(s.found)) == past.Displaced.Fingerprint // what --force had displaced
-	known := s.found != "" && past.Knows(s.found) && !usersOwn
+	known := s.found != "" && past.Knows(s.found) && !past.Displaced.Is(s.found)
 	olderCopy := s.file.whole || s.file.olderCopy
 	if s.found != "" && (s.ours || known && olderCopy) {
-		p.welcomeBack(s)
+		p.reclaimContainers(s)
 		if s.want == nil {
+			s.cameBack = true
 			return p.release(s, at, past)
 		}
 		return p.hold(s, at, past, true)
@@ -81,7 +85,7 @@ func (p *planner) settleRetired(s *slot, at holder, past receipt.Record) error {
 			earlier.Succeed(past)
 		}
 		s.vacancy = ""
-		if err := p.hold(s, at, earlier, false); err != nil || s.held {
+		if err := p.hold(s, at, earlier, false); err != nil || s.installed {
 			return err
 		}
 	}
@@ -91,8 +95,8 @@ func (p *planner) settleRetired(s *slot, at holder, past receipt.Record) error {
 	return nil
 }
 
-// welcomeBack makes playbook's again what it had made to hold a slot: tables, the file and its folders.
-func (p *planner) welcomeBack(s *slot) {
+// reclaimContainers makes playbook's again what it had made to hold a slot: tables, the file and its folders.
+func (p *planner) reclaimContainers(s *slot) {
 	for i, container := range s.file.containers {
 		if hasPrefix(s.Key, container.Key) {
 			s.file.containers[i].Retired = false
@@ -109,31 +113,45 @@ func hasPrefix(key, prefix []string) bool {
 	return len(key) >= len(prefix) && slices.Equal(key[:len(prefix)], prefix)
 }
 
-// isOlderCopy reports whether a document with retired entries in it has gone back in time.
-// If it has not, the user has added them to the present file, and they are the user's.
-func (d *document) isOlderCopy() bool {
-	back := false
+// findRetired looks into each retired slot, and reports whether any has something in it.
+func (d *document) findRetired() (found bool) {
 	for _, s := range d.slots {
-		if s.records != nil && !s.live() {
-			s.found = d.peek(s)
-			s.enclosed = s.want == nil && s.found != "" && d.insideOurValue(s)
-			back = back || s.found != "" && !s.enclosed
+		if s.records == nil || s.live() {
+			continue
+		}
+		s.found = d.peek(s)
+		s.enclosed = s.want == nil && s.found != "" && d.insideOurValue(s)
+		if s.found != "" && !s.enclosed {
+			found = true
 		}
 	}
-	if !back {
-		return false
-	}
-	older := false
+	return found
+}
+
+// findLive looks into each slot that is installed.
+func (d *document) findLive() {
 	for _, s := range d.slots {
-		past, _ := s.history()
 		if s.live() {
 			s.found = d.peek(s)
-			older = older || s.found != past.Fingerprint
-		} else if past.Ours && s.found != "" {
-			older = true
 		}
 	}
-	return older || slices.Contains(d.record.Held, d.heldOnDisk())
+}
+
+// isOlderCopy judges by what findRetired and findLive have found.
+func (d *document) isOlderCopy() bool {
+	return slices.ContainsFunc(d.slots, (*slot).wentBack) || slices.Contains(d.record.History, d.entriesOnDisk())
+}
+
+// wentBack reports whether a slot is as it was before playbook last changed it. An edit of the user's is no sign of that.
+func (s *slot) wentBack() bool {
+	past, _ := s.history()
+	switch {
+	case !s.live():
+		return past.Ours && s.found != ""
+	case s.found == past.Fingerprint:
+		return false
+	}
+	return s.found == "" || past.Knows(s.found) || past.Displaced.Is(s.found)
 }
 
 // insideOurValue reports whether a slot lies in a larger value of playbook's, as a timeout does in a server.
@@ -172,12 +190,12 @@ func (d *document) peekArray(s *slot) (a *array, err error) {
 	return d.peeked[name], nil
 }
 
-// rememberHeld notes which of playbook's entries the document held before this run changed it.
-func (d *document) rememberHeld() {
+// rememberEntries notes which of playbook's entries the document held before this run changed it.
+func (d *document) rememberEntries() {
 	if !slices.ContainsFunc(d.slots, (*slot).live) {
 		return
 	}
-	d.record.Remember(d.heldOnDisk())
+	d.record.Remember(d.entriesOnDisk())
 	d.record.Remember(d.hashEntries(func(s *slot, past receipt.Record) string {
 		if !s.live() {
 			return ""
@@ -186,7 +204,7 @@ func (d *document) rememberHeld() {
 	}))
 }
 
-func (d *document) heldOnDisk() string {
+func (d *document) entriesOnDisk() string {
 	return d.hashEntries(func(s *slot, past receipt.Record) string {
 		if !past.Knows(s.found) {
 			return ""

@@ -52,16 +52,18 @@ func (p *planner) inherit(f *file, place *claim.Place) {
 	}
 }
 
-func (f *file) found(at claim.Slot, origin claim.Origin) {
+// markOurs notes something that a search has found.
+func (p *planner) markOurs(f *file, at claim.Slot, origin claim.Origin) {
 	s := f.slot(at, origin)
 	s.ours = true
 	s.stray = s.want == nil && s.records == nil
+	p.foundStray = p.foundStray || s.stray
 }
 
 func (p *planner) searchBlock(f *file, place *claim.Place) {
 	text, _ := p.draft.load(f.path)
 	if _, found, _ := p.Block.Get(text.Content); found {
-		f.found(claim.Slot{Kind: claim.Block, Path: place.Path}, claim.Origin{Owner: place.Owner, Label: "rules"})
+		p.markOurs(f, claim.Slot{Kind: claim.Block, Path: place.Path}, claim.Origin{Owner: place.Owner, Label: "rules"})
 	}
 }
 
@@ -81,7 +83,7 @@ func (p *planner) searchDocument(f *file, place *claim.Place) (marked bool) {
 	}
 	for _, found := range place.Elements(document) {
 		if place.Ours(found.ID) {
-			f.found(found, claim.Origin{Owner: place.Owner, Label: claim.Dotted(found.Key)})
+			p.markOurs(f, found, claim.Origin{Owner: place.Owner, Label: claim.Dotted(found.Key)})
 			marked = true
 		}
 	}
@@ -102,12 +104,13 @@ func (p *planner) searchFolder(place *claim.Place) {
 	slices.Sort(names)
 	for _, name := range names {
 		path := dir + string(filepath.Separator) + name
-		if p.byPath[fileID{path, true}] != nil || !p.isStray(path) {
+		givenBack := p.draft.entries[path] != nil && p.draft.entries[path].written
+		if p.byPath[fileID{path, true}] != nil || givenBack || !p.isStray(path) {
 			continue
 		}
 		at := claim.Slot{Kind: claim.Entry, Path: filepath.Join(place.Path, name)}
 		if f, _, _ := p.fileAt(at.Path, true, false); f != nil {
-			f.found(at, claim.Origin{Owner: place.Owner})
+			p.markOurs(f, at, claim.Origin{Owner: place.Owner})
 		}
 	}
 }
@@ -120,12 +123,17 @@ func (p *planner) isStray(path string) bool {
 		// Under another name it is the user's alias, which stays for as long as it leads somewhere.
 		return p.pointsAtUs(target) && (p.uninstalling() || filepath.Base(target) == name)
 	}
-	// With a receipt, each generated file has a record.
-	if p.Receipt.Installed() {
+	// While playbook is installed, each generated file has a record. Others may be another machine's, in shared dotfiles.
+	if p.Receipt.Installed() && !p.uninstalling() {
 		return false
 	}
 	text, _ := disk.ReadFile(path)
-	return claim.AuthorOf(name, text) != claim.ByUser
+	author := claim.AuthorOf(name, text)
+	if author == claim.Unsealed {
+		// The user may have made it their own, unless a whole install has been left behind with it.
+		return p.uninstalling() && !p.Receipt.Installed() && p.foundStray
+	}
+	return author != claim.ByUser
 }
 
 func (p *planner) pointsAtUs(target string) bool {

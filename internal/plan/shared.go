@@ -71,7 +71,7 @@ func (p *planner) failUnlessDormant(f *file, err error) error {
 func (p *planner) keepFileRecord(f *file) {
 	record := f.record
 	record.Path = f.shown
-	if record.Held != nil || record.Inherited || record.Mode != 0 {
+	if record.History != nil || record.Inherited || record.Mode != 0 {
 		p.plan.Receipt.Files = append(p.plan.Receipt.Files, record)
 	}
 }
@@ -145,7 +145,10 @@ func (p *planner) settleDocument(f *file, text []byte) ([]byte, error) {
 	if d.Document, err = edit.Parse(d.format, text); err != nil {
 		return text, p.failUnlessDormant(f, err)
 	}
-	f.olderCopy = d.isOlderCopy()
+	if d.findRetired() {
+		d.findLive()
+		f.olderCopy = d.isOlderCopy()
+	}
 	// One value may lie inside another, so what goes is settled before what comes.
 	var going, others []*slot
 	for _, s := range f.slots {
@@ -178,9 +181,9 @@ func (p *planner) settleDocument(f *file, text []byte) ([]byte, error) {
 	}
 	pruned := p.pruneContainers(d)
 	touched := slices.ContainsFunc(f.slots, func(s *slot) bool { return s.touched })
-	released := slices.ContainsFunc(f.slots, func(s *slot) bool { return s.live() && !s.held })
+	released := slices.ContainsFunc(f.slots, func(s *slot) bool { return s.live() && !s.installed && !s.records[0].Inherited })
 	if p.remembers() && (touched || released) {
-		d.rememberHeld()
+		d.rememberEntries()
 	}
 	if !pruned && !touched {
 		return text, nil

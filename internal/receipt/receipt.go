@@ -17,8 +17,8 @@ const Version = 1
 // maxEarlier bounds how many of a slot's earlier values are still recognised.
 const maxEarlier = 20
 
-// maxHeld bounds SharedFile.Held, to which a run adds one or two hashes.
-const maxHeld = 2 * maxEarlier
+// maxHistory bounds SharedFile.History, to which a run adds one or two hashes.
+const maxHistory = 2 * maxEarlier
 
 // Receipt is what one install put on disk. In memory its paths are absolute.
 type Receipt struct {
@@ -92,20 +92,20 @@ func (r Receipt) Live() []Record {
 // SharedFile is what playbook knows about a whole file that it shares with the user.
 type SharedFile struct {
 	Path string `json:"path"`
-	// Held has a hash of each set of playbook's entries that the file once held. It tells an older copy of the file
+	// History has a hash of each set of playbook's entries that the file once held. It tells an older copy of the file
 	// from a value that the user has added again.
-	Held []string `json:"held,omitempty"`
+	History []string `json:"history,omitempty"`
 	// Inherited means that the file held playbook's entries before this install.
 	Inherited bool `json:"inherited,omitempty"`
 	// Mode is what the file's mode was until it took private text.
 	Mode fs.FileMode `json:"mode,omitempty"`
 }
 
-// Remember adds a set of entries to Held.
-func (f *SharedFile) Remember(held string) {
-	if !slices.Contains(f.Held, held) {
-		all := append(slices.Clone(f.Held), held)
-		f.Held = all[max(0, len(all)-maxHeld):]
+// Remember adds a set of entries to History.
+func (f *SharedFile) Remember(entries string) {
+	if !slices.Contains(f.History, entries) {
+		all := append(slices.Clone(f.History), entries)
+		f.History = all[max(0, len(all)-maxHistory):]
 	}
 }
 
@@ -113,6 +113,11 @@ func (f *SharedFile) Remember(held string) {
 type Displaced struct {
 	Name        string `json:"name"` // in the kept folder
 	Fingerprint string `json:"is"`
+}
+
+// Is reports whether this is the version with a fingerprint.
+func (d Displaced) Is(fingerprint string) bool {
+	return fingerprint != "" && disk.Hash([]byte(fingerprint)) == d.Fingerprint
 }
 
 // Container is an object, table or array that playbook added to a document.
