@@ -38,7 +38,7 @@ type slot struct {
 	ours      bool
 	stray     bool   // found by looking, not named by a claim or a record
 	found     string // the fingerprint of what was there before the run
-	enclosed  bool   // it is retired, and what is there is part of another slot
+	enclosed  bool   // it is not claimed, and what is there is part of another slot
 	installed bool   // it is playbook's after the run
 	cameBack  bool   // it was retired, and is there again
 	touched   bool

@@ -56,6 +56,9 @@ func (p *planner) settleSlot(s *slot, at holder) error {
 	} else if err != nil {
 		return err
 	}
+	if s.enclosed && !p.verifying {
+		found = ""
+	}
 	s.found = found
 	past, recorded := s.history()
 	if p.verifying {

@@ -65,9 +65,6 @@ func (p *planner) keepRetired(s *slot) {
 
 // settleRetired settles a slot that playbook once wrote and has since cleared.
 func (p *planner) settleRetired(s *slot, at holder, past receipt.Record) error {
-	if s.enclosed {
-		s.found = ""
-	}
 	known := s.found != "" && past.Knows(s.found) && !past.Displaced.Is(s.found)
 	olderCopy := s.file.whole || s.file.olderCopy
 	if s.found != "" && (s.ours || known && olderCopy) {
@@ -120,7 +117,6 @@ func (d *document) findRetired() (found bool) {
 			continue
 		}
 		s.found = d.peek(s)
-		s.enclosed = s.want == nil && s.found != "" && d.insideOurValue(s)
 		if s.found != "" && !s.enclosed {
 			found = true
 		}
@@ -152,17 +148,6 @@ func (s *slot) wentBack() bool {
 		return false
 	}
 	return s.found == "" || past.Knows(s.found) || past.Displaced.Is(s.found)
-}
-
-// insideOurValue reports whether a slot lies in a larger value of playbook's, as a timeout does in a server.
-func (d *document) insideOurValue(inner *slot) bool {
-	return slices.ContainsFunc(d.slots, func(outer *slot) bool {
-		if outer == inner || outer.Kind != claim.Value || !hasPrefix(inner.Key, outer.Key) {
-			return false
-		}
-		past, recorded := outer.history()
-		return recorded && past.Knows(d.peek(outer))
-	})
 }
 
 // peek fingerprints what a slot holds, or returns "". Settling the slot reports any trouble.

@@ -145,6 +145,9 @@ func (p *planner) settleDocument(f *file, text []byte) ([]byte, error) {
 	if d.Document, err = edit.Parse(d.format, text); err != nil {
 		return text, p.failUnlessDormant(f, err)
 	}
+	for _, s := range f.slots {
+		s.enclosed = s.want == nil && s.Kind == claim.Value && d.insideOurValue(s)
+	}
 	if d.findRetired() {
 		d.findLive()
 		f.olderCopy = d.isOlderCopy()
@@ -189,6 +192,17 @@ func (p *planner) settleDocument(f *file, text []byte) ([]byte, error) {
 		return text, nil
 	}
 	return d.Bytes()
+}
+
+// insideOurValue reports whether a slot lies in a larger value of playbook's, as a timeout does in a server.
+func (d *document) insideOurValue(inner *slot) bool {
+	return slices.ContainsFunc(d.slots, func(outer *slot) bool {
+		if outer == inner || outer.Kind != claim.Value || !hasPrefix(inner.Key, outer.Key) {
+			return false
+		}
+		past, recorded := outer.history()
+		return recorded && past.Knows(d.peek(outer))
+	})
 }
 
 // value holds the value at one key.
