@@ -96,6 +96,17 @@ func madePrivate(by receipt.Receipt, path string) bool {
 	})
 }
 
+// stoodInForOriginal reports whether playbook's file at a path had taken the place of something of the user's.
+// A link that is there now is that original, and what it leads to was never part of the run.
+func (p *planner) stoodInForOriginal(then receipt.Receipt, path string) bool {
+	isHere := func(slot claim.Slot) bool {
+		entry, _ := p.resolver.Entry(slot.Path)
+		return slot.Kind == claim.Entry && entry == path
+	}
+	displaced := slices.ContainsFunc(then.Records, func(r receipt.Record) bool { return r.Displaced.Name != "" && isHere(r.Slot) })
+	return displaced || slices.ContainsFunc(then.Evicted, func(e receipt.Evicted) bool { return isHere(e.Slot) })
+}
+
 func (p *planner) rewind(shown string, earlier Earlier) error {
 	was := earlier.Nodes[shown]
 	path, err := p.resolver.Entry(shown)
@@ -110,7 +121,9 @@ func (p *planner) rewind(shown string, earlier Earlier) error {
 		return err
 	}
 	// A file that the user has since moved behind a link is restored there. An installer's link is replaced.
-	if target := disk.Real(path); was.Type == disk.File && now.Type == disk.Link && !p.pointsAtUs(now.Target) && p.Fence(target) == "" {
+	target := disk.Real(path)
+	movedBehindLink := was.Type == disk.File && now.Type == disk.Link && !p.stoodInForOriginal(earlier.Receipt, path)
+	if movedBehindLink && !p.pointsAtUs(now.Target) && p.Fence(target) == "" {
 		if behind, err := p.draft.load(target); err == nil && behind.Type == disk.File {
 			path, now = target, behind
 		}
