@@ -78,7 +78,7 @@ func (p *planner) settleRetired(s *slot, at holder, past receipt.Record) error {
 	if s.want != nil {
 		// The earlier values stay known, unless the user has made one of them their own.
 		var earlier receipt.Record
-		if !known {
+		if s.found == "" || !past.Knows(s.found) {
 			earlier.Succeed(past)
 		}
 		s.vacancy = ""

@@ -9,6 +9,7 @@ import (
 	"playbook/internal/disk"
 	"playbook/internal/edit"
 	"playbook/internal/fault"
+	"playbook/internal/receipt"
 )
 
 // settleShared settles a file that playbook shares with the user: a text with a block, or a document.
@@ -148,7 +149,8 @@ func (p *planner) settleDocument(f *file, text []byte) ([]byte, error) {
 	for _, s := range f.slots {
 		s.enclosed = s.want == nil && s.Kind == claim.Value && d.insideOurValue(s)
 	}
-	if d.findRetired() {
+	hadHoles := slices.ContainsFunc(f.containers, func(c receipt.Container) bool { return c.Retired && c.Holes > 0 })
+	if d.findRetired() || hadHoles {
 		d.findLive()
 		f.olderCopy = d.isOlderCopy()
 	}
