@@ -127,7 +127,7 @@ func (d *document) findRetired() (found bool) {
 // findLive looks into each slot that is installed.
 func (d *document) findLive() {
 	for _, s := range d.slots {
-		if s.live() {
+		if s.live() && !d.insideOurValue(s) {
 			s.found = d.peek(s)
 		}
 	}

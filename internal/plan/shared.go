@@ -147,7 +147,7 @@ func (p *planner) settleDocument(f *file, text []byte) ([]byte, error) {
 		return text, p.failUnlessDormant(f, err)
 	}
 	for _, s := range f.slots {
-		s.enclosed = s.want == nil && s.Kind == claim.Value && d.insideOurValue(s)
+		s.enclosed = s.want == nil && d.insideOurValue(s)
 	}
 	hadHoles := slices.ContainsFunc(f.containers, func(c receipt.Container) bool { return c.Retired && c.Holes > 0 })
 	if d.findRetired() || hadHoles {
@@ -198,13 +198,17 @@ func (p *planner) settleDocument(f *file, text []byte) ([]byte, error) {
 
 // insideOurValue reports whether a slot lies in a larger value of playbook's, as a timeout does in a server.
 func (d *document) insideOurValue(inner *slot) bool {
-	return slices.ContainsFunc(d.slots, func(outer *slot) bool {
-		if outer == inner || outer.Kind != claim.Value || !hasPrefix(inner.Key, outer.Key) {
-			return false
+	for length := 1; length < len(inner.Key); length++ {
+		outer := d.byAddress[claim.Slot{Kind: claim.Value, Key: inner.Key[:length]}.Address()]
+		if outer == nil {
+			continue
 		}
 		past, recorded := outer.history()
-		return recorded && past.Knows(d.peek(outer))
-	})
+		if recorded && past.Knows(d.peek(outer)) {
+			return true
+		}
+	}
+	return false
 }
 
 // value holds the value at one key.
