@@ -133,9 +133,16 @@ func (d *document) findLive() {
 	}
 }
 
-// isOlderCopy judges by what findRetired and findLive have found.
-func (d *document) isOlderCopy() bool {
-	return slices.ContainsFunc(d.slots, (*slot).wentBack) || slices.Contains(d.record.History, d.entriesOnDisk())
+// detectOlderCopy sets olderCopy, where something that playbook removed may be back: an entry, or an empty element.
+func (d *document) detectOlderCopy() {
+	entryIsBack := d.findRetired()
+	hadHoles := slices.ContainsFunc(d.containers, func(c receipt.Container) bool { return c.Retired && c.Holes > 0 })
+	if !entryIsBack && !hadHoles {
+		return
+	}
+	d.findLive()
+	seenBefore := entryIsBack && slices.Contains(d.record.History, d.entriesOnDisk())
+	d.olderCopy = seenBefore || slices.ContainsFunc(d.slots, (*slot).wentBack)
 }
 
 // wentBack reports whether a slot is as it was before playbook last changed it. An edit of the user's is no sign of that.

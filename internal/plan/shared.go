@@ -9,7 +9,6 @@ import (
 	"playbook/internal/disk"
 	"playbook/internal/edit"
 	"playbook/internal/fault"
-	"playbook/internal/receipt"
 )
 
 // settleShared settles a file that playbook shares with the user: a text with a block, or a document.
@@ -149,11 +148,7 @@ func (p *planner) settleDocument(f *file, text []byte) ([]byte, error) {
 	for _, s := range f.slots {
 		s.enclosed = s.want == nil && d.insideOurValue(s)
 	}
-	hadHoles := slices.ContainsFunc(f.containers, func(c receipt.Container) bool { return c.Retired && c.Holes > 0 })
-	if d.findRetired() || hadHoles {
-		d.findLive()
-		f.olderCopy = d.isOlderCopy()
-	}
+	d.detectOlderCopy()
 	// One value may lie inside another, so what goes is settled before what comes.
 	var going, others []*slot
 	for _, s := range f.slots {
