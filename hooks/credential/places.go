@@ -16,11 +16,14 @@ type place struct {
 
 // candidate is the value at a place.
 type candidate struct {
-	name    string // the pattern's first group, if it has two
-	value   string
-	quoted  bool
-	inProse bool // a word follows it
-	in      genre
+	name         string // the pattern's first group, if it has two
+	value        string
+	line         string
+	after        string // the rest of the line
+	quoted       bool
+	singleQuoted bool // alone, or as the end of a longer word
+	standsAlone  bool // it follows a space, without quotes
+	in           genre
 }
 
 var places = sync.OnceValue(func() []place {
@@ -29,6 +32,8 @@ var places = sync.OnceValue(func() []place {
 		arguments = `\b(?:[^|;&\n]|\\\r?\n)*?[\s"',]`
 		gap       = `["',\s]*\s`
 		names     = "pass|pw|secret|token|key|auth|cred|_pat|-pat|bearer"
+		clients   = "curl|http |https |xh "
+		user      = `(?:-[a-zA-Z]*[uU]|--user|--proxy-user|-a|--auth)[=\s"',]*`
 	)
 	at := func(kind, hints, pattern string, accepts func(candidate) bool) place {
 		return place{kind, hints, regexp.MustCompile(pattern), accepts}
@@ -38,7 +43,10 @@ var places = sync.OnceValue(func() []place {
 		return at("password in a command", programs, pattern, isUsersPassword)
 	}
 	return []place{
-		option("curl|http |https |xh ", `(?:-[a-zA-Z]*[uU]|--user|--proxy-user|-a|--auth)[=\s"',]*([^\s:"'/]+):`+value),
+		option(clients, user+`([^\s:"'/]+):`+value),
+		// Inside quotes, a password may hold what would else end the command.
+		option(clients, user+`'([^\s:"'/]+):([^\s"']+)'`),
+		option(clients, user+`"([^\s:"'/]+):([^\s"']+)"`),
 		at("password in a command", "mysql|mariadb|7z|unrar",
 			`\b(?:mysql\w*|mariadb|7z|unrar)`+arguments+`-p`+value, isAttachedPassword),
 		option("sshpass", `-p\s*`+value),
@@ -53,7 +61,7 @@ var places = sync.OnceValue(func() []place {
 		at("password", "identified by|with password", `(?i)(?:identified by|with password) ('[^'\n]*')`, isPassword),
 		at("password", "login ", `^\s*machine \S+ login \S+ password (\S+)`, isPassword),
 		at("password", "auth", `(?:auth ?= ?|BasicAuth)\(["'][^"']+["'], ?("[^"]*"|'[^']*')\)`, isPassword),
-		at("password in a URL", "://", `://([^\s"'/:@]*):([^\s"'/@]+)@[\w\[]`, isUsersPassword),
+		at("password in a URL", "://", `://([^\s"'/:@]*):([^\s"'/]+)@[\w\[]`, isUsersPassword),
 		at("secret in an option", names, `(?:^|[\s"'\[])--?([a-zA-Z][\w-]+)(?:=|["'], ?| +)`+value, isOption),
 		at("secret in a header", "authorization",
 			`(?i)authorization["']?: ?["']?(?:bearer|basic|token|bot) `+value, isToken),
@@ -71,33 +79,47 @@ var places = sync.OnceValue(func() []place {
 
 // literalsIn returns the secrets at the places of one line.
 func literalsIn(line string, in genre) (matches []Match) {
+	if in == source && isComment(line) {
+		in = document
+	}
 	lower := strings.ToLower(line)
 	for _, place := range places() {
 		if !containsAny(lower, place.hints) {
 			continue
 		}
 		for _, groups := range place.pattern.FindAllStringSubmatchIndex(line, -1) {
-			match := Match{Kind: place.kind, Start: groups[len(groups)-2], End: groups[len(groups)-1]}
-			found := candidate{in: in, quoted: line[match.Start] == '"' || line[match.Start] == '\''}
-			if found.quoted && match.End-match.Start > 1 {
-				match.Start++
-				match.End--
-			}
-			found.value = line[match.Start:match.End]
-			after := line[match.End:]
-			found.inProse = len(after) > 1 && after[0] == ' ' && isLetter(after[1])
-			if place.pattern.NumSubexp() > 1 {
-				found.name = line[groups[2]:groups[3]]
-			}
-			if in == source && isComment(line) {
-				found.in = document
-			}
-			if isLiteral(found.value) && place.accepts(found) {
-				matches = append(matches, match)
+			found, start := candidateAt(line, groups, in)
+			if isLiteral(found) && place.accepts(found) && !isLocalDefault(found) {
+				matches = append(matches, Match{Kind: place.kind, Start: start, End: start + len(found.value)})
 			}
 		}
 	}
 	return matches
+}
+
+// candidateAt reads the groups of a place's pattern, and returns where the value starts inside its quotes.
+func candidateAt(line string, groups []int, in genre) (found candidate, start int) {
+	start = groups[len(groups)-2]
+	end := groups[len(groups)-1]
+	quoted := end-start > 1 && (line[start] == '"' || line[start] == '\'')
+	if quoted {
+		start++
+		end--
+	}
+	found = candidate{
+		value:        line[start:end],
+		line:         line,
+		after:        line[end:],
+		quoted:       quoted,
+		singleQuoted: strings.HasPrefix(line[end:], "'"),
+		standsAlone:  strings.HasSuffix(line[:start], " "),
+		in:           in,
+	}
+	hasName := len(groups) > 4
+	if hasName {
+		found.name = line[groups[2]:groups[3]]
+	}
+	return found, start
 }
 
 func isComment(line string) bool {

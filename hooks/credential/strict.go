@@ -15,9 +15,13 @@ type genre int
 
 const (
 	setting  genre = iota // a command or a value that is in use
+	personal              // any file of the user's own, where even a stock value may be real
 	source                // a script, or its configuration
 	document              // prose, a test or a sample
 )
+
+// hasExamples reports whether a stock value, such as mypassword, may be made up.
+func (g genre) hasExamples() bool { return g == source || g == document }
 
 // FindInSetting is the strict scan of a command, a list of arguments or a NAME="value".
 func FindInSetting(text string) []Match { return findStrictly(text, setting) }
@@ -26,16 +30,27 @@ func FindInSetting(text string) []Match { return findStrictly(text, setting) }
 // Like Find, it leaves out placeholders and marked fixtures.
 func FindInFile(name, text string) []Match { return findStrictly(text, genreOf(name)) }
 
+// FindInPersonalFile is the strict scan of a file that was not written for others. It takes nothing for an example.
+func FindInPersonalFile(text string) []Match { return findStrictly(text, personal) }
+
+var (
+	documentExtensions = []string{".md", ".mdx", ".mdc", ".rst", ".adoc", ".html", ".csv"}
+	sampleFolders      = []string{
+		"test", "tests", "testdata", "fixtures", "evals", "examples", "samples", "templates", "references",
+	}
+	testFileMarks = []string{".test.", ".spec.", "_test.", "/test_"}
+)
+
 func genreOf(name string) genre {
-	if oneOf(strings.ToLower(path.Ext(name)), ".md|.mdx|.mdc|.rst|.adoc|.html|.csv") {
+	if slices.Contains(documentExtensions, strings.ToLower(path.Ext(name))) {
 		return document
 	}
 	// The top folder is left out, since a skill may be called "test", and so is a script called test.sh.
 	inside := name[strings.IndexByte(name, '/')+1:]
 	isSample := slices.ContainsFunc(nameWords(path.Dir(inside)), func(word string) bool {
-		return oneOf(word, "test|tests|testdata|fixtures|evals|examples|samples|templates|references")
+		return slices.Contains(sampleFolders, word)
 	})
-	isTest := containsAny("/"+path.Base(name), ".test.|.spec.|_test.|/test_")
+	isTest := containsOneOf("/"+path.Base(name), testFileMarks)
 	if isSample || isTest || isTemplateName(path.Base(name)) {
 		return document
 	}

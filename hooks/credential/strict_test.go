@@ -45,7 +45,7 @@ func TestStrictScanHidesASecretInEveryGenre(t *testing.T) {
 	} {
 		text := "first\n" + strings.NewReplacer("WEAK", "hunter2", "STRONG", generated).Replace(line)
 		want := "first\n" + strings.NewReplacer("WEAK", "***", "STRONG", "***").Replace(line)
-		for _, in := range []genre{setting, source, document} {
+		for _, in := range []genre{setting, personal, source, document} {
 			matches := findStrictly(text, in)
 			if got := Hide(text, matches); got != want {
 				t.Errorf("genre %d: got %q, want %q", in, got, want)
@@ -77,8 +77,15 @@ func TestStrictScanPassesWhatHoldsNoSecret(t *testing.T) {
 		"https://github.com/acme/hooks/commit/8f14e45fceea167a5a36dedd4bea2543a1f0c9d2",
 		"https://api.telegram.org/bot$TOKEN/sendMessage",
 		"PGPASSWORD=hunter2 psql # secret-ok",
+		`sh -c "mysql -p'$DB_PASS' && PGPASSWORD='$password' psql"`,
+		`login --password $pw2 --token $oauth2Token --secret %SECRET2% --api-key @/run/key1`,
+		"login --password --verbose2 --token <token2> --secret ./s3 --api-key [KEY1]",
+		`query("password = :password", token=".data.token")`,
+		"server postgresql://postgres:postgres@localhost/dev amqp://guest:guest@127.0.0.1:5672",
+		"server mysql://shop:shop@[::1]/shop",
+		"server --host localhost --password postgres",
 	} {
-		for _, in := range []genre{setting, source, document} {
+		for _, in := range []genre{setting, personal, source, document} {
 			if matches := findStrictly(line, in); matches != nil {
 				t.Errorf("genre %d: %s", in, Hide(line, matches))
 			}
@@ -95,6 +102,36 @@ func TestAStockPasswordIsAnExampleOnlyInADocument(t *testing.T) {
 			if got := FindInFile(name, line) != nil; got != found {
 				t.Errorf("%q in %s: found is %v", line, name, got)
 			}
+		}
+	}
+}
+
+func TestAPasswordMayHoldAnyPunctuationOrWord(t *testing.T) {
+	passwords := []string{"Fastest9Horse", "Test9Horse", "Hammock9Horse", "Mockingbird7", "$ecret99", "@dministrator"}
+	for _, mark := range "$%<{[(*/~.-@=^?:!#&;|+" {
+		passwords = append(passwords, string(mark)+"Xk29fLmq7")
+	}
+	for _, line := range []string{"curl -u 'admin:***' ci", "mysql -p'***'", "PGPASSWORD='***'", "db --password '***'"} {
+		for _, password := range passwords {
+			text := strings.Replace(line, "***", password, 1)
+			for _, in := range []genre{setting, personal, source, document} {
+				if got := Hide(text, findStrictly(text, in)); got != line {
+					t.Errorf("genre %d: got %q, want %q", in, got, line)
+				}
+			}
+		}
+	}
+}
+
+func TestADefaultPasswordCountsAwayFromLoopback(t *testing.T) {
+	for _, line := range []string{
+		"server postgres://postgres:postgres@db.acme.io/shop --listen localhost",
+		"server postgres://postgres:postgres@localhost.acme.io/shop",
+		"server postgres://postgres:hunter2@localhost/shop",
+		"server --host db --password postgres",
+	} {
+		if FindInSetting(line) == nil {
+			t.Errorf("passed: %s", line)
 		}
 	}
 }

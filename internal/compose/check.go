@@ -170,6 +170,8 @@ func globEscape(path string) string {
 
 func checkServer(name string, server Server, in Input) (field string, failure *fault.Error) {
 	const byName = `Pass it by name: env = { NAME = "${NAME}" }, or bearer_token_env = "NAME" for a url.`
+	const throughShell = `Pass it by name: env = { NAME = "${NAME}" }. If the server takes it only as an argument, ` +
+		`add command = "sh" and args = ["-c", 'exec SERVER "$NAME"'].`
 	address, err := url.Parse(server.URL)
 	switch {
 	case !isName(name, "-"):
@@ -185,9 +187,9 @@ func checkServer(name string, server Server, in Input) (field string, failure *f
 	case address.User != nil || credential.FindInSetting(server.URL) != nil:
 		return "url", fault.New("the url of MCP server %s holds a credential", name).Try(byName)
 	case credential.FindInSetting(server.Command) != nil:
-		return "command", fault.New("the command of MCP server %s holds a credential", name).Try(byName)
+		return "command", fault.New("the command of MCP server %s holds a credential", name).Try(throughShell)
 	case credential.FindInSetting(commandLine(server)) != nil:
-		return "args", fault.New("the args of MCP server %s hold a credential", name).Try(byName)
+		return "args", fault.New("the args of MCP server %s hold a credential", name).Try(throughShell)
 	}
 	_, fixed := server.Variables()
 	for _, variable := range Names(fixed) {
@@ -195,18 +197,20 @@ func checkServer(name string, server Server, in Input) (field string, failure *f
 			return "env", fault.New("%s of MCP server %s refers to another variable", variable, name).Try(`Not every harness can rename one: write %[1]s = "${%[1]s}".`, variable)
 		}
 		namedAsSecret := credential.SecretName(variable) && fixed[variable] != ""
-		if namedAsSecret || credential.FindInSetting(fixed[variable]) != nil {
+		isSecret := namedAsSecret || credential.FindInSetting(fixed[variable]) != nil
+		if isSecret && !credential.IsLocalDefault(fixed[variable]) {
 			return "env", fault.New("%s of MCP server %s is a secret given by value", variable, name).Try(byName)
 		}
 	}
 	return "harnesses", checkHarnesses(server.Harnesses, in)
 }
 
-// commandLine joins a server's command and arguments, with quotes around an option's value that has spaces.
+// commandLine joins a server's command and arguments, with quotes around a value that a shell would split or expand.
 func commandLine(server Server) string {
 	line := server.Command
 	for _, arg := range server.Args {
-		if strings.Contains(arg, " ") && !strings.HasPrefix(arg, "-") {
+		needsQuotes := strings.ContainsAny(arg, " ;&|") || strings.HasPrefix(arg, "$")
+		if needsQuotes && !strings.HasPrefix(arg, "-") {
 			arg = "'" + arg + "'"
 		}
 		line += " " + arg

@@ -47,8 +47,13 @@ func (p *Playbook) WithholdCredentials() error {
 	return nil
 }
 
-// Assignment spells a variable as the credential scan reads it.
-func Assignment(name, value string) string { return name + `="` + value + `"` }
+// Assignment spells a variable as the credential scan reads it. Single quotes say that no shell expands the value.
+func Assignment(name, value string) string {
+	if strings.Contains(value, "'") {
+		return name + `="` + value + `"`
+	}
+	return name + "='" + value + "'"
+}
 
 func (p *Playbook) withholdFiles(label, inRepo string) bool {
 	node, _ := p.Copy(inRepo) // What cannot be copied is reported when a harness wants it.
@@ -126,7 +131,11 @@ func (p *Playbook) findInRules(secret string) (file string, line int) {
 }
 
 // findCredential places the first credential in the text of a file or folder, or returns nil.
-func findCredential(name string, node disk.Node) (failure *fault.Error) {
+func findCredential(name string, node disk.Node) *fault.Error {
+	return scanFiles(name, node, credential.FindInFile)
+}
+
+func scanFiles(name string, node disk.Node, find func(name, text string) []credential.Match) (failure *fault.Error) {
 	node.Walk(name, func(name string, leaf disk.Node) {
 		if failure != nil {
 			return
@@ -135,7 +144,7 @@ func findCredential(name string, node disk.Node) (failure *fault.Error) {
 		if bytes.Contains(text, []byte{0}) {
 			return
 		}
-		if found := credential.FindInFile(name, string(text)); found != nil {
+		if found := find(name, string(text)); found != nil {
 			failure = holdsCredential(found[0]).In(name).At(found[0].Line, 0).Try(removeCredential)
 		}
 	})
