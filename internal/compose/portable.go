@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"path"
 	"path/filepath"
+	"strings"
 
 	"playbook/hooks/credential"
 	"playbook/internal/disk"
@@ -41,21 +42,21 @@ func freshCopy(node disk.Node) disk.Node {
 	return folder
 }
 
-// whyNotCopied finds what a commit would publish, or what a copy would cut off from its updates.
+// whyNotCopied finds what a commit would publish, or what a copy would lose.
 func whyNotCopied(top, inside string, node disk.Node) string {
 	name := path.Join(top, inside)
 	switch {
 	case path.Base(inside) == ".git":
 		return path.Dir(name) + " is a git clone, and a copy would miss its updates"
+	case strings.EqualFold(inside, PluginFolder):
+		return name + " makes it a plugin, whose hooks and servers a copy would not start"
 	case node.Type == disk.Link:
 		if filepath.IsAbs(node.Target) || !filepath.IsLocal(filepath.Join(path.Dir(inside), node.Target)) {
 			return fmt.Sprintf("%s is a link to %s, and a copy would miss its updates", name, node.Target)
 		}
-	case node.Type == disk.File || inside != ".":
+	case node.Mode&0o044 == 0:
 		// git keeps no mode but the executable bit.
-		if node.Mode&0o044 == 0 {
-			return fmt.Sprintf("%s is private: its mode is %04o", name, node.Mode.Perm())
-		}
+		return fmt.Sprintf("%s is private: its mode is %04o", name, node.Mode.Perm())
 	}
 	for _, child := range node.Children {
 		if disk.IsLitter(child.Name) {
@@ -68,7 +69,7 @@ func whyNotCopied(top, inside string, node disk.Node) string {
 	return ""
 }
 
-// Secrets says where a file or folder holds a credential, or returns "".
+// Secrets says where a file or folder of the user's holds a credential, or returns "".
 func Secrets(name string, node disk.Node) (where string) {
 	node.Walk(name, func(name string, leaf disk.Node) {
 		if where == "" && leaf.Type == disk.File && credential.SecretPath(name) {
@@ -78,7 +79,8 @@ func Secrets(name string, node disk.Node) (where string) {
 	if where != "" {
 		return where
 	}
-	if failure := findCredential(name, node); failure != nil {
+	find := func(_, text string) []credential.Match { return credential.FindInPersonalFile(text) }
+	if failure := scanFiles(name, node, find); failure != nil {
 		return describeCredential(failure)
 	}
 	return ""

@@ -42,7 +42,7 @@ func (v *Inventory) Rules(path string) error {
 			skipped = append(skipped, edit.Span{Start: e.Offset, End: e.Offset + len(e.Text)})
 		}
 	}
-	for _, secret := range credential.FindInFile(filepath.Base(path), string(text)) {
+	for _, secret := range credential.FindInPersonalFile(string(text)) {
 		span := edit.Span{Start: secret.Start, End: secret.End}
 		if skipped = append(skipped, span); slices.ContainsFunc(lines, overlapping(span)) {
 			v.add(claim.Rules, fmt.Sprintf("line %d", secret.Line), Belonging{Path: path, Stays: holdsCredential + ": " + secret.Kind})
