@@ -19,9 +19,6 @@ var (
 	// outputInRepo matches a command's own redirection to a file beside its script.
 	outputInRepo = lazyPattern(`(?:>|\btee(?: -\w+)*)\s*["']?\{repo\}`)
 	outputName   = lazyPattern(`\.(?:log|jsonl)\b|\blogs\b`)
-	searchPath   = lazyPattern(`sys\.path\b|LOAD_PATH|use lib\b`)
-	anyWrite     = lazyPattern(`(?m)\s>>?\s*["']?[$~]|\b(?:tee|touch|mv|sed -i) |["'][wa]b?["']|\.dump\(|` +
-		`write_text|write_bytes|writeFile|appendFile|\w\.write\(.*,|-Content|Out-File|sqlite`)
 )
 
 // hookFolder is the folder in which a harness's user keeps hook scripts.
@@ -32,6 +29,7 @@ type hookFolder struct {
 	files   []textFile // at any depth
 	// neighbours has, for each entry that was asked about, the entries that it names.
 	neighbours map[string][]string
+	locator    *locator // of all the files, made when first needed
 }
 
 // hookFolderOf reads the folder beside a hook's settings file, once.
@@ -134,7 +132,7 @@ func (f *hookFolder) neighboursOf(entry string) []string {
 }
 
 func needs(file textFile, entry string) bool {
-	if file.hasExtension(".md") || isOutput(entry) || isPackageFolder(entry) {
+	if file.isMarkdown() || isOutput(entry) || isPackageFolder(entry) {
 		return false
 	}
 	return file.names(entry) || file.canImport(textFile{name: entry}) && file.names(stem(entry))
@@ -171,41 +169,13 @@ func (f *hookFolder) whyTied(files []textFile) string {
 	if len(references) > 0 {
 		return references[0].describe(f.machine, "hooks")
 	}
-	for i, uses := range trace(scripts, nil) {
-		for _, u := range uses {
-			if problem := f.judge(scripts[i], u); problem != "" {
-				return fmt.Sprintf("hooks/%s:%d %s", scripts[i].name, u.line, problem)
-			}
+	copied := newLocator(files, homePattern(f.machine, f.dir))
+	for _, script := range scripts {
+		if problem := copied.whyTied(script); problem != "" {
+			return "hooks/" + problem
 		}
 	}
 	return f.whyChanging(files)
-}
-
-// judge allows a script to read its neighbours, and nothing else that depends on where it is.
-func (f *hookFolder) judge(script textFile, u use) string {
-	switch {
-	case u.leaves:
-		return reachesOutside
-	case u.writes, u.onFolder && outputName().MatchString(u.text) && !f.namesScript(u.text):
-		return writesBeside
-	case !u.onFolder || searchPath().MatchString(u.text):
-		return ""
-	}
-	beside, _ := os.ReadDir(filepath.Join(f.dir, path.Dir(script.name)))
-	names := slices.Clone(f.entries)
-	for _, entry := range beside {
-		names = append(names, entry.Name())
-	}
-	if slices.ContainsFunc(names, func(name string) bool { return hasWord(u.text, name) && !isPackageFolder(name) }) {
-		return ""
-	}
-	return "depends on the folder that it is in"
-}
-
-func (f *hookFolder) namesScript(text string) bool {
-	return slices.ContainsFunc(f.files, func(file textFile) bool {
-		return file.isScript() && hasWord(text, path.Base(file.name))
-	})
 }
 
 // whyFixed finds a script that names the folder outright, or as a Python package.
@@ -234,10 +204,26 @@ func (f *hookFolder) whyChanging(files []textFile) string {
 			return "hooks/" + data.name + " is a log"
 		}
 		for _, script := range f.files {
-			if script.isScript() && script.names(path.Base(data.name)) && anyWrite().MatchString(script.text) {
+			if script.isScript() && f.mayWrite(script, path.Base(data.name)) {
 				return "hooks/" + script.name + " may write to hooks/" + data.name
 			}
 		}
 	}
 	return ""
+}
+
+// mayWrite reports whether a script names a file, and is not known to only read it.
+func (f *hookFolder) mayWrite(script textFile, name string) bool {
+	if !script.names(name) {
+		return false
+	}
+	if f.locator == nil {
+		f.locator = newLocator(f.files, homePattern(f.machine, f.dir))
+	}
+	for _, text := range script.statements() {
+		if hasWord(f.locator.rewrite(script, text), name) {
+			return true
+		}
+	}
+	return f.locator.whyTied(script) != ""
 }

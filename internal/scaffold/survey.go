@@ -15,11 +15,6 @@ import (
 	"playbook/internal/machine"
 )
 
-const (
-	reachesOutside = "reaches outside its folder"
-	writesBeside   = "writes beside itself"
-)
-
 // survey finds the belongings that work only where they are.
 type survey struct {
 	machine     machine.Machine
@@ -101,29 +96,27 @@ func (s *survey) whySkillIsTied(b harness.Belonging) string {
 		return strays[0].describe(s.machine, b.Name)
 	}
 	// The installed skill is a link, so what it writes in its folder would land in the repo.
-	top := regexp.MustCompile(`\$\{?CLAUDE_SKILL_DIR\b\}?|` + homePattern(s.machine, b.Path) + `(?:/|$)`)
-	for i, uses := range trace(files, top) {
-		file := files[i]
+	copied := newLocator(files, skillFolderPattern(s.machine, b))
+	for _, file := range files {
 		if path.Ext(file.name) == ".log" || strings.HasPrefix(file.name, "logs/") && !file.isScript() {
 			return b.Name + "/" + file.name + " is a log"
 		}
-		for _, u := range uses {
-			switch {
-			case u.writes:
-				return fmt.Sprintf("%s/%s:%d %s", b.Name, file.name, u.line, writesBeside)
-			case u.leaves && file.isScript() && !s.reachesSibling(b, file, u):
-				return fmt.Sprintf("%s/%s:%d %s", b.Name, file.name, u.line, reachesOutside)
-			}
+		if problem := copied.whyTied(file); problem != "" {
+			return b.Name + "/" + problem
 		}
 	}
 	return ""
 }
 
-// reachesSibling reports whether a use is known to lead into another skill, which may move along.
-func (s *survey) reachesSibling(b harness.Belonging, file textFile, u use) bool {
-	return slices.ContainsFunc(s.siblings[b.Path], func(r reference) bool {
-		return r.file == file.name && r.line == u.line
-	})
+// skillFolderPattern matches the ways in which a skill's files spell out its folder.
+func skillFolderPattern(m machine.Machine, b harness.Belonging) string {
+	name := regexp.QuoteMeta(b.Name)
+	return strings.Join([]string{
+		`\$\{CLAUDE_SKILL_DIR\}|\$CLAUDE_SKILL_DIR`,
+		homePattern(m, b.Path),
+		`(?:_DIR|_HOME|["']\.\w+)\}?"?/skills/` + name, // $CODEX_HOME/skills/notes
+		`skills["'][ ,/+]+["']` + name,                 // home / ".claude" / "skills" / "notes"
+	}, "|")
 }
 
 // isInSibling reports whether target lies in a skill beside b.

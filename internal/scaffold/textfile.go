@@ -6,6 +6,8 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"playbook/internal/disk"
 )
@@ -41,7 +43,13 @@ func (f textFile) isScript() bool {
 		f.hasExtension(".sh .bash .zsh .fish .py .rb .pl .pm .php .lua .ps1 .psm1 .bat .cmd .go .jq .awk")
 }
 
-func (f textFile) isShell() bool { return f.hasExtension(".sh .bash .zsh .fish") }
+func (f textFile) isMarkdown() bool { return f.hasExtension(".md") }
+
+var shellShebang = lazyPattern(`^#!.*\b(?:ba|da|k|z|fi)?sh\b`)
+
+func (f textFile) isShell() bool {
+	return f.hasExtension(".sh .bash .zsh .fish") || shellShebang().MatchString(f.text)
+}
 
 // canImport reports whether the file may name another without its extension.
 func (f textFile) canImport(other textFile) bool {
@@ -121,23 +129,49 @@ func (f textFile) names(word string) bool {
 
 // hasWord reports whether text has word, other than as part of a longer name.
 func hasWord(text, word string) bool {
-	inName := func(i int) bool {
-		if i < 0 || i >= len(text) {
-			return false
-		}
-		c := text[i]
-		return c == '_' || c == '-' || c-'0' < 10 || (c|0x20)-'a' < 26
-	}
 	for from := 0; word != ""; {
 		at := strings.Index(text[from:], word)
 		if at < 0 {
 			break
 		}
 		at += from
-		if (word[0] == '/' || !inName(at-1)) && !inName(at+len(word)) {
+		before, _ := utf8.DecodeLastRuneInString(text[:at])
+		after, _ := utf8.DecodeRuneInString(text[at+len(word):])
+		startsName := word[0] == '/' || !isNameRune(before)
+		if startsName && !isNameRune(after) {
 			return true
 		}
 		from = at + 1
 	}
 	return false
+}
+
+func isNameRune(r rune) bool {
+	return unicode.IsLetter(r) || unicode.IsDigit(r) || r == '_' || r == '-'
+}
+
+var (
+	assignment = lazyPattern(`^\s*(?:(?:local|readonly|const|let|var) )?(\w+) ?= ?(.*?);?\s*$`)
+	awkProgram = lazyPattern(`\bawk [^'|;\n]*'[^']*'`)
+)
+
+// withoutAwk hides the $0 of quoted awk programs, where it is a line of input.
+func (f textFile) withoutAwk() textFile {
+	f.text = awkProgram().ReplaceAllStringFunc(f.text, func(command string) string {
+		options, program, _ := strings.Cut(command, "'")
+		return options + "'" + strings.ReplaceAll(program, "$0", "line")
+	})
+	return f
+}
+
+// splitAssignment gives a variable's name as its readers spell it, and its value. Any other statement is all value.
+func (f textFile) splitAssignment(text string) (name, value string) {
+	parts := assignment().FindStringSubmatch(text)
+	switch {
+	case parts == nil:
+		return "", text
+	case f.isShell(), f.isMarkdown():
+		return "$" + parts[1], parts[2]
+	}
+	return parts[1], parts[2]
 }
