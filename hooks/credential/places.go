@@ -74,6 +74,7 @@ var places = sync.OnceValue(func() []place {
 		at("bot token", ":", `(?:/bot|\b)\d{6,}:([\w-]{30,})`, isGenerated),
 		at("bot token", "/bot", `://[^\s"']*/bot\d+:([\w-]+)`, isToken),
 		at("token in a URL", "://", `://([^\s"'?]*)/([\w-]{20,})`, isWebhook),
+		at("token in a URL", "ntfy.sh/|hc-ping.com/", `\b(ntfy\.sh|hc-ping\.com)/([\w-]{20,})`, isWebhook),
 	}
 })
 
@@ -106,12 +107,13 @@ func candidateAt(line string, groups []int, in genre) (found candidate, start in
 		start++
 		end--
 	}
+	wordSoFar := line[strings.LastIndexByte(line[:start], ' ')+1 : start]
 	found = candidate{
 		value:        line[start:end],
 		line:         line,
 		after:        line[end:],
 		quoted:       quoted,
-		singleQuoted: strings.HasPrefix(line[end:], "'"),
+		singleQuoted: strings.Contains(wordSoFar, "'") && strings.HasPrefix(line[end:], "'"),
 		standsAlone:  strings.HasSuffix(line[:start], " "),
 		in:           in,
 	}

@@ -40,6 +40,7 @@ func TestStrictScanHidesASecretInEveryGenre(t *testing.T) {
 		"curl https://api.telegram.org/bot7312345678:STRONG/sendMessage",
 		"BOT=7312345678:STRONG",
 		"curl https://chat.acme.io/hooks/STRONG",
+		"curl -d done ntfy.sh/STRONG",
 		"curl https://maps.acme.io/find?q=x&key=STRONG",
 		"curl https://ci.acme.io/build?token=WEAK&job=1",
 	} {
@@ -82,6 +83,7 @@ func TestStrictScanPassesWhatHoldsNoSecret(t *testing.T) {
 		"login --password --verbose2 --token <token2> --secret ./s3 --api-key [KEY1]",
 		`query("password = :password", token=".data.token")`,
 		"server postgresql://postgres:postgres@localhost/dev amqp://guest:guest@127.0.0.1:5672",
+		"sh -c 'server --token $tok'",
 		"server mysql://shop:shop@[::1]/shop",
 		"server --host localhost --password postgres",
 	} {
@@ -111,7 +113,8 @@ func TestAPasswordMayHoldAnyPunctuationOrWord(t *testing.T) {
 	for _, mark := range "$%<{[(*/~.-@=^?:!#&;|+" {
 		passwords = append(passwords, string(mark)+"Xk29fLmq7")
 	}
-	for _, line := range []string{"curl -u 'admin:***' ci", "mysql -p'***'", "PGPASSWORD='***'", "db --password '***'"} {
+	lines := []string{"curl -u 'admin:***' ci", "mysql -p'***'", "PGPASSWORD='***'", "db --password '***'"}
+	for _, line := range lines {
 		for _, password := range passwords {
 			text := strings.Replace(line, "***", password, 1)
 			for _, in := range []genre{setting, personal, source, document} {
