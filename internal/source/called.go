@@ -10,17 +10,42 @@ import (
 )
 
 // calledFiles returns a test for the files that a command may run: those that the patterns cover, those that a
-// skill or subagent names in a command of its own, and whatever a link among them leads to.
-func calledFiles(files map[string]entry, called []pathspec.Pattern) (func(file string) bool, error) {
+// skill or subagent names in a command of its own, and whatever these mention or link to, however indirectly.
+// The names also hold the files that have just been removed.
+func calledFiles(files map[string]entry, names []string, called []pathspec.Pattern) (func(file string) bool, error) {
 	own, err := calledByItems(files)
 	if err != nil {
 		return nil, err
 	}
-	patterns := throughLinks(slices.Concat(called, own), linkTargets(maps.Values(files)))
-	return func(file string) bool { return pathspec.AnyCovers(patterns, file) }, nil
+	links := linkTargets(maps.Values(files))
+	index := pathspec.NewIndex(names, slices.Collect(maps.Keys(links)))
+	reached := map[string]bool{}
+	queue := covered(names, throughLinks(slices.Concat(called, own), links))
+	for len(queue) > 0 {
+		file := queue[0]
+		queue = queue[1:]
+		if reached[file] {
+			continue
+		}
+		reached[file] = true
+		if links[file] != "" {
+			queue = append(queue, covered(names, throughLinks([]pathspec.Pattern{pathspec.Pattern(file)}, links))...)
+			continue
+		}
+		text, err := files[file].read()
+		if err != nil {
+			return nil, err
+		}
+		queue = append(queue, index.MentionedIn(file, string(text))...)
+	}
+	return func(file string) bool { return reached[file] }, nil
 }
 
-// calledByItems lists the Markdown files that skills and subagents name in their hooks, servers and inline shell.
+func covered(names []string, patterns []pathspec.Pattern) []string {
+	return slices.DeleteFunc(slices.Clone(names), func(name string) bool { return !pathspec.AnyCovers(patterns, name) })
+}
+
+// calledByItems lists the files that skills and subagents name in their hooks, servers and inline shell.
 func calledByItems(files map[string]entry) (patterns []pathspec.Pattern, err error) {
 	for file, e := range files {
 		if path.Base(file) != "SKILL.md" && (topFolder(file) != "agents" || !isMarkdown(file)) {
@@ -39,7 +64,9 @@ func calledByItems(files map[string]entry) (patterns []pathspec.Pattern, err err
 			named = append(named, "skills/"+installed)
 		}
 		for _, pattern := range named {
-			if isMarkdown(string(pattern)) {
+			// Any word could be a folder's name, so only files count.
+			_, isFile := files[string(pattern.Clean())]
+			if isFile || isMarkdown(string(pattern)) {
 				patterns = append(patterns, pattern)
 			}
 		}

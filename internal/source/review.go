@@ -22,7 +22,7 @@ type Change struct {
 
 // Review lists, in path order, what goes beyond Markdown text between two commits in the cache.
 // If oldCommit is gone, everything counts as new. Other kinds of source have nothing to review.
-// What hooks and servers name, which called covers, is never mere text.
+// What hooks and servers name, which called covers, is never mere text. Nor is what those files name in turn.
 func (s Store) Review(spec Spec, oldCommit, newCommit string, called ...pathspec.Pattern) ([]Change, error) {
 	if spec.Kind != Git || oldCommit == newCommit {
 		return nil, nil
@@ -36,8 +36,9 @@ func (s Store) Review(spec Spec, oldCommit, newCommit string, called ...pathspec
 	before, _ := repo.files(oldCommit)
 	all := maps.Clone(after)
 	maps.Copy(all, before)
+	names := slices.Sorted(maps.Keys(all))
 	linked := disguisedFiles(after)
-	isCalled, err := calledFiles(after, called)
+	isCalled, err := calledFiles(after, names, called)
 	if err != nil {
 		return nil, fmt.Errorf("cannot review %s: %w", spec.Location, err)
 	}
@@ -46,7 +47,7 @@ func (s Store) Review(spec Spec, oldCommit, newCommit string, called ...pathspec
 		return nil, fmt.Errorf("cannot review %s: %w", spec.Location, err)
 	}
 	var changes []Change
-	for _, file := range slices.Sorted(maps.Keys(all)) {
+	for _, file := range names {
 		was, is := before[file], after[file]
 		if was.hash == is.hash && was.mode == is.mode {
 			continue
