@@ -180,6 +180,30 @@ func TestLintFollowsEveryKindOfEdit(t *testing.T) {
 	p.expect("b.py", "x=1\ny=2\n")
 }
 
+func TestLintRewritesOnlyWhatTheEditHolds(t *testing.T) {
+	const mine = "mine = {'k':1}\n"
+	p := newLintProject(t, "ruff")
+	p.Write("pyproject.toml", ruffFormats)
+	p.Write("a.py", "a = 1\n")
+	p.holds(p.patch("*** Update File: a.py\n@@\n-a = 1\n+a = 2\n", func() { p.Write("a.py", "a = 2\n"+mine) }))
+	p.expect("a.py", "a = 2\n"+mine)
+
+	p.Write("other.py", "a = 1\n"+mine)
+	p.Exec("git", "add", "other.py")
+	for command, want := range map[string]string{
+		"git show :other.py > a.py && sed -i 's/a = 1/a = 2/' a.py": "a = 2\n" + mine,
+		"cat other.py > a.py && echo 'b = 1' >> a.py":               "a = 1\n" + mine + "b = 1\n",
+		"cat other.py >> a.py; echo 'b = 1' >> a.py":                "a = 1\na = 1\n" + mine + "b = 1\n",
+		`echo "$(cat other.py)" > a.py`:                             "a = 1\n" + mine,
+		"echo b=1 >> a.py && echo c=1 >> a.py":                      "a = 1\nb = 1\nc = 1\n",
+		"cat > a.py <<EOF\nb=1\nEOF":                                "b = 1\n",
+	} {
+		p.Write("a.py", "a = 1\n")
+		p.shell(command)
+		p.expect("a.py", want)
+	}
+}
+
 func TestLintKeepsNoTextPastTheStop(t *testing.T) {
 	p := newLintProject(t, "ruff")
 	p.configure("")

@@ -48,8 +48,11 @@ func (c Change) Original() (text string, ok bool) {
 	return *c.edit.Original, true
 }
 
+// Hunks returns the text that the edit itself holds. An edit by a script, such as sed's, has none.
+func (c Change) Hunks() []hooks.Hunk { return c.edit.Hunks }
+
 // SameText reports whether two texts differ at most in their line ends and byte order marks.
-func SameText(a, b string) bool { return plain(a) == plain(b) }
+func SameText(a, b string) bool { return Plain(a) == Plain(b) }
 
 // Texts returns the file before and after the edit, for source that the project's people write and no glob excludes.
 func (c Change) Texts(exclude []string) (before, after string, ok bool) {
@@ -61,7 +64,7 @@ func (c Change) Texts(exclude []string) (before, after string, ok bool) {
 	case !ok || IsGenerated(after):
 		return "", "", false
 	case c.edit.Original != nil:
-		return plain(*c.edit.Original), after, true
+		return Plain(*c.edit.Original), after, true
 	case c.edit.Whole:
 		return "", after, true
 	}
@@ -75,13 +78,13 @@ func undo(text string, hunks []hooks.Hunk) string {
 		text += "\n"
 	}
 	for _, hunk := range hunks {
-		added := plain(hunk.New)
+		added := Plain(hunk.New)
 		at := strings.Index(text, added)
 		if hunk.Old == "" { // with no context, text goes at the end
 			at = strings.LastIndex(text, added)
 		}
 		if at >= 0 {
-			before.WriteString(text[:at] + plain(hunk.Old))
+			before.WriteString(text[:at] + Plain(hunk.Old))
 			text = text[at+len(added):]
 		}
 	}

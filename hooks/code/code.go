@@ -56,7 +56,7 @@ func IsGenerated(text string) bool {
 // Read returns a regular file's text, with plain line ends.
 func Read(name string) (text string, ok bool) {
 	text, ok = ReadExact(name)
-	return plain(text), ok
+	return Plain(text), ok
 }
 
 // ReadExact returns a regular file's text, byte for byte.
@@ -74,7 +74,7 @@ type Reader struct{ buffer []byte }
 // Read is the package's Read for a file that is known to be regular, and of this size.
 func (r *Reader) Read(name string, size int) (text string, ok bool) {
 	text, ok = r.readExact(name, size)
-	return plain(text), ok
+	return Plain(text), ok
 }
 
 func (r *Reader) readExact(name string, size int) (text string, ok bool) {
@@ -92,7 +92,8 @@ func (r *Reader) readExact(name string, size int) (text string, ok bool) {
 	return string(r.buffer), err == nil
 }
 
-func plain(text string) string {
+// Plain gives a text LF endings and no byte order mark.
+func Plain(text string) string {
 	return strings.ReplaceAll(strings.TrimPrefix(text, "\uFEFF"), "\r\n", "\n")
 }
 

@@ -136,6 +136,16 @@ func (a alignment) place(line int, side func(pair) int) place {
 	return place{keptBefore: at, changed: !isKept}
 }
 
+// addedLines lists the lines that only the later text has.
+func (a alignment) addedLines() (lines []string) {
+	for i, line := range a.after {
+		if a.placeAfter(i).changed {
+			lines = append(lines, line)
+		}
+	}
+	return lines
+}
+
 // lineBefore returns the line of the earlier text that a line of the later one is, or takes the place of.
 func (a alignment) lineBefore(line int) int {
 	at := a.placeAfter(line)

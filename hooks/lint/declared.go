@@ -120,8 +120,8 @@ func (d declared) try(r *runner, text string) (trial, error) {
 	return t, err
 }
 
-// takeBack undoes a change to the edited file. The user may have saved the file while the tool ran, so the change
-// counts as the tool's only if a second run changes the file too.
+// takeBack undoes a change to the edited file, unless the user made it by saving while the tool ran.
+// To learn which, it restores the file and runs the tool again: only the tool's change comes a second time.
 func (d declared) takeBack(r *runner, text string, modified time.Time) error {
 	f := r.file
 	changed, ok := code.ReadExact(f.Path)
@@ -131,15 +131,19 @@ func (d declared) takeBack(r *runner, text string, modified time.Time) error {
 	if err := f.write(f.text); err != nil {
 		return err
 	}
-	_, err := d.runOn(r, text)
-	if f.isIntact() {
-		if err == nil {
-			return errors.Join(errOvertaken, f.write(changed))
-		}
+	_, runErr := d.runOn(r, text)
+	switch {
+	case !f.isIntact():
+		// The change was the tool's.
+		return errors.Join(runErr, f.restore(modified))
+	case runErr == nil:
+		// The change was the user's, so it goes back in.
+		return errors.Join(errOvertaken, f.write(changed))
+	default:
+		// The second run did not finish, so either could have made it. The user is told where its text is kept.
 		f.undone = changed
+		return errors.Join(runErr, f.restore(modified))
 	}
-	// A harness may refuse to edit a file whose time has changed.
-	return errors.Join(err, f.write(f.text), os.Chtimes(f.Path, time.Time{}, modified))
 }
 
 func (d declared) runOn(r *runner, text string) (trial, error) {

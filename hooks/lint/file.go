@@ -6,6 +6,7 @@ import (
 	"os"
 	"slices"
 	"strings"
+	"time"
 
 	"playbook/hooks"
 	"playbook/hooks/code"
@@ -31,11 +32,32 @@ type file struct {
 func openFile(call *hooks.Call, change code.Change) (f *file, ok bool) {
 	f = &file{Change: change, name: code.Name(call, change.Path)}
 	f.original, f.originalKnown = takeOriginal(call, change)
-	f.mayRewrite = f.originalKnown && !hasOtherWriters(call)
 	f.written, ok = code.ReadExact(change.Path)
 	f.text = f.written
+	f.mayRewrite = f.originalKnown && f.editHoldsChanges()
 	unchanged := f.originalKnown && f.original == f.written
 	return f, ok && !unchanged
+}
+
+// editHoldsChanges reports whether every changed line comes from the edit's own text. Any other line is the work of
+// the user, or of a program that the same command ran.
+func (f *file) editHoldsChanges() bool {
+	original := code.Plain(f.original)
+	own := map[string]bool{}
+	for _, hunk := range f.Hunks() {
+		replacement := code.Plain(hunk.New)
+		lines := splitLines(replacement)
+		if hunk.Old != "" {
+			// A hunk may begin and end within a line.
+			replaced := strings.ReplaceAll(original, code.Plain(hunk.Old), replacement)
+			lines = append(lines, align(original, replaced).addedLines()...)
+		}
+		for _, line := range withoutEnds(lines) {
+			own[line] = true
+		}
+	}
+	changed := withoutEnds(align(f.original, f.written).addedLines())
+	return !slices.ContainsFunc(changed, func(line string) bool { return !own[line] })
 }
 
 // keepsUntouched reports whether a text holds, in order and byte for byte, every line that the edit did not write.
@@ -72,6 +94,14 @@ func (f *file) rewrite(text, rewriter string) error {
 }
 
 func (f *file) write(text string) error { return os.WriteFile(f.Path, []byte(text), 0o644) }
+
+// restore gives the file back its text and its time. A harness may refuse to edit a file whose time has changed.
+func (f *file) restore(modified time.Time) error {
+	if err := f.write(f.text); err != nil {
+		return err
+	}
+	return os.Chtimes(f.Path, time.Time{}, modified)
+}
 
 func (f *file) isIntact() bool {
 	text, ok := code.ReadExact(f.Path)

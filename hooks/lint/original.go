@@ -6,7 +6,6 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"slices"
 
 	"playbook/hooks"
 	"playbook/hooks/code"
@@ -75,13 +74,6 @@ func copiedFrom(call *hooks.Call, path string) string {
 		}
 	}
 	return ""
-}
-
-// hasOtherWriters reports whether the call also ran a command, such as git pull, that changes unnamed files.
-func hasOtherWriters(call *hooks.Call) bool {
-	return slices.ContainsFunc(shell.Of(call).Commands, func(cmd *shell.Command) bool {
-		return slices.Contains(shell.Texts(code.Targets(cmd)), ".")
-	})
 }
 
 // takeOriginal returns the file's text before the edit, and forgets it.
