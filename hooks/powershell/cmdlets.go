@@ -20,11 +20,22 @@ func asPOSIX(words []string) []string {
 	name := strings.ToLower(words[0])
 	args := words[1:]
 	switch name {
-	case "remove-item", "rm":
+	case "remove-item", "rm", "ri", "del", "erase", "rd", "rmdir":
 		return removal(args)
 	case "select-object", "select":
 		if len(args) == 2 && shell.Among(strings.ToLower(args[0]), "-first -last") {
 			return []string{"cat"}
+		}
+	case "out-string", "out-host", "oh", "out-default":
+		return []string{"cat"}
+	case "format-table", "ft", "format-list", "fl", "sort-object", "get-unique":
+		if len(args) == 0 { // With arguments, it may show only names.
+			name = "cat"
+		}
+	case "invoke-expression", "iex":
+		name = "eval"
+		if len(args) == 0 {
+			name = "iex" // The guards take it for a shell that runs what is piped to it.
 		}
 	case "set-location", "sl", "chdir":
 		name = "cd"

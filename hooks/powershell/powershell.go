@@ -131,8 +131,13 @@ func (r *reader) takeAssignment() string {
 func (r *reader) command() string {
 	var words, blocks []string
 	r.skipBlanks()
-	if r.isAt(`$'"(@[`) {
-		words = append(words, ":") // an expression
+	source := r.rest
+	isValue := r.isAt(`$'"(@`)
+	if code, ok := r.takeEvaluated(); ok {
+		words = append(words, ":")
+		blocks = append(blocks, code)
+	} else if r.isAt("[") {
+		words = append(words, ":") // a cast, or a .NET call
 	}
 	for r.rest != "" && !r.isAt(";\n|)}") && !strings.HasPrefix(r.rest, "&&") {
 		redirect := r.take("2>&1", "*>&1", "2>>", "*>>", ">>", "2>", "*>", ">")
@@ -147,6 +152,12 @@ func (r *reader) command() string {
 			words = append(words, r.word())
 		}
 		r.skipBlanks()
+	}
+	switch {
+	case isValue:
+		words = expression(words)
+	case len(words) > 0 && isFilter(words[0]):
+		words = filter(strings.TrimSuffix(source, r.rest))
 	}
 	if blocks == nil {
 		return simpleCommand(words)

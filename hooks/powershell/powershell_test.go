@@ -16,6 +16,7 @@ func FuzzAsShell(f *testing.F) {
 		"if ($?) { git push 2>$null } else { echo \"a`\"b $($x.y)\" }",
 		"$env:A = @'\nit's\n'@ | % { (cat a).Count } && b *> c",
 		"<# a #> & 'C:\\a b\\c.exe' @{ a = 1 } ${b c}, [int]1 # d",
+		`iex "a 'b" | ? { $_ -like "c'*" } | % { "$_" }`,
 		"a | ; ) } > \"", "$", "`", "`é", "$x =",
 	} {
 		f.Add(seed)

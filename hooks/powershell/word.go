@@ -106,6 +106,8 @@ func (r *reader) variable() string {
 		return "${HOME}"
 	case "pwd":
 		return "${PWD}"
+	case "_", "psitem":
+		return pipedItem
 	case "null":
 		return "/dev/null"
 	}
