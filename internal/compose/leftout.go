@@ -13,7 +13,7 @@ import (
 // leftOutKind is a kind of content that is not installed.
 type leftOutKind struct {
 	one, many string
-	why       string
+	advice    string
 }
 
 // when is the kind if a condition holds, and otherwise none.
@@ -25,16 +25,16 @@ func (k *leftOutKind) when(holds bool) *leftOutKind {
 }
 
 var (
-	straySkill    = &leftOutKind{"skill", "skills", "only skills/NAME/SKILL.md is read"}
-	straySubagent = &leftOutKind{"subagent", "subagents", "only agents/NAME.md is read"}
+	straySkill    = &leftOutKind{"skill", "skills", "move or link a skill to skills/NAME/SKILL.md"}
+	straySubagent = &leftOutKind{"subagent", "subagents", "move or link a subagent to agents/NAME.md"}
 	strayCommand  = &leftOutKind{"command", "commands", "write a command as a skill"}
 	strayRule     = &leftOutKind{"rules file", "rules files", "import one from AGENTS.md or a profile with @path"}
-	strayStyle    = &leftOutKind{"output style", "output styles", "playbook has no place for one"}
+	strayStyle    = &leftOutKind{"output style", "output styles", "put the text in AGENTS.md or a profile"}
 	strayHooks    = &leftOutKind{"file of hooks", "files of hooks", "hooks go in playbook.toml"}
-	strayScript   = &leftOutKind{"hook script", "hook scripts", "no hook in playbook.toml runs a file of the repo"}
+	strayScript   = &leftOutKind{"hook script", "hook scripts", "run one from a hook in playbook.toml"}
 	strayServers  = &leftOutKind{"file of MCP servers", "files of MCP servers", "servers go in playbook.toml"}
 	straySettings = &leftOutKind{"settings file", "settings files", "settings go in playbook.toml"}
-	strayPlugin   = &leftOutKind{"plugin", "plugins", "manifests are not read"}
+	strayPlugin   = &leftOutKind{"plugin", "plugins", "manifests are not read, so move its parts to the top"}
 	pluginInSkill = &leftOutKind{"plugin in a skill", "plugins in skills",
 		"the skill is installed, and hooks and servers go in playbook.toml"}
 	lfsPointer = &leftOutKind{"Git LFS pointer", "Git LFS pointers",
@@ -72,8 +72,8 @@ func (p *Playbook) nameLeftOut(Input) error {
 	p.searchRepo()
 	p.dropUsed()
 	p.leftOut = append(cutOut, p.leftOut...)
-	for _, group := range p.leftOutByKind() {
-		p.warn("not installed: %s; %s", describe(group), group[0].kind.why)
+	for _, notice := range p.notices() {
+		p.warn("%s", notice.line())
 	}
 	for _, entry := range p.notSkills {
 		dir := "skills/" + entry.Name()

@@ -90,8 +90,8 @@ func nowhere() machine.Machine {
 }
 
 func (v *validation) checkComposed(p *compose.Playbook, adapters []harness.Adapter) {
-	for _, warning := range p.Warnings {
-		v.add(harness.Warning.Finding("unused", fault.New("%s", strings.ReplaceAll(warning, v.dir+string(filepath.Separator), "")).Try("Correct it, or remove it.")))
+	for _, warning := range p.AdvisedWarnings() {
+		v.add(harness.Warning.Finding("unused", warning))
 	}
 	v.checkSkills(p)
 	v.checkVariables(p)
