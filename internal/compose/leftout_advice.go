@@ -26,7 +26,8 @@ func (p *Playbook) notices() (notices []notice) {
 	return notices
 }
 
-// ownFolder is the hidden folder at the top that holds the file, such as .claude, or "". A manifest is meant for others.
+// ownFolder is the hidden folder at the top that holds the file, such as .claude, or "".
+// A plugin's manifest is no such file, since it is meant for others.
 func (f leftOutFile) ownFolder() string {
 	top, _, inFolder := strings.Cut(f.path, "/")
 	if !inFolder || !isHidden(top) || strings.HasSuffix(top, "-plugin") {

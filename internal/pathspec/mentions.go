@@ -65,7 +65,8 @@ func isNotPython(file string) bool { return path.Ext(file) != ".py" }
 
 // named prefers the files in a folder of the given name, so that one skill's SKILL.md does not stand for them all.
 func (x Index) named(folder, name string) []string {
-	inFolder := slices.DeleteFunc(slices.Clone(x.byName[name]), func(file string) bool { return folderOf(file) != folder })
+	isElsewhere := func(file string) bool { return folderOf(file) != folder }
+	inFolder := slices.DeleteFunc(slices.Clone(x.byName[name]), isElsewhere)
 	if len(inFolder) == 0 || folder == "" || x.links[folder] {
 		return slices.Clone(x.byName[name])
 	}
