@@ -6,10 +6,13 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
+	"strings"
 
-	"playbook/internal/disk"
 	"playbook/internal/fault"
 )
+
+const attributesFile = ".gitattributes"
 
 // maxPointerSize is the limit in Git LFS's specification.
 const maxPointerSize = 1024
@@ -29,26 +32,47 @@ func pointerFailure(path string) error {
 		Try("Commit the file itself, or run `git lfs pull` in a checkout and name that with --from.")
 }
 
-// usesLFS reports whether a folder's own .gitattributes puts files in Git LFS. Only then is it searched for pointers.
-func usesLFS(dir string) bool {
-	attributes, _ := os.ReadFile(dir + string(filepath.Separator) + ".gitattributes") // Most folders have none.
-	return bytes.Contains(attributes, []byte("filter=lfs"))
+// usesLFS reports whether an attributes file puts files in Git LFS.
+func usesLFS(attributes string) bool {
+	text, _ := os.ReadFile(attributes) // git passes over one that it cannot read.
+	return bytes.Contains(text, []byte("filter=lfs"))
 }
 
-// pointersIn lists the pointers at or below a path in the repo, from the top and with slashes.
-func pointersIn(repo, inRepo string) (pointers []string) {
-	// What cannot be read is not known to be a pointer.
-	_ = fs.WalkDir(os.DirFS(repo), inRepo, func(name string, entry fs.DirEntry, err error) error {
-		if err == nil && entry.IsDir() && isToolFolder(entry.Name()) {
-			return fs.SkipDir
-		}
-		if err == nil && !entry.IsDir() && isPointerFile(filepath.Join(repo, name)) {
+// A pointerSearch lists the pointers below a folder of the repo, from the top and with slashes.
+// It opens only links, and files below attributes that use Git LFS.
+type pointerSearch struct {
+	repo  string
+	inLFS bool // attributes above the folder may use it
+}
+
+func (s pointerSearch) in(folder string) []string {
+	entries, _ := os.ReadDir(filepath.Join(s.repo, folder)) // What cannot be read is not known to be a pointer.
+	return s.among(folder, entries)
+}
+
+func (s pointerSearch) among(folder string, entries []fs.DirEntry) (pointers []string) {
+	if !s.inLFS && hasEntry(entries, attributesFile) {
+		s.inLFS = usesLFS(filepath.Join(s.repo, folder, attributesFile))
+	}
+	for _, entry := range entries {
+		name := folder + "/" + entry.Name()
+		mayBePointer := s.inLFS || isLinkEntry(entry)
+		switch {
+		case isToolFolder(entry.Name()):
+		case entry.IsDir():
+			pointers = append(pointers, s.in(name)...)
+		case mayBePointer && isPointerFile(filepath.Join(s.repo, name)):
 			pointers = append(pointers, name)
 		}
-		return nil
-	})
+	}
 	return pointers
 }
+
+func hasEntry(entries []fs.DirEntry, name string) bool {
+	return slices.ContainsFunc(entries, func(entry fs.DirEntry) bool { return strings.EqualFold(entry.Name(), name) })
+}
+
+func isLinkEntry(entry fs.DirEntry) bool { return entry.Type()&fs.ModeSymlink != 0 }
 
 func isPointerFile(path string) bool {
 	raw, _, _ := readRaw(path, maxPointerSize) // A larger file is no pointer.
@@ -72,11 +96,9 @@ func (p *Playbook) checkPointers(in Input) error {
 			problems = append(problems, pointerFailure(path))
 		}
 	}
-	allUseLFS := usesLFS(p.Dir)
+	search := pointerSearch{repo: p.Dir, inLFS: true} // These folders are small.
 	for _, folder := range []string{"hooks", "templates"} {
-		if dir := filepath.Join(p.Dir, folder); disk.Exists(dir) && (allUseLFS || usesLFS(dir)) {
-			p.leaveOut(lfsPointer, pointersIn(p.Dir, folder)...)
-		}
+		p.leaveOut(lfsPointer, search.in(folder)...)
 	}
 	return in.stopAt(problems...)
 }

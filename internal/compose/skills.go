@@ -89,25 +89,24 @@ func (p *Playbook) loadSkills(in Input) error {
 func (p *Playbook) readSkillEntries(entries []fs.DirEntry) []skillEntry {
 	const separator = string(filepath.Separator)
 	skillsDir := filepath.Join(p.Dir, "skills")
-	allUseLFS := usesLFS(p.Dir) || usesLFS(skillsDir)
+	// git answers while the skills are read.
+	pending := make(chan inventory, 1)
+	go func() { pending <- p.takeInventory(len(entries)) }()
 	read := make([]skillEntry, len(entries))
 	disk.InShares(len(entries), func(from, to int) {
 		buffer := make([]byte, 64<<10)
 		for i := from; i < to; i++ {
-			name := entries[i].Name()
-			if isHidden(name) {
-				continue
+			if name := entries[i].Name(); !isHidden(name) {
+				read[i].skill, read[i].problem = readSkill(skillsDir+separator+name, buffer)
 			}
-			dir := skillsDir + separator + name
-			entry := &read[i]
-			entry.skill, entry.problem = readSkill(dir, buffer)
-			if entry.skill == nil {
-				continue
-			}
-			entry.skill.Plugin = disk.Exists(dir + separator + PluginFolder)
-			if allUseLFS || usesLFS(dir) {
-				entry.pointers = pointersIn(p.Dir, "skills/"+name)
-				entry.skill.Pointers = entry.pointers != nil
+		}
+	})
+	known := <-pending
+	disk.InShares(len(entries), func(from, to int) {
+		for i := from; i < to; i++ {
+			if skill := read[i].skill; skill != nil {
+				skill.Plugin, read[i].pointers = known.inspect(entries[i])
+				skill.Pointers = read[i].pointers != nil
 			}
 		}
 	})

@@ -43,13 +43,16 @@ func (s Store) export(id string, entries []entry) (Tree, error) {
 		if err != nil {
 			return err
 		}
+		if err := writeLandmarks(tree.Dir, entries); err != nil {
+			return err
+		}
 		return os.WriteFile(tree.Dir+sumSuffix, []byte(sum), 0o600)
 	})
 	if err == nil {
 		err = seal(tree.Dir)
 	}
 	if err != nil {
-		return Tree{}, errors.Join(err, s.Discard(tree), removeTree(tree.Dir+sumSuffix))
+		return Tree{}, errors.Join(err, s.Discard(tree), removeNotes(tree.Dir))
 	}
 	return tree, nil
 }

@@ -30,7 +30,7 @@ func (s Store) Prune(keep, keptDir string) (rescued []string, err error) {
 	for _, item := range found {
 		path := filepath.Join(s.snapshots(), item.Name())
 		switch {
-		case strings.TrimSuffix(item.Name(), sumSuffix) == filepath.Base(keep):
+		case strings.TrimSuffix(item.Name(), filepath.Ext(path)) == filepath.Base(keep):
 			err = seal(keep) // in case the run that exported it was killed
 		case !isID(item.Name()):
 			err = removeTree(path)
@@ -64,7 +64,12 @@ func dropSnapshot(dir string) error {
 	if err := dropFolder(dir); err != nil {
 		return err
 	}
-	return removeTree(dir + sumSuffix)
+	return removeNotes(dir)
+}
+
+// removeNotes removes the files that lie beside a snapshot.
+func removeNotes(dir string) error {
+	return errors.Join(removeTree(dir+sumSuffix), removeTree(dir+landmarksSuffix))
 }
 
 // dropFolder takes the folder's name away in one step, then deletes it.

@@ -134,7 +134,7 @@ func TestPruneRescuesEdits(t *testing.T) {
 		r.must(os.Mkdir(tempName(old.Dir), 0o555))
 		rescued, err := r.Prune(current.Dir, kept)
 		r.must(err)
-		if left, _ := os.ReadDir(r.snapshots()); len(left) != 2 || !pristine(current.Dir) {
+		if left, _ := os.ReadDir(r.snapshots()); len(left) != 3 || !pristine(current.Dir) {
 			t.Errorf("%q left %v", name, left)
 		}
 		if want := edit != nil; exists(kept) != want || (len(rescued) == 1) != want {

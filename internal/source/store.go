@@ -13,9 +13,10 @@ import (
 
 // Store keeps the git caches and the snapshots. The caller makes sure that one run at a time uses it.
 //
-//	git/HASH/          a bare cache for each repo
-//	snapshots/ID/      a read-only export
-//	snapshots/ID.sum   its digest when it was made
+//	git/HASH/                a bare cache for each repo
+//	snapshots/ID/            a read-only export
+//	snapshots/ID.sum         its digest when it was made
+//	snapshots/ID.landmarks   see Landmarks
 type Store struct {
 	Dir      string    // created on demand, private
 	Starter  fs.FS     // the embedded rules repo
