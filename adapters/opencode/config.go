@@ -91,6 +91,7 @@ func installServers(s *harness.Setup) error {
 			return to
 		})
 	}
-	s.ServersMayOmit(map[string]any{"enabled": true, "timeout": time.Duration(s.Playbook.Timeouts.MCPStartup).Milliseconds()})
+	startup := time.Duration(s.Playbook.Timeouts.MCPStartup)
+	s.ServersMayOmit(map[string]any{"enabled": true, "timeout": startup.Milliseconds()})
 	return nil
 }

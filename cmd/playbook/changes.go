@@ -252,8 +252,9 @@ func (r runReport) nextSteps() (steps []string) {
 	}
 	cameBack := slices.ContainsFunc(r.Changes, func(change plan.Change) bool { return change.CameBack })
 	if cameBack && r.pipeline.Project == "" {
-		steps = append(steps, "Some of what goes had been removed before, and had come back. If you want it, put it in an overlay: "+
-			r.show(filepath.Join(r.outcome.Choices.Overlays, "local.toml"))+".")
+		overlay := r.show(filepath.Join(r.outcome.Choices.Overlays, "local.toml"))
+		steps = append(steps, "Some of what goes had been removed before, and had come back."+
+			" If you want it, put it in an overlay: "+overlay+".")
 	}
 	switch {
 	case r.DryRun && r.NeedsYes != nil:

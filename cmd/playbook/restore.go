@@ -120,7 +120,8 @@ func afterRestore(done *pipeline.Restoration, project bool) []string {
 	flag := map[bool]string{true: " --project"}[project]
 	steps := []string{fmt.Sprintf("`playbook restore%s %s` undoes this.", flag, filepath.Base(done.Backup))}
 	if done.Unrecorded {
-		steps = append(steps, "This backup has no receipt. Any variables, servers and rules of another profile in it now count as yours: see the diff.")
+		steps = append(steps, "This backup has no receipt."+
+			" Any variables, servers and rules of another profile in it now count as yours: see the diff.")
 	}
 	if done.Installed {
 		// A plain sync would put playbook's entries beside the originals, and both would load.

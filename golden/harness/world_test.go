@@ -123,7 +123,10 @@ func isOwn(hook rig.CodexHook) bool { return strings.HasPrefix(hook.Command, "ec
 // install installs the profile "work" for this harness. Later flags win.
 func (w *world) install(flags ...string) {
 	w.t.Helper()
-	args := []string{"install", "work", "--from", w.repo, "--harness", w.driver.Name()}
+	args := []string{"install", "work", "--harness", w.driver.Name()}
+	if !slices.Contains(flags, "--from") {
+		args = append(args, "--from", w.repo)
+	}
 	if w.driver == rig.Codex && !slices.Contains(flags, "--project") {
 		args = append(args, "--trust-codex-hooks")
 	}

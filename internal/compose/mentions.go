@@ -55,7 +55,8 @@ func (j *joiner) defuse(line sourceLine, segment markdown.Segment, afterSpan boo
 		path := parts[2]
 		name := strings.TrimRight(path, ".,;:!?")
 		if filepath.IsLocal(name) && disk.Exists(filepath.Join(filepath.Dir(line.path), name)) {
-			j.playbook.warn("%s:%d: @%s is not inlined, since it shares its line with other text", line.path, line.number, name)
+			const notInlined = "%s:%d: @%s is not inlined, since it shares its line with other text"
+			j.playbook.warn(notInlined, line.path, line.number, name)
 		}
 		touchesSpan := afterSpan && before == "" || strings.Contains(line.text, "@"+name+"`")
 		if segment.Unsure || touchesSpan {

@@ -68,7 +68,7 @@ func (s *Setup) renameAgent(agent compose.Agent) compose.Agent {
 func (f AgentFolder) claim(s *Setup, path string, agent compose.Agent) (err error) {
 	for _, key := range agent.Extras {
 		if f.Render == nil && (key == "hooks" || key == "mcpServers") {
-			s.Note(Note{Kind: Info, Text: "subagent " + agent.Name + " has " + key + " in its frontmatter, which run once it is used"})
+			s.noteOwnCode("subagent "+agent.Name, key)
 		}
 	}
 	if f.Render == nil && !agent.Repaired {

@@ -41,7 +41,8 @@ func exposedAt(home, path string) bool {
 			if _, inHome := machine.Within(tree, path); !inHome {
 				continue
 			}
-			tracked, err := repo.Git(tree, "--git-dir", gitDir, "--work-tree", tree, "--literal-pathspecs", "ls-files", "--", path)
+			tracked, err := repo.Git(tree, "--git-dir", gitDir, "--work-tree", tree,
+				"--literal-pathspecs", "ls-files", "--", path)
 			if tracked != "" || err != nil {
 				return true
 			}

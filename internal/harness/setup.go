@@ -162,6 +162,11 @@ func (s *Setup) Note(note Note) {
 	s.Notes = append(s.Notes, note)
 }
 
+// noteOwnCode names hooks or servers that come with an item, whatever parts are chosen.
+func (s *Setup) noteOwnCode(item, key string) {
+	s.Note(Note{Kind: Info, Text: item + " has " + key + " in its frontmatter, which run once it is used"})
+}
+
 // Recorded reports whether an earlier run recorded the claim's value anywhere in its file.
 func (s *Setup) Recorded(c claim.Claim) bool {
 	fingerprint := c.Fingerprint()

@@ -40,7 +40,7 @@ func (s *Setup) SkillsIn(dir string) error {
 			return err
 		}
 		if skill.HasHooks {
-			s.Note(Note{Kind: Info, Text: "skill " + skill.Name + " has hooks in its frontmatter, which run once it is used"})
+			s.noteOwnCode("skill "+skill.Name, "hooks")
 		}
 		if skill.Flaw != nil {
 			s.Note(Note{Kind: Info, Text: "skill " + skill.Name + " may be misread: " + skill.Flaw.Error()})

@@ -71,7 +71,8 @@ func swappedSkills(p *plan.Plan) map[string]bool {
 func (r *run) planClaims(swapped map[string]bool) (err error) {
 	in := r.planInput()
 	shared := &harness.Shared{
-		Playbook: r.Playbook, Records: r.Old.Live(), EverRecorded: r.Old.Records, Block: r.Scope.Block, Parts: r.Parts(r.Choices),
+		Playbook: r.Playbook, Records: r.Old.Live(), EverRecorded: r.Old.Records,
+		Block: r.Scope.Block, Parts: r.Parts(r.Choices),
 		Options: r.request.Options, Exported: slices.Clone(r.Old.Exported), Interrupted: r.Interrupted, Swapped: swapped, Fence: in.Fence,
 		Preview: func(claims []claim.Claim, path string) ([]byte, error) {
 			part := in

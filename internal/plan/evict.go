@@ -141,7 +141,8 @@ func liftSettings(text []byte, evictions []claim.Eviction) (left []byte, pieces 
 		if eviction.Kind == claim.Value {
 			value, err := parsed.Get(eviction.Key)
 			if err == nil && value != nil {
-				pieces = append(pieces, receipt.Piece{Key: eviction.Key, Text: string(value), ReplacedBy: eviction.ReplacedBy})
+				piece := receipt.Piece{Key: eviction.Key, Text: string(value), ReplacedBy: eviction.ReplacedBy}
+				pieces = append(pieces, piece)
 				err = parsed.Delete(eviction.Key)
 			}
 			if err != nil {

@@ -78,7 +78,8 @@ func (p *planner) readmitAt(path string, evicted receipt.Evicted) error {
 	if !now.Equal(back) {
 		origin := claim.Origin{Owner: evicted.Owner, Part: evicted.ReplacedBy.Part}
 		p.draft.put(path, back, origin)
-		p.plan.Changes = append(p.plan.Changes, Change{Origin: origin, Verb: Restore, Path: evicted.Path, Link: original.Type == disk.Link})
+		change := Change{Origin: origin, Verb: Restore, Path: evicted.Path, Link: original.Type == disk.Link}
+		p.plan.Changes = append(p.plan.Changes, change)
 	}
 	delete(p.created, path)
 	_, err = p.takeKept(evicted.Original)

@@ -103,7 +103,9 @@ func (p *planner) stoodInForOriginal(then receipt.Receipt, path string) bool {
 		entry, _ := p.resolver.Entry(slot.Path)
 		return slot.Kind == claim.Entry && entry == path
 	}
-	displaced := slices.ContainsFunc(then.Records, func(r receipt.Record) bool { return r.Displaced.Name != "" && isHere(r.Slot) })
+	displaced := slices.ContainsFunc(then.Records, func(r receipt.Record) bool {
+		return r.Displaced.Name != "" && isHere(r.Slot)
+	})
 	return displaced || slices.ContainsFunc(then.Evicted, func(e receipt.Evicted) bool { return isHere(e.Slot) })
 }
 

@@ -52,7 +52,9 @@ func sortRetired(records []receipt.Record) {
 		return
 	}
 	retired := slices.DeleteFunc(slices.Clone(records), func(r receipt.Record) bool { return !r.Retired })
-	slices.SortFunc(retired, func(a, b receipt.Record) int { return strings.Compare(a.Path+a.Address(), b.Path+b.Address()) })
+	slices.SortFunc(retired, func(a, b receipt.Record) int {
+		return strings.Compare(a.Path+a.Address(), b.Path+b.Address())
+	})
 	live := slices.DeleteFunc(records, isRetired)
 	copy(records[len(live):], retired)
 }

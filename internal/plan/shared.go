@@ -181,7 +181,9 @@ func (p *planner) settleDocument(f *file, text []byte) ([]byte, error) {
 	}
 	pruned := p.pruneContainers(d)
 	touched := slices.ContainsFunc(f.slots, func(s *slot) bool { return s.touched })
-	released := slices.ContainsFunc(f.slots, func(s *slot) bool { return s.live() && !s.installed && !s.records[0].Inherited })
+	released := slices.ContainsFunc(f.slots, func(s *slot) bool {
+		return s.live() && !s.installed && !s.records[0].Inherited
+	})
 	if p.remembers() && (touched || released) {
 		d.rememberEntries()
 	}
