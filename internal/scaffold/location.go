@@ -54,6 +54,10 @@ func (l *locator) rewrite(file textFile, text string) string {
 	if !file.isScript() && !file.isMarkdown() {
 		return ""
 	}
+	// Each way to spell a location has one of these, and most lines of prose have none.
+	if file.isMarkdown() && !strings.ContainsAny(text, `$/"'`) {
+		return ""
+	}
 	name, value := file.splitAssignment(text)
 	value = l.bracket(file, value)
 	if name == "" {
