@@ -19,6 +19,9 @@ const (
 // codeIndent is the indentation from which a line is code.
 const codeIndent = 4
 
+// maxDepth bounds the open quotes and list items, and so the work for a line. What lies deeper counts as prose.
+const maxDepth = 32
+
 // quote stands in Scanner.containers for a block quote.
 const quote = 0
 
@@ -67,7 +70,7 @@ func (s *Scanner) Next(line string) Kind {
 	}
 	s.fence = ""
 	s.html = false
-	rest, opened := openContainers(rest, s.paragraph && inside)
+	rest, opened := openContainers(rest, maxDepth-matched, s.paragraph && inside)
 	// A paragraph goes on even where its line lacks the marks of its containers.
 	if s.paragraph && opened == nil && !interrupts(rest) {
 		s.continues = true
@@ -131,8 +134,8 @@ func (s *Scanner) inHTML(line string) Kind {
 }
 
 // openContainers takes the marks of new quotes and list items off a line.
-func openContainers(line string, inParagraph bool) (rest string, opened []int) {
-	for indentOf(line) < codeIndent && !isRule(line) {
+func openContainers(line string, most int, inParagraph bool) (rest string, opened []int) {
+	for len(opened) < most && indentOf(line) < codeIndent && !isRule(line) {
 		if inQuote, quoted := cutQuote(line); quoted {
 			line = inQuote
 			opened = append(opened, quote)

@@ -35,7 +35,7 @@ func (f *Fences) Next(line string) (code bool) {
 		}
 		return true
 	}
-	content, opened := openContainers(strings.TrimLeft(line, " "), false)
+	content, opened := openContainers(strings.TrimLeft(line, " "), maxDepth, false)
 	content = strings.TrimLeft(content, " ")
 	f.fence = opener(content)
 	f.quoted = strings.Contains(line[:len(line)-len(content)], ">")

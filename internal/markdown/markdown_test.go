@@ -70,3 +70,30 @@ func TestSpans(t *testing.T) {
 		}
 	}
 }
+
+func TestDeepNestingCountsAsProse(t *testing.T) {
+	var scanner Scanner
+	if kind := scanner.Next(strings.Repeat("- ", 1<<20) + "```"); kind != Prose {
+		t.Errorf("got kind %d, want prose", kind)
+	}
+}
+
+// FuzzCloser checks that the closing line really ends whatever fence a text leaves open.
+func FuzzCloser(f *testing.F) {
+	f.Add("> 1. ```\n>    code")
+	f.Add("- a\n\n\t~~~~\n`b")
+	f.Fuzz(func(t *testing.T, text string) {
+		var scanner Scanner
+		var fences Fences
+		var spans Spans
+		for line := range strings.Lines(text) {
+			scanner.Next(line)
+			fences.Next(line)
+			spans.Next(line)
+		}
+		scanner.Next(scanner.Closer())
+		if closer := scanner.Closer(); closer != "" {
+			t.Errorf("%q is still open", closer)
+		}
+	})
+}
