@@ -32,7 +32,7 @@ func (c *Call) AllControls() []Controls {
 // SwitchVariables lists the variables that switch a guard, or one of its rules, off.
 func SwitchVariables() []string {
 	return []string{
-		"PLAYBOOK_GUARDS_OFF", "CLAUDE_ALLOW_DANGEROUS",
+		"PLAYBOOK_GUARDS_OFF", "CLAUDE_ALLOW_DANGEROUS", "KARPATHY_K1_DISABLED",
 		"AGENT_FOREGROUND_GUARD_DISABLED", "AGENT_SKILLS_BUDGET_DISABLED", "AGENT_SKILLS_BUDGET",
 	}
 }

@@ -10,6 +10,7 @@ import (
 	"strings"
 	"sync"
 
+	"playbook/hooks"
 	"playbook/hooks/credential"
 	"playbook/hooks/guards"
 	"playbook/internal/disk"
@@ -108,11 +109,13 @@ func isName(name, alsoAllowed string) bool {
 
 // IsSwitch reports whether a variable turns a guard off or moves playbook's folder.
 func IsSwitch(name string) bool {
-	switches := []string{"PLAYBOOK_HOME", "PLAYBOOK_GUARDS_OFF", "PLAYBOOK_NO_HOOKS"}
-	for _, guard := range guards.All() {
-		switches = append(switches, guard.OffWith...)
+	switch strings.ToUpper(name) {
+	case "PLAYBOOK_HOME", "PLAYBOOK_NO_HOOKS":
+		return true
+	case "AGENT_SKILLS_BUDGET":
+		return false // A rules repo may set this limit.
 	}
-	return slices.Contains(append(switches, "AGENT_FOREGROUND_GUARD_DISABLED", "AGENT_SKILLS_BUDGET_DISABLED"), strings.ToUpper(name))
+	return hooks.IsSwitch(name)
 }
 
 // CheckVariable says why [env] may not set a variable, or returns nil.
