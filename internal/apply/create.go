@@ -102,6 +102,7 @@ func writeNew(path string, content io.Reader, mode fs.FileMode, like *original) 
 	return err
 }
 
+// giveTo sets an owner. Root sets even itself, since HandOver may have given the path away.
 func giveTo(path string, uid, gid int) {
 	if uid != os.Getuid() || gid != os.Getgid() || uid == 0 {
 		_ = os.Lchown(path, uid, gid) // Only root may give a file away, and only root would otherwise take it.

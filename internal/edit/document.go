@@ -4,7 +4,10 @@
 // Errors are *fault.Error values with a line and column; the caller names the file.
 package edit
 
-import "encoding/json"
+import (
+	"encoding/json"
+	"slices"
+)
 
 // Format is the syntax of a document.
 type Format string
@@ -19,6 +22,11 @@ const (
 
 // Key leads from the root to a value. In JSON, a step into an array is its decimal index.
 type Key []string
+
+// HasPrefix reports whether key is prefix, or lies below it.
+func HasPrefix(key, prefix Key) bool {
+	return len(key) >= len(prefix) && slices.Equal(key[:len(prefix)], prefix)
+}
 
 // Document is a parsed file. Values cross this interface as JSON, whatever the format.
 // A duplicate key or a value of the wrong type on the way to a key is an error.

@@ -188,7 +188,7 @@ func TestChangingAUsersValueKeepsCommentsAndOtherValues(t *testing.T) {
 		}
 		after := parse(w.t, w.format, edited)
 		for _, other := range in.all {
-			if !hasPrefix(other, key) && !hasPrefix(key, other) {
+			if !HasPrefix(other, key) && !HasPrefix(key, other) {
 				want, err := before.Get(other)
 				check(w.t, err)
 				holds(w.t, after, other, string(want))

@@ -10,7 +10,7 @@ func findInline(table *node, key Key) (*list, Key, *item) {
 		if slices.Equal(key, it.key) {
 			return in, key, it
 		}
-		if hasPrefix(key, it.key) {
+		if HasPrefix(key, it.key) {
 			return findInline(&it.value, key[len(it.key):])
 		}
 	}
@@ -41,7 +41,7 @@ func (d *tomlDocument) setInline(table *node, key Key, inline string) {
 func (d *tomlDocument) removeInline(table *node, key Key) {
 	in, rest, _ := findInline(table, key)
 	for _, it := range slices.Clone(in.items) {
-		if hasPrefix(it.key, rest) {
+		if HasPrefix(it.key, rest) {
 			in.remove(it, d.layout)
 		}
 	}

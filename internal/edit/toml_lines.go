@@ -124,7 +124,7 @@ func (d *tomlDocument) addPair(in *section, key Key, inline string) {
 	key = slices.Clone(key[len(in.key):])
 	at, indent := in.firstFreeLine(), ""
 	for i, sibling := range slices.Backward(in.lines) {
-		if sibling.key != nil && hasPrefix(sibling.key, key[:len(key)-1]) {
+		if sibling.key != nil && HasPrefix(sibling.key, key[:len(key)-1]) {
 			at, indent = i+1, sibling.indent()
 			break
 		}
@@ -227,8 +227,4 @@ func (d *tomlDocument) text() string {
 		return trimEnding(out.String())
 	}
 	return out.String()
-}
-
-func hasPrefix(key, prefix Key) bool {
-	return len(key) >= len(prefix) && slices.Equal(key[:len(prefix)], prefix)
 }

@@ -25,9 +25,7 @@ func (s *Setup) Exposed(path string) bool {
 	return exposed
 }
 
-// Exposed is Setup.Exposed for callers that have no setup. Where git cannot answer, the answer is yes.
-func Exposed(home, path string) bool { return exposedAt(home, disk.Real(path)) }
-
+// exposedAt takes a resolved path. Where git cannot answer, the answer is yes.
 func exposedAt(home, path string) bool {
 	if found, inside := repo.Find(filepath.Dir(path)); inside {
 		if _, err := repo.Git(found.Root, "check-ignore", "-q", "--", path); err != nil {

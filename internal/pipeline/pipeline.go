@@ -104,7 +104,7 @@ func (r *run) loadReceipt() error {
 	}
 	if r.Project != "" {
 		err = r.vetCommitted(r.Scope, r.Old)
-	} else if !r.Old.Installed() && r.Old.Version == 0 {
+	} else if r.Old.Version == 0 { // There is no receipt.
 		err = apply.CheckOwn(r.Scope.Own)
 	}
 	if err != nil || r.request.DryRun {

@@ -62,5 +62,5 @@ func (d *document) distinctContainers() (distinct []receipt.Container) {
 
 // occupied reports whether something is claimed inside the container at key.
 func (d *document) occupied(key edit.Key) bool {
-	return slices.ContainsFunc(d.slots, func(s *slot) bool { return s.want != nil && hasPrefix(s.Key, key) })
+	return slices.ContainsFunc(d.slots, func(s *slot) bool { return s.want != nil && edit.HasPrefix(s.Key, key) })
 }

@@ -7,6 +7,7 @@ import (
 
 	"playbook/internal/claim"
 	"playbook/internal/disk"
+	"playbook/internal/edit"
 	"playbook/internal/receipt"
 )
 
@@ -97,7 +98,7 @@ func (p *planner) settleRetired(s *slot, at holder, past receipt.Record) error {
 // reclaimContainers makes playbook's again what it had made to hold a slot: tables, the file and its folders.
 func (p *planner) reclaimContainers(s *slot) {
 	for i, container := range s.file.containers {
-		if hasPrefix(s.Key, container.Key) {
+		if edit.HasPrefix(s.Key, container.Key) {
 			s.file.containers[i].Retired = false
 		}
 	}
@@ -106,10 +107,6 @@ func (p *planner) reclaimContainers(s *slot) {
 			p.created[path] = true
 		}
 	}
-}
-
-func hasPrefix(key, prefix []string) bool {
-	return len(key) >= len(prefix) && slices.Equal(key[:len(prefix)], prefix)
 }
 
 // findRetired looks into each retired slot, and reports whether any has something in it.
