@@ -20,16 +20,23 @@ linters:
           msg: go-git's worktree operations destroy staged and ignored files
     depguard:
       rules:
-        hooks:
+        guards:
           list-mode: strict
-          files: ["**/hooks/**", "!$test"]
-          allow: [$gostd, mvdan.cc/sh/v3, playbook/hooks]
+          files: ["**/hooks/**", "!**/hooks/run/*.go", "!$test"]
+          allow:
+            - $gostd
+            - mvdan.cc/sh/v3
+            - github.com/aymanbagabas/go-udiff
+            - playbook/hooks
+            - playbook/internal/credential
+            - playbook/internal/fsutil
+            - playbook/internal/git
         internal:
           list-mode: lax
-          files: ["**/internal/**", "!$test"]
+          files: ["**/internal/**", "!**/internal/cli/**", "!**/adapters/**", "!$test"]
           deny:
             - pkg: playbook/adapters
-              desc: imports run cmd, adapters, internal, hooks
+              desc: only the CLI knows the list of harnesses
             - pkg: github.com/go-git/go-git/v5/plumbing/object
               desc: it sets up OpenPGP at every start, and so on every tool call
   exclusions:

@@ -12,8 +12,8 @@ import (
 
 	"playbook/adapters"
 	"playbook/golden/rig"
+	"playbook/internal/check/validate"
 	"playbook/internal/harness"
-	"playbook/internal/validate"
 )
 
 const schemaFile = "../playbook.schema.json"

@@ -9,9 +9,9 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"playbook/internal/compose"
-	"playbook/internal/disk"
+	"playbook/internal/content"
 	"playbook/internal/fault"
+	"playbook/internal/fsutil"
 	"playbook/internal/harness"
 )
 
@@ -26,7 +26,7 @@ func (Adapter) Check(in *harness.Inspection) {
 
 func checkImports(in *harness.Inspection) {
 	path := rulesFile(in.Location)
-	text, _ := compose.ReadHarnessText(path) // Doctor names a file that cannot be read.
+	text, _ := content.ReadHarnessText(path) // Doctor names a file that cannot be read.
 	block, _, _ := in.Block.Get(text)
 	for _, found := range harness.Imports(text) {
 		if !found.Alone || found.Inert != "" || filepath.Ext(found.Name) != ".md" {
@@ -44,7 +44,7 @@ func checkImports(in *harness.Inspection) {
 // checkEnv looks at the variables that bb gives every thread, and so every hook.
 func checkEnv(in *harness.Inspection) {
 	path := filepath.Join(in.Dir, "env.json")
-	text, _ := disk.ReadFile(path) // bb cannot read it either.
+	text, _ := fsutil.ReadFile(path) // bb cannot read it either.
 	var file struct{ Env map[string]string }
 	_ = json.Unmarshal(text, &file) // A broken file sets nothing.
 	in.CheckSwitches(harness.Warning, path, file.Env)
@@ -56,7 +56,7 @@ func checkSkills(in *harness.Inspection, dir string) {
 		if flaw := flawOf(skill); flaw != "" {
 			in.Report(harness.Warning, "skill-ignored", fault.New("bb passes over this skill: %s", flaw).In(skill.Path).
 				Try("Correct that, or move the skill to the rules repo, whose skills reach bb through the other harnesses."))
-		} else if shared := filepath.Join(in.SharedSkillsDir(), skill.Name); disk.Exists(shared) {
+		} else if shared := filepath.Join(in.SharedSkillsDir(), skill.Name); fsutil.Exists(shared) {
 			in.Report(harness.Warning, "duplicate-skill", fault.New("threads get both this skill and %s", in.Show(shared)).In(skill.Path).
 				Try("Remove or rename one of the two."))
 		}
@@ -85,7 +85,7 @@ func flawOf(skill harness.FoundSkill) string {
 }
 
 // CheckRepo implements harness.RepoChecker.
-func (Adapter) CheckRepo(p *compose.Playbook) (findings []harness.Finding) {
+func (Adapter) CheckRepo(p *content.Playbook) (findings []harness.Finding) {
 	own := strings.Fields("bb-cli bb-plugin-authoring skill-creator submit-a-plugin automations")
 	for _, skill := range p.Skills {
 		if slices.Contains(own, skill.Name) {

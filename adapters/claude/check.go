@@ -7,12 +7,12 @@ import (
 	"slices"
 	"strings"
 
-	"playbook/internal/compose"
-	"playbook/internal/disk"
+	"playbook/adapters/internal/hookwire"
+	"playbook/internal/content"
 	"playbook/internal/fault"
-	"playbook/internal/frontmatter"
+	"playbook/internal/fsutil"
 	"playbook/internal/harness"
-	"playbook/internal/hookwire"
+	"playbook/internal/markdown"
 )
 
 // Check implements harness.Checker.
@@ -29,7 +29,7 @@ func (a Adapter) Check(in *harness.Inspection) {
 }
 
 func checkImports(in *harness.Inspection, path string) {
-	text, _ := compose.ReadHarnessText(path) // Doctor names a file that cannot be read.
+	text, _ := content.ReadHarnessText(path) // Doctor names a file that cannot be read.
 	block, _, _ := in.Block.Get(text)
 	for _, found := range harness.Imports(text) {
 		// Other text with an @ in it is no attempt at an import.
@@ -41,13 +41,13 @@ func checkImports(in *harness.Inspection, path string) {
 		if ours {
 			level = harness.Broken
 		}
-		_, inProject := strings.CutPrefix(disk.Real(file), in.Project+string(filepath.Separator))
+		_, inProject := strings.CutPrefix(fsutil.Real(file), in.Project+string(filepath.Separator))
 		var failure *fault.Error
 		switch {
 		case found.Inert != "" && ours:
 			failure = fault.New("the import of the rules does not load: %s", found.Inert).Try("Move playbook's block, unindented, to the top of the file.")
 		case found.Inert != "":
-		case !disk.Exists(file):
+		case !fsutil.Exists(file):
 			failure = fault.New("the import of %s does not load: there is no such file", found.Name).
 				Try("Correct the path. It takes no quotes or variables, and `\\ ` for a space.")
 			if ours {
@@ -87,7 +87,7 @@ func checkSkills(in *harness.Inspection) {
 	}
 	user := in.Scopes()[0]
 	for _, skill := range skills {
-		if command := filepath.Join(inFolder(in.Location, "commands"), skill.Name+".md"); in.Owns(skill.Path) && disk.Exists(command) {
+		if command := filepath.Join(inFolder(in.Location, "commands"), skill.Name+".md"); in.Owns(skill.Path) && fsutil.Exists(command) {
 			in.Report(harness.Warning, "duplicate-skill", fault.New("is hidden by the skill %s", skill.Name).In(command).Try("Rename the command, or disable the skill."))
 		}
 	}
@@ -103,8 +103,8 @@ func checkSkills(in *harness.Inspection) {
 
 // differs reports whether a file exists, and says something else than the other.
 func differs(path, other string) bool {
-	text, _ := compose.ReadHarnessText(path)
-	otherText, _ := compose.ReadHarnessText(other)
+	text, _ := content.ReadHarnessText(path)
+	otherText, _ := content.ReadHarnessText(other)
 	return text != nil && string(text) != string(otherText)
 }
 
@@ -115,7 +115,7 @@ func checkAgents(in *harness.Inspection) {
 		// A folder that cannot be read gives Claude Code no subagent either.
 		_ = fs.WalkDir(os.DirFS(dir), ".", func(name string, _ fs.DirEntry, err error) error {
 			path := filepath.Join(dir, name)
-			if err != nil || filepath.Ext(name) != ".md" || filepath.Base(name) == "README.md" || !disk.Exists(path) {
+			if err != nil || filepath.Ext(name) != ".md" || filepath.Base(name) == "README.md" || !fsutil.Exists(path) {
 				return nil
 			}
 			switch text, ok := in.ReadText(path); {
@@ -137,12 +137,12 @@ func checkAgents(in *harness.Inspection) {
 
 // hasKey looks by line, since Claude Code forgives frontmatter that is not quite YAML.
 func hasKey(text []byte, key string) bool {
-	header, _, _ := frontmatter.Split(text)
+	header, _, _ := markdown.SplitFrontmatter(text)
 	return strings.Contains("\n"+string(header), "\n"+key+":")
 }
 
 // CheckRepo implements harness.RepoChecker.
-func (Adapter) CheckRepo(p *compose.Playbook) (findings []harness.Finding) {
+func (Adapter) CheckRepo(p *content.Playbook) (findings []harness.Finding) {
 	tools := strings.Fields("Bash Read Edit Write Grep Glob Agent Task Monitor NotebookEdit WebFetch WebSearch Skill")
 	respell := func(word string) string {
 		if i := slices.IndexFunc(tools, func(tool string) bool { return tool != word && strings.EqualFold(tool, word) }); i >= 0 {
@@ -158,7 +158,7 @@ func (Adapter) CheckRepo(p *compose.Playbook) (findings []harness.Finding) {
 			}
 		}
 	}
-	for _, name := range compose.Names(p.Hooks) {
+	for _, name := range content.Names(p.Hooks) {
 		hook := p.Hooks[name]
 		if !strings.Contains(hook.Event, "ToolUse") && !strings.HasPrefix(hook.Event, "Permission") || hook.Harnesses != nil && !slices.Contains(hook.Harnesses, "claude") {
 			continue

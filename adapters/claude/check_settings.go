@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"playbook/internal/compose"
+	"playbook/internal/content"
 	"playbook/internal/edit"
 	"playbook/internal/fault"
 	"playbook/internal/harness"
@@ -159,7 +159,7 @@ func (s *settings) decode() error {
 // checkEvents finds what Claude Code passes over in a file that it otherwise accepts.
 func checkEvents(in *harness.Inspection, file settings) {
 	hooks, known := as[object](file.top["hooks"]), strings.Fields(events)
-	for _, event := range compose.Names(hooks) {
+	for _, event := range content.Names(hooks) {
 		if !slices.Contains(known, event) {
 			in.Report(harness.Warning, "hook-ignored", file.blame(fault.New("Claude Code has no event %s", event).Try("Did you mean %s?", fault.Nearest(event, known)), event))
 		} else if flaw := flawOfEvent(hooks[event]); flaw != "" {

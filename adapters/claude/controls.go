@@ -6,7 +6,7 @@ import (
 
 	"playbook/hooks"
 	"playbook/hooks/shell"
-	"playbook/internal/compose"
+	"playbook/internal/content"
 )
 
 // Controls implements harness.Dialect.
@@ -26,6 +26,6 @@ func skipsHooks(args []string) bool {
 	flags := shell.ParseFlags(shell.Words(args...), "--settings --setting-sources")
 	skipsUser := flags.Has("--setting-sources") && !strings.Contains(flags.Value("--setting-sources"), "user")
 	given := settings{top: as[object]([]byte(flags.Value("--settings")))}
-	setsSwitch := slices.ContainsFunc(compose.Names(given.env()), hooks.IsSwitch)
+	setsSwitch := slices.ContainsFunc(content.Names(given.env()), hooks.IsSwitch)
 	return flags.Has("--bare --safe-mode") || skipsUser || setsSwitch || as[bool](given.top["disableAllHooks"])
 }

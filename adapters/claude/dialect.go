@@ -4,10 +4,10 @@ import (
 	"cmp"
 	"strings"
 
+	"playbook/adapters/internal/hookwire"
 	"playbook/hooks"
-	"playbook/hooks/powershell"
+	"playbook/hooks/shell/powershell"
 	"playbook/internal/harness"
-	"playbook/internal/hookwire"
 	"playbook/internal/machine"
 )
 

@@ -5,9 +5,9 @@ import (
 	"encoding/json"
 	"strings"
 
+	"playbook/adapters/internal/hookwire"
 	"playbook/hooks"
 	"playbook/internal/harness"
-	"playbook/internal/hookwire"
 )
 
 // cursorFields is what differs when Cursor runs Claude Code's hooks.

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"sync"
 
-	"playbook/hooks/repo"
-	"playbook/internal/compose"
+	"playbook/internal/content"
+	"playbook/internal/git"
 	"playbook/internal/harness"
 	"playbook/internal/machine"
 )
@@ -14,7 +14,7 @@ import (
 // EnvFiles implements harness.EnvLoader. A session in a subfolder or a worktree may also get the checkout's settings.
 func (a Adapter) EnvFiles(m machine.Machine, dir string) (files []harness.EnvFile) {
 	dirs := []string{dir}
-	if found, ok := repo.Find(dir); ok {
+	if found, ok := git.Find(dir); ok {
 		dirs = slices.Compact(append(dirs, found.Root, found.Main()))
 	}
 	for _, dir := range dirs {
@@ -31,7 +31,7 @@ func (a Adapter) EnvFiles(m machine.Machine, dir string) (files []harness.EnvFil
 
 func envFile(path string, owner harness.EnvOwner) harness.EnvFile {
 	variables := sync.OnceValue(func() map[string]string {
-		text, _ := compose.ReadHarnessText(path) // Claude Code cannot read it either.
+		text, _ := content.ReadHarnessText(path) // Claude Code cannot read it either.
 		return settings{top: as[object](text)}.env()
 	})
 	return harness.EnvFile{Path: path, Owner: owner, Variables: variables}

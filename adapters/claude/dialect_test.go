@@ -4,9 +4,9 @@ import (
 	"strings"
 	"testing"
 
+	"playbook/adapters/internal/dialecttest"
 	"playbook/hooks"
 	"playbook/internal/harness"
-	"playbook/internal/harness/dialecttest"
 )
 
 const (

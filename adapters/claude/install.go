@@ -8,7 +8,7 @@ import (
 
 	"playbook/hooks"
 	"playbook/internal/claim"
-	"playbook/internal/compose"
+	"playbook/internal/content"
 	"playbook/internal/edit"
 	"playbook/internal/harness"
 )
@@ -121,7 +121,7 @@ type server struct {
 }
 
 func installServers(s *harness.Setup) error {
-	s.Servers(serverFile(s.Location), "mcpServers", func(from compose.Server) any {
+	s.Servers(serverFile(s.Location), "mcpServers", func(from content.Server) any {
 		if from.URL == "" {
 			return server{Type: "stdio", Command: from.Command, Args: from.Args, Env: from.Env}
 		}

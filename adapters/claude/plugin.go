@@ -11,9 +11,9 @@ import (
 	"unicode/utf8"
 
 	"playbook/internal/claim"
-	"playbook/internal/disk"
 	"playbook/internal/edit"
 	"playbook/internal/fault"
+	"playbook/internal/fsutil"
 	"playbook/internal/harness"
 )
 
@@ -76,7 +76,7 @@ func installPluginRules(s *harness.Setup) error {
 			heading += fmt.Sprintf(" (part %d of %d)", i+1, len(parts))
 		}
 		name := fmt.Sprintf("rules/%d.md", i+1)
-		s.Add(claim.ForEntry(claim.Rules, filepath.Join(s.Project, name), disk.NewFile([]byte(heading+":\n\n"+part), 0o666)))
+		s.Add(claim.ForEntry(claim.Rules, filepath.Join(s.Project, name), fsutil.NewFile([]byte(heading+":\n\n"+part), 0o666)))
 		entry := harness.GuardEntry{Event: "SessionStart", Timeout: 10 * time.Second}
 		pluginHooks(s).InstallCommand(s, claim.Rules, name, entry, `cat "`+pluginRoot+"/"+name+`"`)
 	}
@@ -157,5 +157,5 @@ func pluginVersion(claims []claim.Claim) string {
 		content = append(content, filepath.Base(c.Path)+c.Fingerprint())
 	}
 	slices.Sort(content)
-	return "0.0.0-h" + disk.Hash([]byte(strings.Join(content, "\n")))[:12]
+	return "0.0.0-h" + fsutil.Hash([]byte(strings.Join(content, "\n")))[:12]
 }

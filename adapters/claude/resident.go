@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"playbook/internal/claim"
-	"playbook/internal/compose"
+	"playbook/internal/content"
 	"playbook/internal/edit"
 	"playbook/internal/harness"
 )
@@ -25,8 +25,8 @@ func (Adapter) Belongings(v *harness.Inventory) error {
 	return v.Variables(settingsFile(v.Location), "env")
 }
 
-func readAgent(path string, text []byte) (agent compose.Agent, markdown []byte, stays string) {
-	agent, err := compose.ReadAgent(filepath.Split(path))
+func readAgent(path string, text []byte) (agent content.Agent, markdown []byte, stays string) {
+	agent, err := content.ReadAgent(filepath.Split(path))
 	if err != nil {
 		agent.Name, stays = strings.TrimSuffix(filepath.Base(path), ".md"), "its frontmatter is not valid YAML with a name and a description"
 	}
@@ -43,7 +43,7 @@ func (Adapter) Plugins(at harness.Location) (slots []claim.Slot) {
 	var enabled map[string]bool
 	value, _ := document.Get(edit.Key{key})
 	_ = json.Unmarshal(value, &enabled)
-	for _, name := range compose.Names(enabled) {
+	for _, name := range content.Names(enabled) {
 		if enabled[name] {
 			slots = append(slots, settingsFile(at).Value("", edit.Key{key, name}, nil).Slot)
 		}

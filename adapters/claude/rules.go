@@ -4,7 +4,7 @@ import (
 	"path/filepath"
 	"slices"
 
-	"playbook/internal/disk"
+	"playbook/internal/fsutil"
 	"playbook/internal/harness"
 )
 
@@ -23,12 +23,12 @@ func installRules(s *harness.Setup) error {
 		return nil
 	}
 	shared := files[2]
-	loadsShared := func(path string) bool { return slices.Contains(s.Loaded(path), disk.Real(shared)) }
+	loadsShared := func(path string) bool { return slices.Contains(s.Loaded(path), fsutil.Real(shared)) }
 	var own []string
 	var advice string
 	for _, file := range (Adapter{}).OwnRules() {
 		switch path := filepath.Join(s.Project, file.Path); {
-		case !disk.Exists(path):
+		case !fsutil.Exists(path):
 		case !file.Private && s.Exposed(path): // One person's file must not decide what the project commits.
 			own = append(own, path)
 		case !loadsShared(path):
@@ -43,7 +43,7 @@ func installRules(s *harness.Setup) error {
 		s.InlineRules(shared)
 		return nil
 	}
-	composed, err := filepath.Rel(filepath.Dir(disk.Real(own[0])), s.RulesFile())
+	composed, err := filepath.Rel(filepath.Dir(fsutil.Real(own[0])), s.RulesFile())
 	s.ImportRules(own[0], filepath.ToSlash(composed))
 	return err
 }

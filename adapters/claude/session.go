@@ -3,7 +3,7 @@ package claude
 import (
 	"strconv"
 
-	"playbook/internal/logtail"
+	"playbook/adapters/internal/logtail"
 	"playbook/internal/machine"
 )
 

@@ -9,7 +9,7 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
-	"playbook/internal/frontmatter"
+	"playbook/internal/markdown"
 )
 
 const (
@@ -59,7 +59,7 @@ func agentSkills(dir, name string, depth int) (skills []string, found bool) {
 
 func declaredSkills(path, name string) (skills []string, found bool) {
 	text, _ := os.ReadFile(path) // an unreadable file declares nothing
-	header, _, _ := frontmatter.Split(text)
+	header, _, _ := markdown.SplitFrontmatter(text)
 	// Descriptions are often invalid YAML that Claude Code accepts, so only the two keys are parsed.
 	var wanted strings.Builder
 	keep := false
@@ -75,7 +75,7 @@ func declaredSkills(path, name string) (skills []string, found bool) {
 		Name   string    `yaml:"name"`
 		Skills yaml.Node `yaml:"skills"`
 	}
-	if _, err := frontmatter.Decode([]byte("---\n"+wanted.String()+"---\n"), &agent); err != nil || agent.Name != name {
+	if _, err := markdown.DecodeFrontmatter([]byte("---\n"+wanted.String()+"---\n"), &agent); err != nil || agent.Name != name {
 		return nil, false
 	}
 	skills = strings.Fields(strings.ReplaceAll(agent.Skills.Value, ",", " "))

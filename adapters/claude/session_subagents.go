@@ -11,8 +11,8 @@ import (
 	"strings"
 	"time"
 
+	"playbook/adapters/internal/logtail"
 	"playbook/hooks"
-	"playbook/internal/logtail"
 )
 
 // Subagents implements hooks.Session.

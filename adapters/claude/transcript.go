@@ -7,8 +7,8 @@ import (
 	"path/filepath"
 	"time"
 
+	"playbook/adapters/internal/hookwire"
 	"playbook/internal/harness"
-	"playbook/internal/hookwire"
 	"playbook/internal/machine"
 )
 

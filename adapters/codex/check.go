@@ -7,12 +7,12 @@ import (
 
 	"github.com/pelletier/go-toml/v2"
 
+	"playbook/adapters/internal/hookwire"
 	"playbook/internal/claim"
-	"playbook/internal/compose"
-	"playbook/internal/disk"
+	"playbook/internal/content"
 	"playbook/internal/fault"
+	"playbook/internal/fsutil"
 	"playbook/internal/harness"
-	"playbook/internal/hookwire"
 )
 
 // Check implements harness.Checker.
@@ -30,8 +30,8 @@ func (a Adapter) Check(in *harness.Inspection) {
 func checkRules(in *harness.Inspection, config config) {
 	for _, scope := range in.Scopes() {
 		rules, override := scope.Path(".", rulesName), scope.Path(".", overrideName)
-		text, _ := disk.ReadFile(rules) // Doctor names a file of playbook's that cannot be read.
-		if shadow, _ := disk.ReadFile(override); len(bytes.TrimSpace(shadow)) > 0 && len(bytes.TrimSpace(text)) > 0 {
+		text, _ := fsutil.ReadFile(rules) // Doctor names a file of playbook's that cannot be read.
+		if shadow, _ := fsutil.ReadFile(override); len(bytes.TrimSpace(shadow)) > 0 && len(bytes.TrimSpace(text)) > 0 {
 			// Doctor names a project's override itself.
 			if scope.Project == "" && in.Owns(rules) {
 				in.Report(harness.Broken, "rules-hidden", fault.New("Codex reads this file instead of %s", in.Show(rules)).In(override).
@@ -96,7 +96,7 @@ func checkFiles(in *harness.Inspection) {
 			path := filepath.Join(dir, entry.Name())
 			var failure *fault.Error
 			switch {
-			case !disk.Exists(path):
+			case !fsutil.Exists(path):
 			case filepath.Ext(path) == extension && entry.Type()&os.ModeSymlink != 0:
 				failure = fault.New("is a link, which Codex does not follow here").Try("Put the file itself there.")
 			case extension == ".toml" && filepath.Ext(path) == ".md" && entry.Name() != "README.md":
@@ -128,7 +128,7 @@ func flawOfAgent(in *harness.Inspection, path string) *fault.Error {
 }
 
 // CheckRepo implements harness.RepoChecker.
-func (Adapter) CheckRepo(p *compose.Playbook) (findings []harness.Finding) {
+func (Adapter) CheckRepo(p *content.Playbook) (findings []harness.Finding) {
 	if len(p.Rules) > defaultProjectRules {
 		failure := fault.New("the rules come to more than the %d KB that Codex reads of a project install", defaultProjectRules>>10).
 			In(filepath.Join(p.Dir, rulesName)).Try("Move what is seldom needed into skills.")

@@ -6,11 +6,11 @@ import (
 	"errors"
 	"path/filepath"
 
-	"playbook/hooks/repo"
-	"playbook/internal/compose"
-	"playbook/internal/disk"
+	"playbook/internal/content"
 	"playbook/internal/edit"
 	"playbook/internal/fault"
+	"playbook/internal/fsutil"
+	"playbook/internal/git"
 	"playbook/internal/harness"
 )
 
@@ -65,7 +65,7 @@ func readConfig(in *harness.Inspection, scope harness.Location) (c config, start
 	if c.Providers["openai"] != nil {
 		err = blame(fault.New("it redefines the provider openai").Try("Give the table another name."), "model_providers", "openai")
 	}
-	for _, name := range compose.Names(c.Servers) {
+	for _, name := range content.Names(c.Servers) {
 		// A project's table may only add to the user's.
 		if server := c.Servers[name]; scope.Project == "" && server["command"] == nil && server["url"] == nil {
 			err = blame(fault.New("the MCP server %s has no command or url", name).Try("Add one, or remove the table."), serversKey, name)
@@ -92,8 +92,8 @@ func (c config) maxProjectRules() int {
 // trustIn is the trust_level of the project that doctor runs in. A worktree has that of its main repo.
 func (c config) trustIn(in *harness.Inspection) string {
 	dirs := []string{in.WorkDir}
-	if found, inside := repo.Find(in.WorkDir); inside {
-		dirs = append(dirs, found.Root, filepath.Dir(disk.Real(found.CommonDir)))
+	if found, inside := git.Find(in.WorkDir); inside {
+		dirs = append(dirs, found.Root, filepath.Dir(fsutil.Real(found.CommonDir)))
 	}
 	for _, dir := range dirs {
 		for path, project := range c.Projects {

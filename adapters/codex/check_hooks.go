@@ -16,10 +16,10 @@ import (
 	"github.com/pelletier/go-toml/v2"
 
 	"playbook/internal/claim"
-	"playbook/internal/compose"
-	"playbook/internal/disk"
+	"playbook/internal/content"
 	"playbook/internal/edit"
 	"playbook/internal/fault"
+	"playbook/internal/fsutil"
 	"playbook/internal/harness"
 	"playbook/internal/receipt"
 )
@@ -32,7 +32,7 @@ func checkHooks(in *harness.Inspection, user config) {
 		return
 	}
 	file := hookFile(in.Location)
-	text, err := disk.ReadFile(file.Path)
+	text, err := fsutil.ReadFile(file.Path)
 	if text == nil || err != nil {
 		return // Doctor reports what is missing from it.
 	}
@@ -117,11 +117,11 @@ func readGroups(text []byte) (map[string][]harness.HookGroup, *fault.Error) {
 // hooksKey is the path by which Codex, started from this shell, knows the examined file.
 func hooksKey(in *harness.Inspection) string {
 	named := strings.TrimSpace(in.Machine.Getenv(variable)) != ""
-	if here := (Adapter{}).Dir(in.Machine); disk.Real(here) != disk.Real(in.Dir) {
+	if here := (Adapter{}).Dir(in.Machine); fsutil.Real(here) != fsutil.Real(in.Dir) {
 		named = in.Explicit
 	}
 	if in.Project == "" && named {
-		return filepath.Join(disk.Real(in.Dir), "hooks.json")
+		return filepath.Join(fsutil.Real(in.Dir), "hooks.json")
 	}
 	return hookFile(in.Location).Path
 }
@@ -161,7 +161,7 @@ func askCodex(in *harness.Inspection, hooks []byte, user config) (HookList, erro
 		return HookList{}, err
 	}
 	defer os.RemoveAll(scratch)
-	scratch = disk.Real(scratch)
+	scratch = fsutil.Real(scratch)
 	known, dir := hooksKey(in), in.Project
 	seen, projects := known, map[string]map[string]string{in.Project: {"trust_level": "trusted"}}
 	if in.Project == "" {
@@ -218,7 +218,7 @@ func judgeHooks(in *harness.Inspection, hooks []Hook, user config) {
 		}
 	}
 	path, review := hookFile(in.Location).Path, "Start `codex` and trust them in /hooks"
-	for _, why := range compose.Names(skipped) {
+	for _, why := range content.Names(skipped) {
 		on := strings.Join(skipped[why], ", ")
 		switch why {
 		case off:

@@ -7,7 +7,7 @@ import (
 
 	"playbook/hooks"
 	"playbook/internal/claim"
-	"playbook/internal/compose"
+	"playbook/internal/content"
 	"playbook/internal/edit"
 	"playbook/internal/harness"
 	"playbook/internal/receipt"
@@ -40,7 +40,7 @@ func wholeSeconds(length hooks.Duration) int64 {
 
 func installServers(s *harness.Setup) error {
 	config := configFile(s.Location)
-	s.Servers(config, serversKey, func(from compose.Server) any {
+	s.Servers(config, serversKey, func(from content.Server) any {
 		to := server{Command: from.Command, Args: from.Args, URL: from.URL, BearerToken: from.BearerToken}
 		to.Passed, to.Env = from.Variables()
 		if s.Wants(claim.Timeouts) && (!s.Playbook.Private("timeouts", "mcp_startup") || !s.Exposed(config.Path)) {
@@ -74,13 +74,13 @@ func installTimeouts(s *harness.Setup) error {
 		}
 	}
 	servers := tablesAt(document, serversKey)
-	for _, name := range compose.Names(servers) {
+	for _, name := range content.Names(servers) {
 		if keys := servers[name]; !slices.Contains(ours, name) && (keys["command"] != nil || keys["url"] != nil) && keys["startup_timeout_ms"] == nil {
 			add("mcp_startup", wholeSeconds(timeouts.MCPStartup), serversKey, name, "startup_timeout_sec")
 		}
 	}
 	providers := tablesAt(document, "model_providers")
-	for _, name := range compose.Names(providers) {
+	for _, name := range content.Names(providers) {
 		if keys := providers[name]; keys["name"] != nil || keys["base_url"] != nil {
 			add("stream_idle", time.Duration(timeouts.StreamIdle).Milliseconds(), "model_providers", name, "stream_idle_timeout_ms")
 		}

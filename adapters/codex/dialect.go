@@ -3,11 +3,11 @@ package codex
 import (
 	"strings"
 
+	"playbook/adapters/internal/applypatch"
+	"playbook/adapters/internal/hookwire"
 	"playbook/hooks"
 	"playbook/hooks/shell"
-	"playbook/internal/applypatch"
 	"playbook/internal/harness"
-	"playbook/internal/hookwire"
 	"playbook/internal/machine"
 )
 

@@ -10,10 +10,10 @@ import (
 
 	"playbook/hooks"
 	"playbook/internal/claim"
-	"playbook/internal/compose"
-	"playbook/internal/disk"
+	"playbook/internal/content"
 	"playbook/internal/edit"
 	"playbook/internal/fault"
+	"playbook/internal/fsutil"
 	"playbook/internal/harness"
 )
 
@@ -40,7 +40,7 @@ func hookFile(at harness.Location) harness.HookFile {
 	}
 }
 
-func translateHook(s *harness.Setup, name string, hook compose.Hook) (compose.Hook, bool) {
+func translateHook(s *harness.Setup, name string, hook content.Hook) (content.Hook, bool) {
 	if !slices.Contains(events(), hook.Event) {
 		s.Skip("hook "+name, "Codex has no %s event", hook.Event)
 		return hook, false
@@ -92,7 +92,7 @@ func finishHooks(s *harness.Setup) error {
 	if ours == nil {
 		return nil
 	}
-	text, err := disk.ReadFile(path)
+	text, err := fsutil.ReadFile(path)
 	if err != nil {
 		return err
 	}
@@ -110,7 +110,7 @@ func unreadableHooks(text []byte) *fault.Error {
 	}
 	var top map[string]json.RawMessage
 	_ = json.Unmarshal(text, &top) // The planner names a syntax error.
-	for _, key := range compose.Names(top) {
+	for _, key := range content.Names(top) {
 		if key != "hooks" && key != "description" {
 			return fault.New("unknown key %q", key).AtOffset(text, bytes.Index(text, edit.Encode(key))).Try("%s Remove it.%s", dropsFile, orSkip)
 		}

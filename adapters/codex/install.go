@@ -9,7 +9,7 @@ import (
 	"github.com/pelletier/go-toml/v2"
 
 	"playbook/internal/claim"
-	"playbook/internal/compose"
+	"playbook/internal/content"
 	"playbook/internal/edit"
 	"playbook/internal/harness"
 )
@@ -106,7 +106,7 @@ func isBuiltInAgent(name string) bool {
 	return slices.Contains([]string{"default", "explorer", "worker"}, name)
 }
 
-func renderAgent(s *harness.Setup, agent compose.Agent) ([]byte, error) {
+func renderAgent(s *harness.Setup, agent content.Agent) ([]byte, error) {
 	file := agentFile{Name: agent.Name, Description: agent.Description, Instructions: agent.Body}
 	if file.Instructions == "" {
 		file.Instructions = agent.Description // Codex requires some.

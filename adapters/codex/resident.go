@@ -9,7 +9,7 @@ import (
 	"github.com/pelletier/go-toml/v2"
 	"go.yaml.in/yaml/v3"
 
-	"playbook/internal/compose"
+	"playbook/internal/content"
 	"playbook/internal/edit"
 	"playbook/internal/harness"
 )
@@ -59,12 +59,12 @@ func keepOverride(v *harness.Inventory) error {
 	return nil
 }
 
-func readAgent(_ string, text []byte) (agent compose.Agent, markdown []byte, stays string) {
+func readAgent(_ string, text []byte) (agent content.Agent, markdown []byte, stays string) {
 	var file agentFile
 	err := toml.NewDecoder(bytes.NewReader(text)).DisallowUnknownFields().Decode(&file)
-	agent = compose.Agent{Name: file.Name, Description: strings.TrimSpace(file.Description), Body: strings.TrimSpace(file.Instructions)}
+	agent = content.Agent{Name: file.Name, Description: strings.TrimSpace(file.Description), Body: strings.TrimSpace(file.Instructions)}
 	if file.SandboxMode == "read-only" {
-		agent.Tools = compose.NameList{"Read", "Grep", "Glob"}
+		agent.Tools = content.NameList{"Read", "Grep", "Glob"}
 	}
 	if err != nil || agent.Description == "" || file.SandboxMode != "" && agent.Tools == nil {
 		stays = "a rules repo cannot express all of its settings"

@@ -4,7 +4,7 @@ import (
 	"bytes"
 	"encoding/json"
 
-	"playbook/internal/logtail"
+	"playbook/adapters/internal/logtail"
 	"playbook/internal/machine"
 )
 

@@ -13,8 +13,8 @@ import (
 	"strings"
 	"time"
 
+	"playbook/adapters/internal/logtail"
 	"playbook/hooks"
-	"playbook/internal/logtail"
 )
 
 const (

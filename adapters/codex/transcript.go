@@ -10,8 +10,8 @@ import (
 	"strings"
 	"time"
 
+	"playbook/adapters/internal/hookwire"
 	"playbook/internal/harness"
-	"playbook/internal/hookwire"
 	"playbook/internal/machine"
 )
 

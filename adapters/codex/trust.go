@@ -11,8 +11,8 @@ import (
 	"unicode"
 
 	"playbook/internal/claim"
-	"playbook/internal/disk"
 	"playbook/internal/edit"
+	"playbook/internal/fsutil"
 	"playbook/internal/harness"
 	"playbook/internal/receipt"
 )
@@ -83,7 +83,7 @@ func trustKeys(s *harness.Setup, hook claim.Claim, groups []json.RawMessage) (ke
 func trustKey(at harness.Location, event string, group, handler int) string {
 	dir := at.Dir
 	if at.Explicit {
-		dir = disk.Real(dir)
+		dir = fsutil.Real(dir)
 	}
 	return fmt.Sprintf("%s:%s:%d:%d", filepath.Join(dir, "hooks.json"), snakeCase(event), group, handler)
 }

@@ -9,15 +9,14 @@ import (
 	"slices"
 	"strings"
 
+	"playbook/adapters/internal/hookwire"
 	"playbook/internal/claim"
-	"playbook/internal/compose"
-	"playbook/internal/disk"
+	"playbook/internal/content"
 	"playbook/internal/edit"
 	"playbook/internal/fault"
-	"playbook/internal/frontmatter"
+	"playbook/internal/fsutil"
 	"playbook/internal/harness"
-	"playbook/internal/hookwire"
-	"playbook/internal/machine"
+	"playbook/internal/markdown"
 )
 
 // Check implements harness.Checker.
@@ -35,7 +34,7 @@ func (a Adapter) Check(in *harness.Inspection) {
 
 // decode reads a whole file that may hold comments. Values of another type are left empty.
 func decode(file claim.Document, into any) error {
-	if text, _ := disk.ReadFile(file.Path); bytes.HasPrefix(text, []byte("\ufeff")) {
+	if text, _ := fsutil.ReadFile(file.Path); bytes.HasPrefix(text, []byte("\ufeff")) {
 		return fault.New("starts with a byte order mark").At(1, 1).Try("Save it as UTF-8 without one.")
 	}
 	document, err := file.Read()
@@ -80,8 +79,8 @@ func checkTrust(in *harness.Inspection) {
 	file := claim.Document{Path: filepath.Join(in.Dir, "trustedFolders.json"), Format: edit.JSONC}
 	_ = decode(file, &folders) // Gemini CLI itself complains of one that it cannot read.
 	nearest := ""
-	for _, folder := range compose.Names(folders) {
-		if _, inside := machine.Within(disk.Real(folder), in.WorkDir); inside && len(folder) > len(nearest) {
+	for _, folder := range content.Names(folders) {
+		if _, inside := fsutil.Within(fsutil.Real(folder), in.WorkDir); inside && len(folder) > len(nearest) {
 			nearest = folder
 		}
 	}
@@ -110,7 +109,7 @@ func checkAgents(in *harness.Inspection) {
 		if !ok {
 			continue
 		}
-		if _, err := frontmatter.Decode(text, &agentHeader{}); entry.Type()&os.ModeSymlink != 0 || err != nil {
+		if _, err := markdown.DecodeFrontmatter(text, &agentHeader{}); entry.Type()&os.ModeSymlink != 0 || err != nil {
 			in.Report(in.LevelOf(path), harness.Ignored, fault.New("Gemini CLI does not load this subagent").In(path).
 				Try("Make it a plain file, not a link, whose tools are a YAML list. Or move it to the rules repo, and playbook converts it."))
 		}
@@ -118,7 +117,7 @@ func checkAgents(in *harness.Inspection) {
 }
 
 // CheckRepo implements harness.RepoChecker.
-func (Adapter) CheckRepo(p *compose.Playbook) []harness.Finding {
+func (Adapter) CheckRepo(p *content.Playbook) []harness.Finding {
 	prose := regexp.MustCompile("(?s)```.*?```|`[^`]*`").ReplaceAllString(p.Rules, "code")
 	words := slices.DeleteFunc(strings.Fields(prose), func(word string) bool { return !isImport(word) })
 	if len(words) == 0 {

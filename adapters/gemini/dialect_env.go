@@ -7,7 +7,7 @@ import (
 	"strings"
 	"sync"
 
-	"playbook/internal/disk"
+	"playbook/internal/fsutil"
 	"playbook/internal/harness"
 	"playbook/internal/machine"
 )
@@ -41,7 +41,7 @@ var dotEnvLine = sync.OnceValue(func() *regexp.Regexp {
 })
 
 func readDotEnv(path string) map[string]string {
-	content, _ := disk.ReadFile(path) // Gemini CLI passes over one that it cannot read.
+	content, _ := fsutil.ReadFile(path) // Gemini CLI passes over one that it cannot read.
 	if len(content) == 0 {
 		return nil
 	}

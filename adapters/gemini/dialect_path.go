@@ -5,8 +5,8 @@ import (
 	"path/filepath"
 	"strings"
 
-	"playbook/internal/disk"
-	"playbook/internal/hookwire"
+	"playbook/adapters/internal/hookwire"
+	"playbook/internal/fsutil"
 	"playbook/internal/machine"
 )
 
@@ -15,7 +15,7 @@ import (
 func toolPath(m machine.Machine, dir, written string) string {
 	path := strings.ReplaceAll(written, "\x00", "")
 	first, _, _ := strings.Cut(filepath.ToSlash(path), "/")
-	if strings.HasPrefix(first, "@") && (first == "@" || !disk.Exists(filepath.Join(dir, first))) {
+	if strings.HasPrefix(first, "@") && (first == "@" || !fsutil.Exists(filepath.Join(dir, first))) {
 		path = strings.TrimLeft(path[1:], `/\`)
 	}
 	path = hookwire.Resolve(m, dir, path)

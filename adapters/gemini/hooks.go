@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"playbook/internal/claim"
-	"playbook/internal/compose"
+	"playbook/internal/content"
 	"playbook/internal/harness"
 )
 
@@ -43,7 +43,7 @@ func wrap(command, home string) string {
 	return command
 }
 
-func translateHook(s *harness.Setup, name string, hook compose.Hook) (compose.Hook, bool) {
+func translateHook(s *harness.Setup, name string, hook content.Hook) (content.Hook, bool) {
 	event := events()[hook.Event]
 	if event == "" {
 		s.Skip("hook "+name, "Gemini CLI has no %s event", hook.Event)
@@ -78,7 +78,7 @@ func toolMatcher(s *harness.Setup, name, matcher string) (string, bool) {
 }
 
 // causeMatcher translates the matcher of an event without a tool, which Gemini CLI compares with one cause as plain text.
-func causeMatcher(s *harness.Setup, name string, hook compose.Hook) (string, bool) {
+func causeMatcher(s *harness.Setup, name string, hook content.Hook) (string, bool) {
 	causes := map[string][]string{
 		"SessionStart": {"startup", "resume", "clear"},
 		"SessionEnd":   {"clear", "logout", "prompt_input_exit", "other"},

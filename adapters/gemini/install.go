@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"playbook/internal/claim"
-	"playbook/internal/compose"
+	"playbook/internal/content"
 	"playbook/internal/edit"
 	"playbook/internal/harness"
 )
@@ -15,7 +15,7 @@ import (
 // Offer implements harness.Adapter. It has no env, since a project's .env hides the user's file of variables,
 // and no timeouts, since Gemini CLI's own also cut short work that is going well.
 func (a Adapter) Offer() harness.Offer {
-	return harness.Offer{Events: compose.Names(events()), Parts: map[claim.Part]harness.Installer{
+	return harness.Offer{Events: content.Names(events()), Parts: map[claim.Part]harness.Installer{
 		claim.Rules: installRules,
 		claim.Skills: func(s *harness.Setup) error {
 			return s.NamedSkillsIn(skillsDir(s.Location), inFolder(s.Location, "skills"))
@@ -76,7 +76,7 @@ func installAgents(s *harness.Setup) error {
 	return agentFolder(s.Location).Install(s)
 }
 
-func renderAgent(s *harness.Setup, agent compose.Agent) ([]byte, error) {
+func renderAgent(s *harness.Setup, agent content.Agent) ([]byte, error) {
 	header := agentHeader{Name: slug(agent.Name), Description: agent.Description}
 	if header.Name != agent.Name {
 		s.Note(harness.Note{Kind: harness.Info, Text: "subagent " + agent.Name + " is called " + header.Name + ", since Gemini CLI takes no other characters"})
@@ -129,7 +129,7 @@ func installServers(s *harness.Setup) error {
 			s.Note(harness.Note{Kind: harness.Info, Text: "MCP server " + name + ": Gemini CLI reads a $ in its settings as the start of a variable"})
 		}
 	}
-	s.Servers(settingsFile(s.Location), "mcpServers", func(from compose.Server) any {
+	s.Servers(settingsFile(s.Location), "mcpServers", func(from content.Server) any {
 		if from.URL == "" {
 			return server{Command: from.Command, Args: from.Args, Env: from.Env}
 		}

@@ -8,13 +8,13 @@ import (
 	"slices"
 	"strings"
 
+	"playbook/adapters/internal/hookwire"
 	"playbook/internal/claim"
-	"playbook/internal/compose"
+	"playbook/internal/content"
 	"playbook/internal/edit"
 	"playbook/internal/fault"
-	"playbook/internal/frontmatter"
 	"playbook/internal/harness"
-	"playbook/internal/hookwire"
+	"playbook/internal/markdown"
 	"playbook/internal/receipt"
 )
 
@@ -65,7 +65,7 @@ func checkAgents(in *harness.Inspection, dir string) {
 		}
 		path := filepath.Join(dir, name)
 		text, _ := in.ReadText(path)
-		_, _ = frontmatter.Decode(text, &header) // OpenCode passes over a file that it cannot parse.
+		_, _ = markdown.DecodeFrontmatter(text, &header) // OpenCode passes over a file that it cannot parse.
 		if _, isTable := header.Tools.(map[string]any); header.Tools != nil && !isTable {
 			in.Report(harness.Broken, harness.Ignored, fault.New("OpenCode does not start, since the tools of this subagent are not a table").In(path).
 				Try("Remove that line. Or move the file to the rules repo, and playbook converts it."))
@@ -87,7 +87,7 @@ func checkVariable(in *harness.Inspection, variable, lost string, parts ...claim
 // callGuards has doctor run the plugin's command, if the plugin still has it.
 func (a Adapter) callGuards(in *harness.Inspection) {
 	path, command := pluginFile(in.Location, claim.Guards), commands(in.Location).Guard()
-	if text, _ := compose.ReadHarnessText(path); !bytes.Contains(text, edit.Encode(command)) {
+	if text, _ := content.ReadHarnessText(path); !bytes.Contains(text, edit.Encode(command)) {
 		return
 	}
 	for _, entry := range a.GuardEntries() {

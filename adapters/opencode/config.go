@@ -5,9 +5,9 @@ import (
 	"time"
 
 	"playbook/internal/claim"
-	"playbook/internal/compose"
-	"playbook/internal/disk"
+	"playbook/internal/content"
 	"playbook/internal/edit"
+	"playbook/internal/fsutil"
 	"playbook/internal/harness"
 )
 
@@ -30,7 +30,7 @@ func configFiles(at harness.Location) (files []claim.Document) {
 
 // configFor picks the file for a key: the one whose value is the user's and holds, or else the weakest, where ours hides nothing.
 func configFor(s *harness.Setup, key ...string) claim.Document {
-	files := slices.DeleteFunc(configFiles(s.Location), func(file claim.Document) bool { return !disk.Exists(file.Path) })
+	files := slices.DeleteFunc(configFiles(s.Location), func(file claim.Document) bool { return !fsutil.Exists(file.Path) })
 	if len(files) == 0 {
 		return claim.Document{Path: s.Path(".", "opencode.json"), Format: edit.LooseJSON}
 	}
@@ -54,7 +54,7 @@ func claimSchema(s *harness.Setup) error {
 	for _, file := range configFiles(s.Location) {
 		if i := slices.IndexFunc(s.Claims, func(c claim.Claim) bool { return c.Path == file.Path }); i >= 0 {
 			schema := file.Value(s.Claims[i].Part, edit.Key{"$schema"}, "https://opencode.ai/config.json")
-			if _, recorded := s.Record(schema.Slot); recorded || !disk.Exists(file.Path) {
+			if _, recorded := s.Record(schema.Slot); recorded || !fsutil.Exists(file.Path) {
 				schema.Owner, schema.Quiet = s.Identity.Name, true
 				s.Claims = slices.Insert(s.Claims, i, schema)
 			}
@@ -75,7 +75,7 @@ type server struct {
 func installServers(s *harness.Setup) error {
 	for _, name := range s.ServerNames() {
 		file := configFor(s, serversKey, name)
-		s.Server(file, serversKey, name, func(from compose.Server) any {
+		s.Server(file, serversKey, name, func(from content.Server) any {
 			to := server{Type: "remote", URL: from.URL}
 			if from.BearerToken != "" {
 				to.Headers = map[string]string{"Authorization": "Bearer {env:" + from.BearerToken + "}"}

@@ -3,10 +3,10 @@ package opencode
 import (
 	"slices"
 
+	"playbook/adapters/internal/applypatch"
+	"playbook/adapters/internal/hookwire"
 	"playbook/hooks"
-	"playbook/internal/applypatch"
 	"playbook/internal/harness"
-	"playbook/internal/hookwire"
 	"playbook/internal/machine"
 )
 

@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"regexp"
 
-	"playbook/internal/disk"
-	"playbook/internal/hookwire"
+	"playbook/adapters/internal/hookwire"
+	"playbook/internal/fsutil"
 	"playbook/internal/machine"
 )
 
@@ -15,7 +15,7 @@ func mentionedFiles(m machine.Machine, dir, prompt string) (paths []string) {
 	mention := regexp.MustCompile("(?:^|[^\\w`])@(\\.?[^\\s\\pZ`,.]*(?:\\.[^\\s\\pZ`,.]+)*)")
 	for _, match := range mention.FindAllStringSubmatch(prompt, -1) {
 		path := hookwire.Resolve(m, top, match[1])
-		if disk.Exists(path) {
+		if fsutil.Exists(path) {
 			paths = append(paths, path)
 		}
 	}

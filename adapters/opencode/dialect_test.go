@@ -3,8 +3,8 @@ package opencode
 import (
 	"testing"
 
+	"playbook/adapters/internal/dialecttest"
 	"playbook/hooks"
-	"playbook/internal/harness/dialecttest"
 )
 
 func TestDecode(t *testing.T) {

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"playbook/internal/claim"
-	"playbook/internal/compose"
+	"playbook/internal/content"
 	"playbook/internal/harness"
 )
 
@@ -73,7 +73,7 @@ func isBuiltIn(name string) bool {
 }
 
 // renderAgent denies the tools that a subagent does not list. To allow the rest would override the user's own limits.
-func renderAgent(s *harness.Setup, agent compose.Agent) ([]byte, error) {
+func renderAgent(s *harness.Setup, agent content.Agent) ([]byte, error) {
 	header := agentHeader{Name: agent.Name, Description: agent.Description, Mode: "subagent", Permission: map[string]string{}}
 	var lost []string
 	if len(agent.Tools) > 0 && !slices.Contains(agent.Tools, "*") {

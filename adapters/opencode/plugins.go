@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"playbook/internal/claim"
-	"playbook/internal/compose"
+	"playbook/internal/content"
 	"playbook/internal/edit"
 	"playbook/internal/harness"
 )
@@ -78,7 +78,7 @@ func installHooks(s *harness.Setup) error {
 	return nil
 }
 
-func translateHook(s *harness.Setup, name string, hook compose.Hook) (to handler, keep bool) {
+func translateHook(s *harness.Setup, name string, hook content.Hook) (to handler, keep bool) {
 	to = handler{Event: hook.Event, Command: commands(s.Location).Hook(hook.Command), Timeout: time.Duration(hook.Timeout).Milliseconds()}
 	switch {
 	case !slices.Contains(events(), hook.Event):
@@ -98,7 +98,7 @@ func translateHook(s *harness.Setup, name string, hook compose.Hook) (to handler
 func installEnv(s *harness.Setup) error {
 	path, private := pluginFile(s.Location, claim.Env), false
 	variables := map[string]string{}
-	for _, name := range compose.Names(s.Playbook.Env) {
+	for _, name := range content.Names(s.Playbook.Env) {
 		if fromOverlay := s.Playbook.Private("env", name); !fromOverlay || s.Admits("env "+name, path) {
 			variables[name], private = s.Playbook.Env[name], private || fromOverlay
 		}

@@ -5,8 +5,8 @@ import (
 	"slices"
 
 	"playbook/internal/claim"
-	"playbook/internal/disk"
 	"playbook/internal/edit"
+	"playbook/internal/fsutil"
 	"playbook/internal/harness"
 )
 
@@ -37,7 +37,7 @@ func installRules(s *harness.Setup) error {
 		s.Add(configFor(s, instructionsKey).Element(claim.Rules, label, edit.Key{instructionsKey}, claim.Shape{}, s.Show(path)))
 	}
 	files := rulesFiles(s.Location)
-	read := slices.IndexFunc(files, func(path string) bool { return s.Inlined(path) || disk.Exists(disk.Real(path)) })
+	read := slices.IndexFunc(files, func(path string) bool { return s.Inlined(path) || fsutil.Exists(fsutil.Real(path)) })
 	if read < 0 || !s.Inlined(files[read]) {
 		list("rules", s.RulesFile())
 		return nil

@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"playbook/internal/claim"
-	"playbook/internal/compose"
+	"playbook/internal/content"
 	"playbook/internal/edit"
 	"playbook/internal/harness"
 	"playbook/internal/machine"
@@ -125,7 +125,7 @@ func read(file claim.Document) (live, archived map[string]entry) {
 }
 
 // seed carries no date of a last match, from which Sinapsis would count the instinct as idle.
-func seed(instinct compose.Instinct, settings Settings) entry {
+func seed(instinct content.Instinct, settings Settings) entry {
 	e := entry{
 		ID: instinct.ID, Domain: domain(instinct.Domain), Level: draft, Trigger: withoutInlineFlags(instinct.Trigger), Advice: instinct.Action,
 		Origin: "seed:playbook", Added: time.Now().Format(time.DateOnly),

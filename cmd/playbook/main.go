@@ -1,14 +1,21 @@
 // Command playbook installs one repo of rules, skills and hooks into coding agents.
 package main
 
-import "os"
+import (
+	"os"
+
+	"playbook/internal/cli"
+)
+
+// release is set by the linker in a packaged build.
+var release string
 
 func main() {
 	args := os.Args[1:]
-	// Every tool call of an agent comes this way, so it does not pay for setting up cobra.
-	if isHookCall(args) {
-		serveHook(args[1:])
+	// Every tool call of an agent comes this way, so it does not pay for setting up the commands.
+	if cli.IsHookCall(args) {
+		cli.ServeHook(args[1:])
 		return
 	}
-	os.Exit(run(args))
+	os.Exit(cli.Run(release, args))
 }

@@ -10,7 +10,7 @@ import (
 
 	"playbook/golden/rig/trace"
 	"playbook/golden/rig/tree"
-	"playbook/internal/disk"
+	"playbook/internal/fsutil"
 )
 
 func TestReadOnlyFolder(t *testing.T) {
@@ -59,8 +59,8 @@ func TestRootKeepsTheOwners(t *testing.T) {
 		h.mustRun(h.install("--force")...)
 		h.requireReversible()
 		for path, entry := range h.read() {
-			want, _, _ := disk.Inode(h.pristine[path])
-			if got, _, _ := disk.Inode(entry); got != want {
+			want, _, _ := fsutil.Inode(h.pristine[path])
+			if got, _, _ := fsutil.Inode(entry); got != want {
 				h.Errorf("%s belonged to user %d, and now to %d", path, want, got)
 			}
 		}

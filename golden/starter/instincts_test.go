@@ -12,7 +12,7 @@ import (
 
 	"playbook"
 	"playbook/golden/rig"
-	"playbook/internal/frontmatter"
+	"playbook/internal/markdown"
 )
 
 type instinct struct {
@@ -66,7 +66,7 @@ func readInstincts(t *testing.T) []instinct {
 	var instincts []instinct
 	for name, text := range starterFiles(t, "instincts/*.yaml") {
 		var seed instinct
-		if _, err := frontmatter.Decode([]byte(text), &seed); err != nil || name != "instincts/"+seed.ID+".yaml" {
+		if _, err := markdown.DecodeFrontmatter([]byte(text), &seed); err != nil || name != "instincts/"+seed.ID+".yaml" {
 			t.Fatalf("%s has the id %q: %v", name, seed.ID, err)
 		}
 		instincts = append(instincts, seed)

@@ -9,7 +9,7 @@ import (
 
 	"github.com/pelletier/go-toml/v2"
 
-	"playbook/internal/frontmatter"
+	"playbook/internal/markdown"
 )
 
 var skillNames = []string{
@@ -26,7 +26,7 @@ func TestSkillsSuitEveryHarness(t *testing.T) {
 	var names []string
 	for file, text := range skillFiles(t) {
 		var skill struct{ Name, Description string }
-		if _, err := frontmatter.Decode([]byte(text), &skill); err != nil {
+		if _, err := markdown.DecodeFrontmatter([]byte(text), &skill); err != nil {
 			t.Fatalf("%s: %v", file, err)
 		}
 		if skill.Name != path.Base(path.Dir(file)) || !valid.MatchString(skill.Name) || len(skill.Name) > 64 || slices.Contains(ownedByBB, skill.Name) {

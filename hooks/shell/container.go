@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"playbook/hooks/repo"
+	"playbook/internal/fsutil"
 )
 
 const containerOptions = "-e -u -w -f -p -v -l -m -h -H --env --user --workdir --env-file --context --file --project-name --profile --volume --mount --name " +
@@ -49,7 +49,7 @@ func (c *container) onHost(path string) string {
 		return path
 	}
 	for _, m := range c.mounts {
-		if m.host != "" && repo.Inside(path, m.inside) {
+		if m.host != "" && fsutil.Contains(m.inside, path) {
 			return filepath.Join(m.host, path[len(m.inside):])
 		}
 	}

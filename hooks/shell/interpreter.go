@@ -3,7 +3,7 @@ package shell
 import (
 	"strings"
 
-	"playbook/hooks/oneliner"
+	"playbook/hooks/shell/oneliner"
 )
 
 // interpret notes the code that an interpreter is given, and walks the commands and removals that it spells out.

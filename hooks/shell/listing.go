@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"playbook/hooks/repo"
+	"playbook/internal/git"
 )
 
 // Origin returns the command that first printed a list, looking back through filters that keep all or most of it.
@@ -39,7 +39,7 @@ func listed(from []*Command) (paths []string) {
 		options := slices.DeleteFunc(Texts(args), func(arg string) bool {
 			return strings.HasPrefix(arg, "-") && !Among(arg, "-o -i -oi -io --others --ignored --exclude-standard --")
 		})
-		names, _ := repo.Git(cmd.Dir, append([]string{"ls-files", "-z"}, options...)...)
+		names, _ := git.Run(cmd.Dir, append([]string{"ls-files", "-z"}, options...)...)
 		for name := range strings.SplitSeq(strings.TrimSuffix(names, "\x00"), "\x00") {
 			if name != "" && len(paths) < maxVisited {
 				paths = append(paths, filepath.Join(cmd.Dir, name))

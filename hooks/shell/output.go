@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"playbook/hooks/repo"
+	"playbook/internal/git"
 )
 
 // tempName stands for the name that mktemp would make up.
@@ -90,7 +90,7 @@ func predictRepoPath(dir, option string) string {
 	if !Among(option, "--show-toplevel --git-dir --absolute-git-dir --git-common-dir") {
 		return Unknown
 	}
-	found, _ := repo.Find(dir)
+	found, _ := git.Find(dir)
 	if option == "--show-toplevel" {
 		return orUnknown(found.Root)
 	}

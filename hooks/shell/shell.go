@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"playbook/hooks"
-	"playbook/hooks/oneliner"
+	"playbook/hooks/shell/oneliner"
 )
 
 // MaxSize is the longest command line that is analysed.

@@ -8,7 +8,7 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 
 	"playbook/internal/fault"
-	"playbook/internal/machine"
+	"playbook/internal/fsutil"
 )
 
 const (
@@ -41,7 +41,7 @@ func (p *Project) auditCheck() (Item, error) {
 		item.State = Offered
 	}
 	// The check is the whole repo's, and starts at its top.
-	if rest, _ := machine.Within(p.git.Root, p.dir); rest != "" && item.Command != "" {
+	if rest, _ := fsutil.Within(p.git.Root, p.dir); rest != "" && item.Command != "" {
 		folder, err := syntax.Quote("./"+filepath.ToSlash(rest), syntax.LangPOSIX)
 		if err != nil {
 			return item, fault.New("a shell cannot spell this folder's name").In(p.dir).Try("Rename the folder.")

@@ -7,14 +7,14 @@ import (
 	"os/exec"
 	"path/filepath"
 
-	"playbook/hooks/repo"
 	"playbook/internal/fault"
+	"playbook/internal/git"
 )
 
 func (p *Project) gitConfig() string { return filepath.Join(p.git.CommonDir, "config") }
 
 func (p *Project) readCheck() (command string, isSet bool, err error) {
-	command, err = repo.Git(p.git.Root, "config", "--local", "--get", checkKey)
+	command, err = git.Run(p.git.Root, "config", "--local", "--get", checkKey)
 	if exit, ok := errors.AsType[*exec.ExitError](err); ok && exit.ExitCode() == 1 {
 		return "", false, nil
 	}
@@ -22,7 +22,7 @@ func (p *Project) readCheck() (command string, isSet bool, err error) {
 }
 
 func (p *Project) setCheck(command string) error {
-	if _, err := repo.Git(p.git.Root, "config", "--local", checkKey, command); err != nil {
+	if _, err := git.Run(p.git.Root, "config", "--local", checkKey, command); err != nil {
 		return fault.New("git could not set %s: %w", checkKey, err).In(p.gitConfig()).
 			Try("Check that the file can be written to and has no config.lock beside it. Nothing was changed.")
 	}

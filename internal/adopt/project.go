@@ -11,8 +11,9 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
-	"playbook/hooks/repo"
 	"playbook/internal/fault"
+	"playbook/internal/fsutil"
+	"playbook/internal/git"
 	"playbook/internal/machine"
 )
 
@@ -22,8 +23,8 @@ const maxFileSize = 4 << 20
 // Project is a folder to audit.
 type Project struct {
 	dir, home  string
-	git        repo.Repo // zero outside a work tree
-	unreadable error     // the first file that could not be read, which fails the audit
+	git        git.Repo // zero outside a work tree
+	unreadable error    // the first file that could not be read, which fails the audit
 }
 
 // Open finds the project in dir. With no dir, that is the git work tree round the current folder, or else that folder.
@@ -33,10 +34,10 @@ func Open(m machine.Machine, dir string) (*Project, error) {
 		return nil, fault.New("not a folder").In(m.Abs(dir)).Try("Name a project's folder, or run `playbook adopt` inside one.")
 	}
 	p := &Project{dir: resolved, home: m.Home}
-	p.git, _ = repo.Find(resolved)
+	p.git, _ = git.Find(resolved)
 	// A dotfiles repo holds every folder of the home without being their project.
 	if sameFile(p.git.Root, m.Home) {
-		p.git = repo.Repo{}
+		p.git = git.Repo{}
 	}
 	if dir == "" && p.git.Root != "" {
 		p.dir = p.git.Root
@@ -78,7 +79,7 @@ func (p *Project) has(names ...string) bool { return p.find(names...) != "" }
 // upwards lists the project's folder and those above it in the work tree, as prefixes: "", "../" and so on.
 func (p *Project) upwards() []string {
 	prefixes := []string{""}
-	if rest, _ := machine.Within(p.git.Root, p.dir); rest != "" {
+	if rest, _ := fsutil.Within(p.git.Root, p.dir); rest != "" {
 		for range strings.SplitSeq(filepath.ToSlash(rest), "/") {
 			prefixes = append(prefixes, strings.Repeat("../", len(prefixes)))
 		}

@@ -8,8 +8,8 @@ import (
 	"slices"
 	"strings"
 
-	"playbook/internal/disk"
 	"playbook/internal/fault"
+	"playbook/internal/fsutil"
 	"playbook/internal/machine"
 	"playbook/internal/plan"
 	"playbook/internal/receipt"
@@ -43,7 +43,7 @@ func Apply(run Run) (backup string, err error) {
 		journal.Staged = append(journal.Staged, steps[i].temporaries()...)
 	}
 	// The journal is a step too, so that a failure brings back the one of an earlier, interrupted run.
-	note, err := replace(run.Store.Journal, disk.NewFile(run.Store.Encode(journal), 0o600))
+	note, err := replace(run.Store.Journal, fsutil.NewFile(run.Store.Encode(journal), 0o600))
 	if err != nil {
 		return "", err
 	}
@@ -118,11 +118,11 @@ func undo(steps []step) (failed error) {
 }
 
 func removeIfThere(path string) error {
-	if node, _ := disk.Stat(path); node.Type == disk.Absent {
+	if node, _ := fsutil.Stat(path); node.Type == fsutil.Absent {
 		return nil
 	}
 	if err := os.Remove(path); err != nil {
-		return disk.Failure(path, "remove", err)
+		return fsutil.Failure(path, "remove", err)
 	}
 	return nil
 }

@@ -10,7 +10,7 @@ import (
 	"strings"
 	"time"
 
-	"playbook/internal/disk"
+	"playbook/internal/fsutil"
 	"playbook/internal/machine"
 	"playbook/internal/receipt"
 )
@@ -61,19 +61,19 @@ func BackupNames(own machine.Folder) []string {
 // backUp copies what the run is about to change or remove. Links that only go have no content to save.
 func backUp(run Run) (string, error) {
 	manifest := Manifest{Version: BackupVersion, Time: nextStamp(run.Own), Command: run.Command, Project: run.Store.Committed}
-	folder := disk.Node{Type: disk.Folder, Mode: 0o700}
-	base := disk.Real(run.Store.Base)
-	kept := disk.Real(run.Own.Kept())
+	folder := fsutil.Node{Type: fsutil.Folder, Mode: 0o700}
+	base := fsutil.Real(run.Store.Base)
+	kept := fsutil.Real(run.Own.Kept())
 	for _, write := range run.Plan.Writes {
-		ourLink := write.Before.Type == disk.Link && strings.HasPrefix(write.Before.Target, run.Own.Current())
+		ourLink := write.Before.Type == fsutil.Link && strings.HasPrefix(write.Before.Target, run.Own.Current())
 		switch path := listed(base, write.Path); {
-		case filepath.Dir(write.Path) == kept && write.After.Type == disk.Absent:
+		case filepath.Dir(write.Path) == kept && write.After.Type == fsutil.Absent:
 			folder.Insert([]string{installFolder, "kept", filepath.Base(write.Path)}, write.Before, 0o700)
 		case write.Own:
-		case write.Bare() && write.Before.Type == disk.Absent:
+		case write.Bare() && write.Before.Type == fsutil.Absent:
 			manifest.Folders = append(manifest.Folders, path)
 		case write.Bookkeeping || ourLink && !run.SaveAll:
-		case write.Before.Type == disk.Absent:
+		case write.Before.Type == fsutil.Absent:
 			manifest.Created = append(manifest.Created, path)
 		default:
 			manifest.Files = append(manifest.Files, SavedFile{path, copyName(path), write.Before.Fingerprint()})
@@ -87,13 +87,13 @@ func backUp(run Run) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	folder.Insert([]string{ManifestName}, disk.NewFile(append(listing, '\n'), 0o600), 0o700)
+	folder.Insert([]string{ManifestName}, fsutil.NewFile(append(listing, '\n'), 0o600), 0o700)
 	if !run.Old.Empty() {
-		records := disk.NewFile(run.Store.Encode(receipt.Journal{Receipt: run.Old}), 0o600)
+		records := fsutil.NewFile(run.Store.Encode(receipt.Journal{Receipt: run.Old}), 0o600)
 		folder.Insert([]string{installFolder, "receipt.json"}, records, 0o700)
 	}
 	if !run.Store.Committed {
-		folder.Insert([]string{IgnoreName}, disk.NewFile([]byte("*\n"), 0o600), 0o700)
+		folder.Insert([]string{IgnoreName}, fsutil.NewFile([]byte("*\n"), 0o600), 0o700)
 	}
 
 	path, staged := filepath.Join(run.Own.Backups(), manifest.Time.Format(stampLayout)), stagedName(run.Own.Backups())
@@ -103,9 +103,9 @@ func backUp(run Run) (string, error) {
 		}
 	}
 	if err != nil {
-		_ = removeAll(staged)
+		_ = fsutil.RemoveAll(staged)
 		_ = os.Remove(run.Own.Backups())
-		return "", disk.Failure(run.Own.Backups(), "write a backup", err)
+		return "", fsutil.Failure(run.Own.Backups(), "write a backup", err)
 	}
 	return path, nil
 }
@@ -119,14 +119,14 @@ func (b Backup) Receipt(store receipt.Store) (receipt.Receipt, error) {
 }
 
 // GivenBack finds a version of the user's that a run took out of the kept folder, or returns an absent node.
-func GivenBack(own machine.Folder, name string) disk.Node {
+func GivenBack(own machine.Folder, name string) fsutil.Node {
 	for _, backup := range slices.Backward(BackupNames(own)) {
-		node, err := disk.Load(filepath.Join(own.Backups(), backup, installFolder, "kept", name))
-		if err == nil && node.Type != disk.Absent {
+		node, err := fsutil.Load(filepath.Join(own.Backups(), backup, installFolder, "kept", name))
+		if err == nil && node.Type != fsutil.Absent {
 			return node
 		}
 	}
-	return disk.Node{}
+	return fsutil.Node{}
 }
 
 // nextStamp is now, or later if need be, so that names sort in the order of the runs whatever the clock does.
@@ -154,8 +154,8 @@ func dropBackup(path string) {
 		return
 	}
 	backups := filepath.Dir(path)
-	if doomed := stagedName(backups); removeAll(doomed) == nil && os.Rename(path, doomed) == nil {
-		_ = removeAll(doomed)
+	if doomed := stagedName(backups); fsutil.RemoveAll(doomed) == nil && os.Rename(path, doomed) == nil {
+		_ = fsutil.RemoveAll(doomed)
 	}
 	_ = os.Remove(backups)
 }

@@ -8,7 +8,7 @@ import (
 	"os"
 	"path/filepath"
 
-	"playbook/internal/disk"
+	"playbook/internal/fsutil"
 )
 
 // original is a file of the user's that a new one is about to replace.
@@ -21,9 +21,9 @@ type original struct {
 var errAttributes = errors.New("cannot copy the extended attributes")
 
 // create writes a node at a path that is free, or holds only a leftover. A file takes like's owner and attributes.
-func create(path string, node disk.Node, like *original) error {
+func create(path string, node fsutil.Node, like *original) error {
 	err := createNew(path, node, like)
-	if errors.Is(err, fs.ErrExist) && isTemporary(path) && removeAll(path) == nil {
+	if errors.Is(err, fs.ErrExist) && isTemporary(path) && fsutil.RemoveAll(path) == nil {
 		err = createNew(path, node, like)
 	}
 	if err != nil || node.Modified.IsZero() {
@@ -37,13 +37,13 @@ func create(path string, node disk.Node, like *original) error {
 	return os.Chtimes(path, node.Modified, node.Modified)
 }
 
-func createNew(path string, node disk.Node, like *original) error {
+func createNew(path string, node fsutil.Node, like *original) error {
 	switch node.Type {
-	case disk.Link:
+	case fsutil.Link:
 		return makeLink(path, node.Target)
-	case disk.Program:
+	case fsutil.Program:
 		return linkOrCopy(node.Target, path)
-	case disk.Folder:
+	case fsutil.Folder:
 		if err := makeFolder(path, node.Mode.Perm()|0o700); err != nil {
 			return err
 		}
@@ -60,7 +60,7 @@ func createNew(path string, node disk.Node, like *original) error {
 func makeLink(path, target string) error {
 	err := os.Symlink(target, path)
 	if err == nil {
-		disk.HandOver(path)
+		fsutil.HandOver(path)
 	}
 	return err
 }
@@ -68,7 +68,7 @@ func makeLink(path, target string) error {
 func makeFolder(path string, mode fs.FileMode) error {
 	err := os.Mkdir(path, mode)
 	if err == nil {
-		disk.HandOver(path)
+		fsutil.HandOver(path)
 	}
 	return err
 }
@@ -83,11 +83,11 @@ func writeNew(path string, content io.Reader, mode fs.FileMode, like *original) 
 		return err
 	}
 	if like == nil {
-		disk.HandOver(path)
+		fsutil.HandOver(path)
 		_, err = io.Copy(file, content)
 		return errors.Join(err, file.Close())
 	}
-	uid, gid, _ := disk.Inode(like.info)
+	uid, gid, _ := fsutil.Inode(like.info)
 	giveTo(path, uid, gid)
 	// An ACL may let others in, so the mode that caps it comes before the content.
 	lost := copyAttributes(like.path, path)
@@ -116,7 +116,7 @@ func linkOrCopy(from, to string) error {
 	}
 	defer source.Close()
 	// A hard link would stay root's.
-	if _, _, forAnother := disk.FolderOwner(to); !forAnother {
+	if _, _, forAnother := fsutil.FolderOwner(to); !forAnother {
 		if err := os.Link(from, to); err == nil || errors.Is(err, fs.ErrExist) {
 			return err
 		}
@@ -124,7 +124,7 @@ func linkOrCopy(from, to string) error {
 	if err := writeNew(to, source, 0o700, nil); err != nil {
 		return err
 	}
-	stamp := disk.ProgramStamp(from)
+	stamp := fsutil.ProgramStamp(from)
 	return os.Chtimes(to, stamp, stamp)
 }
 
@@ -132,12 +132,12 @@ func hasOtherNames(file *original) bool {
 	if file == nil {
 		return false
 	}
-	_, _, names := disk.Inode(file.info)
+	_, _, names := fsutil.Inode(file.info)
 	return names > 1
 }
 
 // overwriteWithMode is overwrite for a file that may become private, or stop being so. It is private throughout.
-func overwriteWithMode(path string, from, to disk.Node) error {
+func overwriteWithMode(path string, from, to fsutil.Node) error {
 	if from.Mode == to.Mode {
 		return overwrite(path, to.Content, from.Content)
 	}
@@ -171,16 +171,3 @@ func overwrite(path string, content, old []byte) error {
 	return nil
 }
 
-// removeAll also removes read-only folders.
-func removeAll(path string) error {
-	if node, _ := disk.Stat(path); node.Type == disk.Absent || os.RemoveAll(path) == nil {
-		return nil
-	}
-	_ = filepath.WalkDir(path, func(name string, entry fs.DirEntry, err error) error {
-		if err == nil && entry.IsDir() {
-			return os.Chmod(name, 0o700)
-		}
-		return nil
-	})
-	return os.RemoveAll(path)
-}

@@ -9,8 +9,8 @@ import (
 
 	"github.com/gofrs/flock"
 
-	"playbook/internal/disk"
 	"playbook/internal/fault"
+	"playbook/internal/fsutil"
 )
 
 const lockPatience = 2 * time.Minute
@@ -20,7 +20,7 @@ const lockPatience = 2 * time.Minute
 func Lock(dir string, waiting func()) (unlock func(), err error) {
 	lock := flock.New(dir, flock.SetFlag(os.O_RDONLY))
 	if runtime.GOOS == "windows" {
-		lock = flock.New(filepath.Join(os.TempDir(), "playbook-"+disk.Hash([]byte(dir))+".lock"))
+		lock = flock.New(filepath.Join(os.TempDir(), "playbook-"+fsutil.Hash([]byte(dir))+".lock"))
 	}
 	locked, err := lock.TryLock()
 	if err == nil && !locked {
@@ -32,7 +32,7 @@ func Lock(dir string, waiting func()) (unlock func(), err error) {
 		}
 	}
 	if err != nil {
-		return nil, disk.Failure(dir, "open", err)
+		return nil, fsutil.Failure(dir, "open", err)
 	}
 	return func() { _ = lock.Unlock() }, nil
 }

@@ -6,9 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"playbook/internal/disk"
 	"playbook/internal/fault"
-	"playbook/internal/machine"
+	"playbook/internal/fsutil"
 )
 
 const pickAnother = "Pick another backup, or copy the files out of this one by hand."
@@ -22,7 +21,7 @@ type Backup struct {
 // ReadBackup reads a manifest, and refuses one that playbook would not have written in this scope.
 func ReadBackup(dir string, project bool) (Backup, error) {
 	backup, path := Backup{Dir: dir}, filepath.Join(dir, ManifestName)
-	text, err := disk.ReadFile(path)
+	text, err := fsutil.ReadFile(path)
 	if err != nil {
 		return backup, err
 	}
@@ -64,13 +63,13 @@ func (m Manifest) checkPaths() *fault.Error {
 }
 
 // Load reads a saved file, link or folder, and checks that it is whole.
-func (b Backup) Load(file SavedFile) (disk.Node, error) {
-	path := filepath.Join(disk.Real(b.Dir), file.Copy)
-	node, err := disk.Load(path)
+func (b Backup) Load(file SavedFile) (fsutil.Node, error) {
+	path := filepath.Join(fsutil.Real(b.Dir), file.Copy)
+	node, err := fsutil.Load(path)
 	if err != nil {
 		return node, err
 	}
-	if node.Type == disk.Absent || node.Fingerprint() != file.Fingerprint || disk.Real(filepath.Dir(path)) != filepath.Dir(path) {
+	if node.Type == fsutil.Absent || node.Fingerprint() != file.Fingerprint || fsutil.Real(filepath.Dir(path)) != filepath.Dir(path) {
 		return node, fault.New("damaged: this copy is missing, or is not as it was saved").In(filepath.Join(b.Dir, file.Copy)).Try(pickAnother)
 	}
 	return node, nil
@@ -78,7 +77,7 @@ func (b Backup) Load(file SavedFile) (disk.Node, error) {
 
 // listed spells a resolved path for a manifest.
 func listed(base, path string) string {
-	if rest, inside := machine.Within(base, path); inside {
+	if rest, inside := fsutil.Within(base, path); inside {
 		return filepath.ToSlash(rest)
 	}
 	return path

@@ -7,8 +7,8 @@ import (
 	"strconv"
 	"strings"
 
-	"playbook/internal/disk"
 	"playbook/internal/fault"
+	"playbook/internal/fsutil"
 	"playbook/internal/machine"
 )
 
@@ -17,23 +17,23 @@ const madeName = ".made"
 
 // Prepare makes playbook's own folder. It appears at once with its missing parents, and with the count of them.
 func Prepare(own machine.Folder) error {
-	top := disk.Real(string(own))
-	if disk.Exists(top) {
+	top := fsutil.Real(string(own))
+	if fsutil.Exists(top) {
 		return nil
 	}
-	folder := disk.Node{Type: disk.Folder, Mode: 0o700}
+	folder := fsutil.Node{Type: fsutil.Folder, Mode: 0o700}
 	steps := []string{madeName}
-	for !disk.Exists(filepath.Dir(top)) && filepath.Dir(top) != top {
+	for !fsutil.Exists(filepath.Dir(top)) && filepath.Dir(top) != top {
 		steps, top = slices.Insert(steps, 0, filepath.Base(top)), filepath.Dir(top)
 	}
-	folder.Insert(steps, disk.NewFile([]byte(strconv.Itoa(len(steps))+"\n"), 0o600), 0o700)
+	folder.Insert(steps, fsutil.NewFile([]byte(strconv.Itoa(len(steps))+"\n"), 0o600), 0o700)
 	err := create(stagedName(top), folder, nil)
 	if err == nil {
 		err = os.Rename(stagedName(top), top)
 	}
 	if err != nil {
-		_ = removeAll(stagedName(top))
-		return disk.Failure(string(own), "create", err)
+		_ = fsutil.RemoveAll(stagedName(top))
+		return fsutil.Failure(string(own), "create", err)
 	}
 	return nil
 }
@@ -42,12 +42,12 @@ func Prepare(own machine.Folder) error {
 func CheckOwn(own machine.Folder) error {
 	entries, _ := os.ReadDir(string(own))
 	leftovers := []string{own.Backups(), own.Kept(), own.State(), own.Sources(), own.Automations()}
-	if disk.Exists(filepath.Join(string(own), madeName)) || disk.Exists(own.Binary()) && disk.Exists(own.Rules()) {
+	if fsutil.Exists(filepath.Join(string(own), madeName)) || fsutil.Exists(own.Binary()) && fsutil.Exists(own.Rules()) {
 		return nil
 	}
 	for _, entry := range entries {
 		path := filepath.Join(string(own), entry.Name())
-		if !slices.Contains(leftovers, path) && !isTemporary(path) && !disk.IsLitter(entry.Name()) {
+		if !slices.Contains(leftovers, path) && !isTemporary(path) && !fsutil.IsLitter(entry.Name()) {
 			return fault.New("holds %s, which is not playbook's", entry.Name()).In(string(own)).
 				Try("Set PLAYBOOK_HOME to a folder that is new or empty.")
 		}
@@ -60,13 +60,13 @@ func Vacate(own machine.Folder, purge bool) error {
 	// The plan has removed the generated files already, unless the receipt was lost.
 	doomed := []string{own.State(), own.Sources(), stagedName(own.Backups()), own.Policy(), own.Current(), own.Ignore(), own.Binary()}
 	for _, path := range doomed {
-		if err := removeAll(path); err != nil {
-			return disk.Failure(path, "remove", err)
+		if err := fsutil.RemoveAll(path); err != nil {
+			return fsutil.Failure(path, "remove", err)
 		}
 	}
 	_ = os.Remove(filepath.Dir(own.Binary()))
 	if err := hideKept(own); err != nil {
-		return disk.Failure(own.Kept(), "write", err)
+		return fsutil.Failure(own.Kept(), "write", err)
 	}
 	return Withdraw(own, purge)
 }
@@ -77,20 +77,20 @@ const IgnoreName = ".gitignore"
 func hideKept(own machine.Folder) error {
 	ignore := filepath.Join(own.Kept(), IgnoreName)
 	switch kept, _ := os.ReadDir(own.Kept()); {
-	case len(kept) > 0 && !disk.Exists(ignore):
-		return createNew(ignore, disk.NewFile([]byte("*\n"), 0o600), nil)
+	case len(kept) > 0 && !fsutil.Exists(ignore):
+		return createNew(ignore, fsutil.NewFile([]byte("*\n"), 0o600), nil)
 	case len(kept) == 1:
-		return removeAll(ignore)
+		return fsutil.RemoveAll(ignore)
 	}
 	return nil
 }
 
 // Withdraw removes playbook's own folder, and the parents made for it, if nothing else is in it.
 func Withdraw(own machine.Folder, purge bool) error {
-	dir := disk.Real(string(own))
+	dir := fsutil.Real(string(own))
 	marker := filepath.Join(dir, madeName)
 	if err := settleBackups(own, marker, purge); err != nil {
-		return disk.Failure(own.Backups(), "remove", err)
+		return fsutil.Failure(own.Backups(), "remove", err)
 	}
 	_ = os.Remove(own.Kept())
 	text, _ := os.ReadFile(marker)
@@ -101,13 +101,13 @@ func Withdraw(own machine.Folder, purge bool) error {
 	}
 	if top != marker {
 		if err := os.Rename(top, stagedName(top)); err != nil {
-			return disk.Failure(top, "remove", err)
+			return fsutil.Failure(top, "remove", err)
 		}
 	}
 	// This also clears what a killed Prepare or Withdraw left.
 	for ; dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
-		if err := removeAll(stagedName(dir)); err != nil {
-			return disk.Failure(stagedName(dir), "remove", err)
+		if err := fsutil.RemoveAll(stagedName(dir)); err != nil {
+			return fsutil.Failure(stagedName(dir), "remove", err)
 		}
 	}
 	return nil
@@ -124,8 +124,8 @@ func settleBackups(own machine.Folder, marker string, purge bool) error {
 	if purge {
 		from, to = to, from
 	}
-	if err := os.Rename(from, to); err != nil && !disk.IsAbsent(err) || !purge {
-		if disk.IsAbsent(err) {
+	if err := os.Rename(from, to); err != nil && !fsutil.IsAbsent(err) || !purge {
+		if fsutil.IsAbsent(err) {
 			return nil
 		}
 		return err
@@ -133,7 +133,7 @@ func settleBackups(own machine.Folder, marker string, purge bool) error {
 	if err := os.Rename(own.Backups(), stagedName(own.Backups())); err != nil {
 		return err
 	}
-	return removeAll(stagedName(own.Backups()))
+	return fsutil.RemoveAll(stagedName(own.Backups()))
 }
 
 func onlyEntry(path string) bool {

@@ -6,8 +6,8 @@ import (
 	"os"
 	"syscall"
 
-	"playbook/internal/disk"
 	"playbook/internal/fault"
+	"playbook/internal/fsutil"
 	"playbook/internal/plan"
 )
 
@@ -21,13 +21,13 @@ type step struct {
 }
 
 // A new link appears whole, and fails if something is in its way, so it needs no staging.
-func (s *step) newLink() bool { return s.After.Type == disk.Link && s.Before.Type == disk.Absent }
+func (s *step) newLink() bool { return s.After.Type == fsutil.Link && s.Before.Type == fsutil.Absent }
 
 func (s *step) temporaries() []string {
 	switch {
 	case s.Bare() || s.newLink():
 		return nil
-	case s.Before.Type == disk.Absent || s.After.Type == disk.Absent:
+	case s.Before.Type == fsutil.Absent || s.After.Type == fsutil.Absent:
 		return []string{stagedName(s.Path)}
 	}
 	return []string{stagedName(s.Path), s.otherName(stagedName(s.Path))}
@@ -35,7 +35,7 @@ func (s *step) temporaries() []string {
 
 func (s *step) stage() (err error) {
 	switch {
-	case s.After.Type == disk.Absent || s.newLink():
+	case s.After.Type == fsutil.Absent || s.newLink():
 	case s.Bare():
 		err = makeFolder(s.Path, s.After.Mode)
 		if s.done = err == nil; errors.Is(err, fs.ErrExist) {
@@ -61,7 +61,7 @@ func (s *step) stageSpare() error {
 
 // like is the user's file that the write edits, whose owner and attributes the new one takes.
 func (s *step) like() *original {
-	bothFiles := s.Before.Type == disk.File && s.After.Type == disk.File
+	bothFiles := s.Before.Type == fsutil.File && s.After.Type == fsutil.File
 	if s.Own || !bothFiles || s.Before.Mode != s.After.Mode && !s.NewMode {
 		return nil
 	}
@@ -87,7 +87,7 @@ func (s *step) commit() error {
 	if err := s.turn(s.Before, s.After); err != nil {
 		return s.failure(err)
 	}
-	if s.done = true; s.inPlace || s.Before.Type == disk.Absent {
+	if s.done = true; s.inPlace || s.Before.Type == fsutil.Absent {
 		return nil
 	}
 	// Another program may have written between the check and the swap. Undoing the step gives its version back.
@@ -95,14 +95,14 @@ func (s *step) commit() error {
 }
 
 // turn puts the spare version at the path, and keeps what was there as the spare.
-func (s *step) turn(from, to disk.Node) (err error) {
+func (s *step) turn(from, to fsutil.Node) (err error) {
 	spare := ""
 	switch {
 	case s.inPlace:
 		return overwriteWithMode(s.Path, from, to)
-	case from.Type == disk.Absent:
+	case from.Type == fsutil.Absent:
 		err = renameNew(s.spare, s.Path)
-	case to.Type == disk.Absent:
+	case to.Type == fsutil.Absent:
 		spare = stagedName(s.Path)
 		err = os.Rename(s.Path, spare)
 	default:
@@ -119,11 +119,11 @@ func (s *step) turn(from, to disk.Node) (err error) {
 }
 
 // expect returns fs.ErrExist if something else than the node is at path.
-func expect(path string, node disk.Node) error {
-	if node.Type == disk.Program {
+func expect(path string, node fsutil.Node) error {
+	if node.Type == fsutil.Program {
 		return nil
 	}
-	now, err := disk.Load(path)
+	now, err := fsutil.Load(path)
 	if err == nil && (!now.Equal(node) || !node.Modified.IsZero() && now.Mode != node.Mode) {
 		return fs.ErrExist
 	}
@@ -135,17 +135,17 @@ func (s *step) clean() error {
 	if s.spare == "" {
 		return nil
 	}
-	err := removeAll(s.spare)
+	err := fsutil.RemoveAll(s.spare)
 	s.spare = ""
 	return s.failure(err)
 }
 
 // removeFolder comes last, when no spare is left in it. A folder that gained something meanwhile stays.
 func (s *step) removeFolder() error {
-	if !s.Bare() || s.After.Type != disk.Absent {
+	if !s.Bare() || s.After.Type != fsutil.Absent {
 		return nil
 	}
-	if err := syscall.Rmdir(s.Path); !errors.Is(err, fs.ErrExist) && !disk.IsAbsent(err) {
+	if err := syscall.Rmdir(s.Path); !errors.Is(err, fs.ErrExist) && !fsutil.IsAbsent(err) {
 		return s.failure(err)
 	}
 	return nil
@@ -174,13 +174,13 @@ func (s *step) failure(err error) error {
 	if errors.Is(err, fs.ErrExist) {
 		return fault.From(ErrChanged).In(s.Path).Try("Let the program that writes it finish, then run the command again.")
 	}
-	return disk.Failure(s.Path, "write", err)
+	return fsutil.Failure(s.Path, "write", err)
 }
 
 // replace puts a node at one of playbook's own paths, whatever is there. The step can then be cleaned or undone.
-func replace(path string, node disk.Node) (s step, err error) {
+func replace(path string, node fsutil.Node) (s step, err error) {
 	s.Write = &plan.Write{Path: path, After: node, Own: true}
-	if s.Before, err = disk.Load(path); err != nil || s.Before.Equal(node) {
+	if s.Before, err = fsutil.Load(path); err != nil || s.Before.Equal(node) {
 		return s, err
 	}
 	if err = s.stage(); err == nil {

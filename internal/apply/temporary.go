@@ -8,7 +8,7 @@ import (
 	"strings"
 	"syscall"
 
-	"playbook/internal/disk"
+	"playbook/internal/fsutil"
 	"playbook/internal/receipt"
 )
 
@@ -55,13 +55,13 @@ func renameNew(from, to string) error {
 }
 
 // swap puts the spare at the step's path, and returns the name under which the other version now is.
-func (s *step) swap(from, to disk.Node) (string, error) {
+func (s *step) swap(from, to fsutil.Node) (string, error) {
 	if err := exchange(s.spare, s.Path); !unsupported(err) {
 		return s.spare, err
 	}
 	// With a second name for the old file, the path is never empty. Otherwise Recover covers that moment.
 	aside := s.otherName(s.spare)
-	linked := from.Type == disk.File && to.Type != disk.Folder && os.Link(s.Path, aside) == nil
+	linked := from.Type == fsutil.File && to.Type != fsutil.Folder && os.Link(s.Path, aside) == nil
 	if !linked {
 		if err := os.Rename(s.Path, aside); err != nil {
 			return "", err
@@ -81,35 +81,35 @@ func Recover(store receipt.Store, staged []string) error {
 			continue
 		}
 		if err := recoverOne(path); err != nil {
-			return disk.Failure(path, "remove", err)
+			return fsutil.Failure(path, "remove", err)
 		}
 	}
 	return nil
 }
 
 func recoverOne(temporary string) error {
-	spare, err := disk.Stat(temporary)
-	if err != nil || spare.Type == disk.Absent {
+	spare, err := fsutil.Stat(temporary)
+	if err != nil || spare.Type == fsutil.Absent {
 		return err
 	}
 	path := standsFor(temporary)
-	now, err := disk.Stat(path)
-	if err == nil && now.Type == disk.Absent && strings.HasSuffix(temporary, replacedSuffix) {
+	now, err := fsutil.Stat(path)
+	if err == nil && now.Type == fsutil.Absent && strings.HasSuffix(temporary, replacedSuffix) {
 		return os.Rename(temporary, path)
 	}
-	if err == nil && now.Type == disk.File && spare.Type == disk.File {
+	if err == nil && now.Type == fsutil.File && spare.Type == fsutil.File {
 		err = cutPadding(path, temporary)
 	}
 	if err != nil {
 		return err
 	}
-	return removeAll(temporary)
+	return fsutil.RemoveAll(temporary)
 }
 
 // cutPadding finishes an overwrite that stopped before its cut.
 func cutPadding(path, staged string) error {
-	now, _ := disk.ReadFile(path) // What cannot be read was not being overwritten.
-	meant, _ := disk.ReadFile(staged)
+	now, _ := fsutil.ReadFile(path) // What cannot be read was not being overwritten.
+	meant, _ := fsutil.ReadFile(staged)
 	if padding, found := bytes.CutPrefix(now, meant); found && meant != nil && len(padding) > 0 && len(bytes.Trim(padding, "\n")) == 0 {
 		return os.Truncate(path, int64(len(meant)))
 	}

@@ -7,9 +7,9 @@ import (
 	"slices"
 	"strings"
 
-	"playbook/internal/compose"
-	"playbook/internal/disk"
+	"playbook/internal/content"
 	"playbook/internal/fault"
+	"playbook/internal/fsutil"
 	"playbook/internal/harness"
 	"playbook/internal/machine"
 )
@@ -42,7 +42,7 @@ type Result struct {
 }
 
 // Add creates the automation in want.Project or updates it. What want leaves empty stays as it is, or takes its default.
-func (m *Manager) Add(source compose.Automation, want harness.Timer, force bool) (result Result, err error) {
+func (m *Manager) Add(source content.Automation, want harness.Timer, force bool) (result Result, err error) {
 	want.Name, want.Prompt = source.Name, source.Prompt
 	if want.Project, err = m.project(want.Project); err != nil {
 		return result, err
@@ -78,7 +78,7 @@ func (m *Manager) Add(source compose.Automation, want harness.Timer, force bool)
 			result.Timer, err = m.timers.Update(old, next)
 		}
 		if err == nil {
-			records.put(record{want.Name, result.ID, want.Project, m.timers.Address(), disk.Hash([]byte(want.Prompt))})
+			records.put(record{want.Name, result.ID, want.Project, m.timers.Address(), fsutil.Hash([]byte(want.Prompt))})
 		}
 		return err
 	})
@@ -86,7 +86,7 @@ func (m *Manager) Add(source compose.Automation, want harness.Timer, force bool)
 }
 
 func check(t harness.Timer) error {
-	if !compose.IsSchedule(t.Schedule) {
+	if !content.IsSchedule(t.Schedule) {
 		return fault.New("the schedule %q does not have five fields", t.Schedule).
 			Try("Give minute, hour, day, month and weekday, in quotes: --schedule '%s'.", DefaultSchedule)
 	}
@@ -172,7 +172,7 @@ func (m *Manager) project(named string) (string, error) {
 
 // choose returns exactly one project: the named one, else the calling agent's, else the innermost around this folder.
 func (m *Manager) choose(projects []harness.TimerProject, named string) (best []harness.TimerProject, err error) {
-	here, top := disk.Real(m.machine.Abs(".")), 0
+	here, top := fsutil.Real(m.machine.Abs(".")), 0
 	var choices []string
 	for _, p := range projects {
 		choices = append(choices, p.ID+" ("+p.Name+")")
@@ -202,8 +202,8 @@ func fit(p harness.TimerProject, named, here string) (score int) {
 		return 1
 	}
 	for _, dir := range p.Dirs {
-		if _, inside := machine.Within(disk.Real(dir), here); inside && named == "" && dir != "" {
-			score = max(score, len(disk.Real(dir)))
+		if _, inside := fsutil.Within(fsutil.Real(dir), here); inside && named == "" && dir != "" {
+			score = max(score, len(fsutil.Real(dir)))
 		}
 	}
 	return score

@@ -7,9 +7,9 @@ import (
 	"slices"
 
 	"playbook/internal/apply"
-	"playbook/internal/disk"
 	"playbook/internal/edit"
 	"playbook/internal/fault"
+	"playbook/internal/fsutil"
 	"playbook/internal/harness"
 )
 
@@ -37,12 +37,12 @@ func (r *records) put(next record) {
 
 // edited reports whether the timer holds a prompt that playbook is not known to have written.
 func (r *records) edited(t harness.Timer) bool {
-	return t.Prompt != "" && !slices.ContainsFunc(*r, func(old record) bool { return old.ID == t.ID && old.Prompt == disk.Hash([]byte(t.Prompt)) })
+	return t.Prompt != "" && !slices.ContainsFunc(*r, func(old record) bool { return old.ID == t.ID && old.Prompt == fsutil.Hash([]byte(t.Prompt)) })
 }
 
 func (m *Manager) load() (all records, err error) {
 	path := m.machine.Own.Automations()
-	text, err := disk.ReadFile(path)
+	text, err := fsutil.ReadFile(path)
 	if text != nil && json.Unmarshal(text, &all) != nil {
 		return nil, fault.New("is damaged").In(path).Try("Delete it; `playbook automation list` and `remove` work without it.")
 	}
@@ -50,9 +50,9 @@ func (m *Manager) load() (all records, err error) {
 }
 
 func (m *Manager) save(all records) error {
-	var node disk.Node
+	var node fsutil.Node
 	if len(all) > 0 {
-		node = disk.NewFile(edit.Encode(all), 0o600)
+		node = fsutil.NewFile(edit.Encode(all), 0o600)
 	}
 	return apply.PutOwn(m.machine.Own, m.machine.Own.Automations(), node)
 }
@@ -72,7 +72,7 @@ func (m *Manager) withRecords(change func(*records) error) error {
 	if err = change(&all); slices.Equal(all, before) {
 		return err
 	}
-	if err = errors.Join(err, m.save(all)); err == nil && len(all) == 0 && !disk.Exists(m.machine.Own.Policy()) {
+	if err = errors.Join(err, m.save(all)); err == nil && len(all) == 0 && !fsutil.Exists(m.machine.Own.Policy()) {
 		return apply.Withdraw(m.machine.Own, false)
 	}
 	return err

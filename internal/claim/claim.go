@@ -8,9 +8,9 @@ import (
 	"path/filepath"
 	"slices"
 
-	"playbook/internal/disk"
 	"playbook/internal/edit"
 	"playbook/internal/fault"
+	"playbook/internal/fsutil"
 )
 
 // Kind is the sort of thing that is claimed.
@@ -62,7 +62,7 @@ type Origin struct {
 type Claim struct {
 	Slot
 	Origin
-	Node  disk.Node       // Entry
+	Node  fsutil.Node     // Entry
 	Text  string          // Block
 	Value json.RawMessage // Value, Element
 
@@ -89,7 +89,7 @@ func (c *Claim) Fingerprint() string {
 	case Entry:
 		return c.Node.Fingerprint()
 	case Block:
-		return disk.Hash([]byte(edit.BlockBody(c.Text)))
+		return fsutil.Hash([]byte(edit.BlockBody(c.Text)))
 	case Element:
 		return ValueFingerprint(c.Shape.Meaning(c.Value))
 	}
@@ -97,10 +97,10 @@ func (c *Claim) Fingerprint() string {
 }
 
 // ValueFingerprint identifies a JSON value by its meaning.
-func ValueFingerprint(value []byte) string { return disk.Hash(edit.Canonical(value)) }
+func ValueFingerprint(value []byte) string { return fsutil.Hash(edit.Canonical(value)) }
 
 // ForEntry claims a whole file, link or folder.
-func ForEntry(part Part, path string, node disk.Node) Claim {
+func ForEntry(part Part, path string, node fsutil.Node) Claim {
 	return Claim{Slot: Slot{Kind: Entry, Path: path}, Origin: Origin{Part: part}, Node: node}
 }
 
@@ -134,7 +134,7 @@ func (d Document) Element(part Part, label string, key edit.Key, shape Shape, va
 
 // Read parses the file as it is now. A missing file is an empty one.
 func (d Document) Read() (edit.Document, error) {
-	text, err := disk.ReadFile(d.Path)
+	text, err := fsutil.ReadFile(d.Path)
 	if err != nil {
 		return nil, err
 	}

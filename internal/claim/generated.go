@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"playbook/internal/disk"
+	"playbook/internal/fsutil"
 )
 
 const (
@@ -37,7 +37,7 @@ func Seal(name string, text []byte) []byte {
 	if !found {
 		return text
 	}
-	line := checksumMark + disk.Hash(slices.Concat([]byte(name), withoutCR(text))) + "\n"
+	line := checksumMark + fsutil.Hash(slices.Concat([]byte(name), withoutCR(text))) + "\n"
 	return slices.Concat(above, []byte(line), below)
 }
 

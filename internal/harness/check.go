@@ -6,10 +6,10 @@ import (
 	"strings"
 
 	"playbook/internal/claim"
-	"playbook/internal/compose"
-	"playbook/internal/disk"
+	"playbook/internal/content"
 	"playbook/internal/edit"
 	"playbook/internal/fault"
+	"playbook/internal/fsutil"
 	"playbook/internal/receipt"
 )
 
@@ -23,7 +23,7 @@ type Checker interface {
 // RepoChecker is an Adapter whose harness puts limits of its own on a rules repo.
 type RepoChecker interface {
 	// CheckRepo returns what the harness would not load, beyond what its installers report as skipped.
-	CheckRepo(*compose.Playbook) []Finding
+	CheckRepo(*content.Playbook) []Finding
 }
 
 // Inspection gathers what doctor finds about one harness.
@@ -94,7 +94,7 @@ func (in *Inspection) Installed(parts ...claim.Part) (records []receipt.Record) 
 func (in *Inspection) Scopes() []Location {
 	user, project := in.Location, in.Location
 	user.Project, project.Project = "", cmp.Or(in.Around, in.WorkDir)
-	if project.Project == "" || project.Project == disk.Real(in.Machine.Home) && in.Project == "" {
+	if project.Project == "" || project.Project == fsutil.Real(in.Machine.Home) && in.Project == "" {
 		return []Location{user}
 	}
 	return []Location{user, project}
@@ -110,8 +110,8 @@ func (l Location) Command(words string) string {
 
 // CheckSwitches reports the variables that a settings file hands to hooks, where they switch guards off.
 func (in *Inspection) CheckSwitches(level Level, file string, variables map[string]string) {
-	for _, name := range compose.Names(variables) {
-		if value := variables[name]; compose.IsSwitch(name) && value != "" && value != "0" {
+	for _, name := range content.Names(variables) {
+		if value := variables[name]; content.IsSwitch(name) && value != "" && value != "0" {
 			in.Report(level, "guards-off", fault.New("sets %s, which can switch guards off", name).In(file).Try("Remove the variable."))
 		}
 	}
@@ -122,7 +122,7 @@ const Unreadable = "unreadable"
 
 // ReadText returns a harness's file for a check. One that cannot be read is reported, since nothing is known of what it says.
 func (in *Inspection) ReadText(path string) (text []byte, ok bool) {
-	text, err := compose.ReadHarnessText(path)
+	text, err := content.ReadHarnessText(path)
 	if err != nil {
 		in.Report(in.LevelOf(path), Unreadable, fault.From(err).In(path))
 	}
@@ -131,12 +131,12 @@ func (in *Inspection) ReadText(path string) (text []byte, ok bool) {
 
 // CheckDotEnv is CheckSwitches for a .env file that the harness adds to every hook's environment. It returns the switches.
 func (in *Inspection) CheckDotEnv(path string) (env []string) {
-	text, _ := compose.ReadHarnessText(path) // A harness passes over one that it cannot read.
+	text, _ := content.ReadHarnessText(path) // A harness passes over one that it cannot read.
 	variables := map[string]string{}
 	for line := range strings.Lines(string(text)) {
 		name, value, _ := strings.Cut(strings.TrimPrefix(strings.TrimSpace(line), "export "), "=")
 		// Only the switches matter to the guards, and the rest are often keys.
-		if name, value = strings.TrimSpace(name), strings.Trim(value, `"' `); compose.IsSwitch(name) {
+		if name, value = strings.TrimSpace(name), strings.Trim(value, `"' `); content.IsSwitch(name) {
 			variables[name], env = value, append(env, name+"="+value)
 		}
 	}

@@ -7,10 +7,10 @@ import (
 	"slices"
 	"strings"
 
-	"playbook/internal/compose"
-	"playbook/internal/disk"
+	"playbook/internal/content"
 	"playbook/internal/fault"
-	"playbook/internal/frontmatter"
+	"playbook/internal/fsutil"
+	"playbook/internal/markdown"
 	"playbook/internal/receipt"
 )
 
@@ -19,7 +19,7 @@ const maxSearched = 2000
 
 // FoundSkill is a skill in one of a harness's folders.
 type FoundSkill struct {
-	compose.Skill
+	content.Skill
 	Path string // of its folder
 }
 
@@ -32,7 +32,7 @@ func (in *Inspection) FindSkills(root string, depth int) []FoundSkill {
 }
 
 func (in *Inspection) findSkills(root string, depth int, searched map[string]bool) (skills []FoundSkill) {
-	resolved := disk.Real(root)
+	resolved := fsutil.Real(root)
 	if searched[resolved] || len(searched) >= maxSearched {
 		return nil
 	}
@@ -43,11 +43,11 @@ func (in *Inspection) findSkills(root string, depth int, searched map[string]boo
 		if entry.Type().IsRegular() || strings.HasPrefix(entry.Name(), ".") {
 			continue
 		}
-		switch skill, err := compose.ReadSkill(path); {
+		switch skill, err := content.ReadSkill(path); {
 		case err != nil:
 			in.Report(in.LevelOf(path), "skill-ignored", fault.From(err))
 		case skill != nil:
-			if skill.Strictness == frontmatter.Loose { // Here nobody has repaired it.
+			if skill.Strictness == markdown.Loose { // Here nobody has repaired it.
 				skill.Flaw = fault.New(notStrict)
 			}
 			skills = append(skills, FoundSkill{*skill, path})
@@ -77,7 +77,7 @@ func Twins(skills []FoundSkill) (pairs [][2]FoundSkill) {
 	for _, skill := range skills {
 		if earlier, taken := first[skill.ListedAs()]; !taken {
 			first[skill.ListedAs()] = skill
-		} else if disk.Real(earlier.Path) != disk.Real(skill.Path) {
+		} else if fsutil.Real(earlier.Path) != fsutil.Real(skill.Path) {
 			pairs = append(pairs, [2]FoundSkill{earlier, skill})
 		}
 	}

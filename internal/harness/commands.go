@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"strings"
 
-	"playbook/internal/compose"
+	"playbook/internal/content"
 )
 
 // Commands spells the shell commands that one harness is given to run.
@@ -43,7 +43,7 @@ func (c Commands) wrap(command string) string {
 
 // Hook is one of the repo's commands as the harness runs it. It passes when the repo has gone.
 func (c Commands) Hook(command string) string {
-	if command = strings.TrimSpace(command); !strings.Contains(command, compose.RepoMark) {
+	if command = strings.TrimSpace(command); !strings.Contains(command, content.RepoMark) {
 		return c.wrap(command)
 	}
 	return c.wrap(c.repoCheck() + substitute(command, c.quotedRepo()))
@@ -70,9 +70,9 @@ func substitute(command, word string) string {
 	open := []byte{'('} // the quotes and substitutions that are open, innermost last
 	for i := 0; i < len(command); i++ {
 		inside, char := open[len(open)-1], command[i]
-		if strings.HasPrefix(command[i:], compose.RepoMark) {
+		if strings.HasPrefix(command[i:], content.RepoMark) {
 			out.WriteString(map[byte]string{'(': word, '"': word[1 : len(word)-1], '\'': "'" + word + "'"}[inside])
-			i += len(compose.RepoMark) - 1
+			i += len(content.RepoMark) - 1
 			continue
 		}
 		out.WriteByte(char)

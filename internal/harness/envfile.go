@@ -4,9 +4,10 @@ import (
 	"path/filepath"
 
 	"playbook/hooks"
-	"playbook/hooks/repo"
-	"playbook/internal/compose"
+	"playbook/internal/content"
 	"playbook/internal/fault"
+	"playbook/internal/fsutil"
+	"playbook/internal/git"
 	"playbook/internal/machine"
 )
 
@@ -38,19 +39,19 @@ func (f EnvFile) IsShared() bool {
 	if f.Owner != UserOwnsUntracked {
 		return f.Owner == ProjectOwns
 	}
-	dir, name := filepath.Split(repo.Real(f.Path))
-	if _, inRepo := repo.Find(dir); !inRepo {
+	dir, name := filepath.Split(fsutil.Real(f.Path))
+	if _, inRepo := git.Find(dir); !inRepo {
 		return false
 	}
-	tracked, err := repo.Git(dir, "ls-files", "--", ":(icase,literal)"+name)
+	tracked, err := git.Run(dir, "ls-files", "--", ":(icase,literal)"+name)
 	return err != nil || tracked != ""
 }
 
 // CheckEnvFile reports the switches in a file, and whether the guards obey them.
 func (in *Inspection) CheckEnvFile(file EnvFile) {
 	variables := file.Variables()
-	for _, name := range compose.Names(variables) {
-		if !compose.IsSwitch(name) && !hooks.IsSwitch(name) {
+	for _, name := range content.Names(variables) {
+		if !content.IsSwitch(name) && !hooks.IsSwitch(name) {
 			continue
 		}
 		if !file.IsShared() {

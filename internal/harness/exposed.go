@@ -3,9 +3,8 @@ package harness
 import (
 	"path/filepath"
 
-	"playbook/hooks/repo"
-	"playbook/internal/disk"
-	"playbook/internal/machine"
+	"playbook/internal/fsutil"
+	"playbook/internal/git"
 )
 
 // Exposed reports whether git tracks the file that path leads to, or would pick it up.
@@ -27,19 +26,19 @@ func (s *Setup) Exposed(path string) bool {
 
 // exposedAt takes a resolved path. Where git cannot answer, the answer is yes.
 func exposedAt(home, path string) bool {
-	if found, inside := repo.Find(filepath.Dir(path)); inside {
-		if _, err := repo.Git(found.Root, "check-ignore", "-q", "--", path); err != nil {
+	if found, inside := git.Find(filepath.Dir(path)); inside {
+		if _, err := git.Run(found.Root, "check-ignore", "-q", "--", path); err != nil {
 			return true
 		}
 	}
 	// A bare dotfiles repo has the home folder as its working tree, and leaves no .git there.
 	for _, name := range []string{".dotfiles", ".dotfiles.git", "dotfiles", ".cfg", ".dot", ".myconf", ".local/share/yadm/repo.git"} {
-		if gitDir := filepath.Join(home, name); disk.Exists(filepath.Join(gitDir, "index")) && disk.Exists(filepath.Join(gitDir, "HEAD")) {
-			tree := disk.Real(home)
-			if _, inHome := machine.Within(tree, path); !inHome {
+		if gitDir := filepath.Join(home, name); fsutil.Exists(filepath.Join(gitDir, "index")) && fsutil.Exists(filepath.Join(gitDir, "HEAD")) {
+			tree := fsutil.Real(home)
+			if _, inHome := fsutil.Within(tree, path); !inHome {
 				continue
 			}
-			tracked, err := repo.Git(tree, "--git-dir", gitDir, "--work-tree", tree,
+			tracked, err := git.Run(tree, "--git-dir", gitDir, "--work-tree", tree,
 				"--literal-pathspecs", "ls-files", "--", path)
 			if tracked != "" || err != nil {
 				return true

@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"playbook/internal/claim"
-	"playbook/internal/compose"
+	"playbook/internal/content"
 	"playbook/internal/edit"
 )
 
@@ -18,7 +18,7 @@ type HookFile struct {
 	Unit       time.Duration // of a timeout
 	Hint       string        // see claim.Place
 	// Translate respells a hook's event and matcher for the harness. It tells the user of what is lost, and may drop the hook.
-	Translate func(s *Setup, name string, hook compose.Hook) (translated compose.Hook, keep bool)
+	Translate func(s *Setup, name string, hook content.Hook) (translated content.Hook, keep bool)
 }
 
 // HookGroup is one element of an event's array.
@@ -45,7 +45,7 @@ func (f HookFile) Place() claim.Place {
 
 // HookNames lists the repo's hooks that are meant for this harness.
 func (s *Setup) HookNames() []string {
-	return slices.DeleteFunc(compose.Names(s.Playbook.Hooks), func(name string) bool { return !s.targets(s.Playbook.Hooks[name].Harnesses) })
+	return slices.DeleteFunc(content.Names(s.Playbook.Hooks), func(name string) bool { return !s.targets(s.Playbook.Hooks[name].Harnesses) })
 }
 
 // InstallHooks claims a group for each of the repo's hooks.

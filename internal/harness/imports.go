@@ -6,8 +6,7 @@ import (
 	"strings"
 	"sync"
 
-	"playbook/internal/disk"
-	"playbook/internal/frontmatter"
+	"playbook/internal/fsutil"
 	"playbook/internal/markdown"
 )
 
@@ -23,7 +22,7 @@ var importWord = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompil
 
 // Imports lists the imports of a rules file with LF endings, apart from those in frontmatter and code spans.
 func Imports(text []byte) (imports []Import) {
-	_, body, _ := frontmatter.Split(text)
+	_, body, _ := markdown.SplitFrontmatter(text)
 	number := strings.Count(string(text[:len(text)-len(body)]), "\n")
 	var blocks markdown.Scanner
 	for line := range strings.Lines(string(body)) {
@@ -63,15 +62,15 @@ func (i Import) Path(from, home string) string {
 	} else if filepath.IsAbs(i.Name) {
 		return i.Name
 	}
-	return filepath.Join(filepath.Dir(disk.Real(from)), i.Name)
+	return filepath.Join(filepath.Dir(fsutil.Real(from)), i.Name)
 }
 
 // loaded lists the resolved paths of a rules file that holds text, and of its imports.
 func loaded(path string, text []byte, home string) []string {
-	files := []string{disk.Real(path)}
+	files := []string{fsutil.Real(path)}
 	for _, found := range Imports(text) {
 		if found.Inert == "" {
-			files = append(files, disk.Real(found.Path(path, home)))
+			files = append(files, fsutil.Real(found.Path(path, home)))
 		}
 	}
 	return files

@@ -5,9 +5,9 @@ import (
 	"path/filepath"
 	"slices"
 
-	"playbook/internal/compose"
-	"playbook/internal/disk"
+	"playbook/internal/content"
 	"playbook/internal/edit"
+	"playbook/internal/fsutil"
 )
 
 // OwnRulesReader is an Adapter whose harness can read a project's rules from a file other than AGENTS.md.
@@ -33,10 +33,10 @@ func HidingRules(adapter Adapter, dir, home string) (hiding []OwnRules) {
 	}
 	for _, own := range reader.OwnRules() {
 		path, shared := filepath.Join(dir, own.Path), filepath.Join(dir, "AGENTS.md")
-		if !disk.Exists(path) || own.Unless != "" && namesShared(own.Unless, dir, home) {
+		if !fsutil.Exists(path) || own.Unless != "" && namesShared(own.Unless, dir, home) {
 			continue
 		}
-		text, _ := compose.ReadHarnessText(path) // A file that cannot be read imports nothing.
+		text, _ := content.ReadHarnessText(path) // A file that cannot be read imports nothing.
 		if rest, err := (edit.Block{}).Remove(text); err == nil {
 			text = rest
 		}
@@ -44,7 +44,7 @@ func HidingRules(adapter Adapter, dir, home string) (hiding []OwnRules) {
 		if own.Private = own.Private || len(bytes.TrimSpace(text)) == 0; own.Import == "" {
 			text = nil
 		}
-		if slices.Contains(loaded(path, text, home), disk.Real(shared)) {
+		if slices.Contains(loaded(path, text, home), fsutil.Real(shared)) {
 			return nil
 		}
 		hiding = append(hiding, own)
@@ -54,7 +54,7 @@ func HidingRules(adapter Adapter, dir, home string) (hiding []OwnRules) {
 
 func namesShared(settings string, dirs ...string) bool {
 	return slices.ContainsFunc(dirs, func(dir string) bool {
-		text, _ := compose.ReadHarnessText(filepath.Join(dir, settings))
+		text, _ := content.ReadHarnessText(filepath.Join(dir, settings))
 		return bytes.Contains(text, []byte(`"AGENTS.md"`))
 	})
 }
@@ -69,7 +69,7 @@ func (o OwnRules) Remedy() string {
 
 // SplitRules says whether a project's rules file has text of its own, and whether it has playbook's block.
 func SplitRules(path string) (theirs, ours bool) {
-	text, _ := compose.ReadHarnessText(path) // What cannot be read holds neither.
+	text, _ := content.ReadHarnessText(path) // What cannot be read holds neither.
 	rest, err := edit.Block{}.Remove(text)
 	return err != nil || len(bytes.TrimSpace(rest)) > 0, len(rest) < len(text)
 }

@@ -5,17 +5,17 @@ import (
 	"strings"
 
 	"playbook/internal/claim"
-	"playbook/internal/compose"
+	"playbook/internal/content"
 )
 
 // GuardsEnforce reports whether the guards enforce a rule, so that it holds even where the harness cannot be given it.
-func (s *Setup) GuardsEnforce(permission compose.Permission) bool {
+func (s *Setup) GuardsEnforce(permission content.Permission) bool {
 	return permission.DeniedCommand() != "" && s.Wants(claim.Guards) && !s.Playbook.Disables("guard", "commands")
 }
 
 // CommandStops lists the rules with one of these decisions that name a command by its first words and may go into the file
 // at path. It reports the others, and says whether any that it lists is from an overlay.
-func (s *Setup) CommandStops(path string, decisions ...string) (stops []compose.Permission, private bool) {
+func (s *Setup) CommandStops(path string, decisions ...string) (stops []content.Permission, private bool) {
 	var looser, other []string
 	for _, permission := range s.Playbook.PermissionRules() {
 		switch label := permission.Decision + " " + permission.Rule; {

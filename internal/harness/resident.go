@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"playbook/internal/claim"
-	"playbook/internal/compose"
-	"playbook/internal/disk"
+	"playbook/internal/content"
+	"playbook/internal/fsutil"
 	"playbook/internal/receipt"
 )
 
@@ -36,8 +36,8 @@ type Belonging struct {
 	Vacates bool
 
 	Text string       // rules, or a variable's value
-	Node disk.Node    // a skill's folder, or a subagent as Markdown
-	Hook compose.Hook // its command as the user wrote it
+	Node fsutil.Node  // a skill's folder, or a subagent as Markdown
+	Hook content.Hook // its command as the user wrote it
 }
 
 // Inventory gathers one harness's belongings, less what an installer put there.

@@ -9,14 +9,13 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"playbook/hooks/credential"
 	"playbook/internal/claim"
-	"playbook/internal/compose"
-	"playbook/internal/disk"
+	"playbook/internal/content"
+	"playbook/internal/credential"
 	"playbook/internal/edit"
 	"playbook/internal/fault"
-	"playbook/internal/frontmatter"
-	"playbook/internal/machine"
+	"playbook/internal/fsutil"
+	"playbook/internal/markdown"
 )
 
 // Rules adds the user's text in a file that installers write to as well. A line with a credential stays.
@@ -24,7 +23,7 @@ func (v *Inventory) Rules(path string) error {
 	if !v.wants(path) {
 		return nil
 	}
-	text, err := disk.ReadFile(path)
+	text, err := fsutil.ReadFile(path)
 	if err != nil {
 		return err
 	}
@@ -38,7 +37,7 @@ func (v *Inventory) Rules(path string) error {
 	}
 	var skipped []edit.Span
 	for _, e := range v.Foreign {
-		if e.Kind == claim.Block && disk.Real(e.Path) == disk.Real(path) {
+		if e.Kind == claim.Block && fsutil.Real(e.Path) == fsutil.Real(path) {
 			skipped = append(skipped, edit.Span{Start: e.Offset, End: e.Offset + len(e.Text)})
 		}
 	}
@@ -70,9 +69,9 @@ func overlapping(a edit.Span) func(edit.Span) bool {
 }
 
 func (v *Inventory) addRules(b Belonging) {
-	_, body, _ := frontmatter.Split([]byte(strings.ReplaceAll(b.Text, "\r\n", "\n")))
+	_, body, _ := markdown.SplitFrontmatter([]byte(strings.ReplaceAll(b.Text, "\r\n", "\n")))
 	if b.Text = strings.Trim(string(body), "\n"); strings.TrimSpace(b.Text) != "" {
-		b.Digest = disk.Hash([]byte(strings.Join(strings.Fields(b.Text), " ")))
+		b.Digest = fsutil.Hash([]byte(strings.Join(strings.Fields(b.Text), " ")))
 		v.add(claim.Rules, "rules", b)
 	}
 }
@@ -80,10 +79,10 @@ func (v *Inventory) addRules(b Belonging) {
 // RuleFiles adds each Markdown file under dir. One whose frontmatter has the key limit applies only at times, and stays.
 func (v *Inventory) RuleFiles(dir, limit string) {
 	for _, path := range v.filesUnder(dir, ".md") {
-		text, err := compose.ReadText(path)
+		text, err := content.ReadText(path)
 		b := Belonging{Path: path, Text: string(text), Lift: whole(path), Vacates: true}
 		var header map[string]any
-		_, _ = frontmatter.Decode(text, &header) // A broken header sets no limit.
+		_, _ = markdown.DecodeFrontmatter(text, &header) // A broken header sets no limit.
 		switch {
 		case err != nil:
 			v.add(claim.Rules, "rules", Belonging{Path: path, Stays: fault.From(err).Err.Error()})
@@ -94,7 +93,7 @@ func (v *Inventory) RuleFiles(dir, limit string) {
 		case header[limit] != nil:
 			b.Stays = "they apply only to some " + limit
 		default:
-			b.Stays = compose.Secrets(filepath.Base(path), disk.NewFile(text, 0))
+			b.Stays = content.Secrets(filepath.Base(path), fsutil.NewFile(text, 0))
 		}
 		v.addRules(b)
 	}
@@ -117,10 +116,10 @@ func (v *Inventory) filesUnder(dir, extension string) (paths []string) {
 
 func (v *Inventory) usersEntry(path string) bool {
 	target, _ := os.Readlink(path)
-	if _, ours := machine.Within(string(v.Machine.Own), target); ours || !v.wants(path) || strings.HasPrefix(filepath.Base(path), ".") || !disk.Exists(path) {
+	if _, ours := fsutil.Within(string(v.Machine.Own), target); ours || !v.wants(path) || strings.HasPrefix(filepath.Base(path), ".") || !fsutil.Exists(path) {
 		return false
 	}
-	node, _ := disk.Load(path) // One that cannot be read is reported as the user's.
+	node, _ := fsutil.Load(path) // One that cannot be read is reported as the user's.
 	return !v.installed(claim.Slot{Kind: claim.Entry, Path: path}, node.Fingerprint())
 }
 
@@ -129,21 +128,21 @@ func (v *Inventory) Skills(dir, installDir string) {
 	entries, _ := os.ReadDir(dir)
 	for _, entry := range entries {
 		path := filepath.Join(dir, entry.Name())
-		if !disk.Exists(filepath.Join(path, "SKILL.md")) || !v.usersEntry(path) {
+		if !fsutil.Exists(filepath.Join(path, "SKILL.md")) || !v.usersEntry(path) {
 			continue
 		}
 		b := Belonging{Path: path, Name: entry.Name(), Lift: whole(path), Vacates: dir != installDir}
-		b.Node, b.Stays = compose.Portable(path)
+		b.Node, b.Stays = content.Portable(path)
 		b.Digest = b.Node.Fingerprint()
 		v.add(claim.Skills, "skill "+b.Name, b)
 	}
 }
 
 // Agents adds each subagent of a folder. read gives one as a rules repo would hold it, or says why it cannot.
-func (v *Inventory) Agents(folder AgentFolder, read func(path string, text []byte) (agent compose.Agent, markdown []byte, stays string)) {
+func (v *Inventory) Agents(folder AgentFolder, read func(path string, text []byte) (agent content.Agent, markdown []byte, stays string)) {
 	for _, path := range v.filesUnder(folder.Dir, folder.Extension) {
 		name := strings.TrimSuffix(filepath.Base(path), folder.Extension)
-		text, err := compose.ReadText(path) // It has to fit a rules repo.
+		text, err := content.ReadText(path) // It has to fit a rules repo.
 		if err != nil {
 			v.add(claim.Agents, "subagent "+name, Belonging{Path: path, Name: name, Stays: fault.From(err).Err.Error()})
 			continue
@@ -154,10 +153,10 @@ func (v *Inventory) Agents(folder AgentFolder, read func(path string, text []byt
 		}
 		b := Belonging{Path: path, Name: name, Lift: whole(path), Stays: stays}
 		b.Vacates = filepath.Dir(path) != folder.Dir
-		b.Node, b.Text = disk.NewFile(markdown, 0o666), disk.Hash(edit.Encode([]any{agent.Description, agent.Body, agent.ReadOnly()}))
+		b.Node, b.Text = fsutil.NewFile(markdown, 0o666), fsutil.Hash(edit.Encode([]any{agent.Description, agent.Body, agent.ReadOnly()}))
 		b.Digest = b.Node.Fingerprint()
 		if stays == "" {
-			_, b.Stays = compose.Portable(path)
+			_, b.Stays = content.Portable(path)
 		}
 		v.add(claim.Agents, "subagent "+agent.Name, b)
 	}

@@ -8,9 +8,9 @@ import (
 	"time"
 
 	"playbook/hooks"
-	"playbook/hooks/credential"
 	"playbook/internal/claim"
-	"playbook/internal/compose"
+	"playbook/internal/content"
+	"playbook/internal/credential"
 	"playbook/internal/edit"
 	"playbook/internal/fault"
 	"playbook/internal/preview"
@@ -33,7 +33,7 @@ func (v *Inventory) Variables(file claim.Document, key ...string) error {
 	}
 	var table map[string]json.RawMessage
 	_ = json.Unmarshal(value, &table) // A value of another type sets no variable.
-	for _, name := range compose.Names(table) {
+	for _, name := range content.Names(table) {
 		c := file.Value(claim.Env, append(slices.Clone(key), name), table[name])
 		b := Belonging{Path: file.Path, Name: name, Digest: c.Fingerprint(), Lift: []claim.Eviction{{Slot: c.Slot}}}
 		if v.installed(c.Slot, b.Digest) {
@@ -42,9 +42,9 @@ func (v *Inventory) Variables(file claim.Document, key ...string) error {
 		switch setting := name + " = " + string(table[name]); {
 		case json.Unmarshal(table[name], &b.Text) != nil:
 			b.Stays = "its value is not a string"
-		case preview.Mask(setting) != setting, credential.FindInSetting(compose.Assignment(name, b.Text)) != nil:
+		case preview.Mask(setting) != setting, credential.FindInSetting(content.Assignment(name, b.Text)) != nil:
 			b.Stays = holdsCredential
-		case compose.CheckVariable(name) != nil:
+		case content.CheckVariable(name) != nil:
 			b.Stays = "a rules repo may not set it"
 		}
 		v.add(claim.Env, "env "+name, b)
@@ -100,15 +100,15 @@ func maskCommand(command string) string {
 	return preview.Mask(credential.Hide(command, credential.FindInSetting(command)))
 }
 
-func (f HookFile) readHook(event string, item claim.Item) (hook compose.Hook, stays string) {
-	hook = compose.Hook{Event: event, Command: item.ID}
+func (f HookFile) readHook(event string, item claim.Item) (hook content.Hook, stays string) {
+	hook = content.Hook{Event: event, Command: item.ID}
 	var group HookGroup
 	decoder := json.NewDecoder(bytes.NewReader(item.View))
 	decoder.DisallowUnknownFields()
 	switch {
 	case maskCommand(item.ID) != item.ID:
 		return hook, holdsCredential
-	case decoder.Decode(&group) != nil || group.Hooks[0].Type != "command" || item.ID == "" || group.Hooks[0].Timeout < 0 || bytes.Contains(item.View, []byte(compose.RepoMark)):
+	case decoder.Decode(&group) != nil || group.Hooks[0].Type != "command" || item.ID == "" || group.Hooks[0].Timeout < 0 || bytes.Contains(item.View, []byte(content.RepoMark)):
 		return hook, "playbook.toml cannot express all of its settings"
 	case group.Matcher != nil:
 		hook.Matcher = *group.Matcher

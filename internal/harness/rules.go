@@ -6,8 +6,8 @@ import (
 	"unicode"
 
 	"playbook/internal/claim"
-	"playbook/internal/compose"
-	"playbook/internal/disk"
+	"playbook/internal/content"
+	"playbook/internal/fsutil"
 )
 
 // Where the blocks of two harnesses meet in one file, the one that serves both wins.
@@ -77,7 +77,7 @@ func DropRepeatedImports(setups []*Setup) {
 	for _, s := range setups {
 		for _, c := range s.Claims {
 			if c.Kind == claim.Block && c.Rank == rankInline && (c.Private || s.Playbook.Rules == s.Playbook.SharedRules) && !s.fenced(c.Path) {
-				full = append(full, disk.Real(c.Path))
+				full = append(full, fsutil.Real(c.Path))
 			}
 		}
 	}
@@ -99,7 +99,7 @@ func (s *Setup) Imported(path string) bool { return s.blocks[s.paths.Real(path)]
 
 // OwnText is a rules file's text without playbook's block and what the run sets aside. A file that cannot be read has none.
 func (s *Setup) OwnText(path string) string {
-	text, _ := compose.ReadHarnessText(path)
+	text, _ := content.ReadHarnessText(path)
 	if without, err := s.Block.Remove(text); err == nil {
 		text = without
 	}

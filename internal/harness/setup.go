@@ -6,15 +6,15 @@ import (
 	"slices"
 
 	"playbook/internal/claim"
-	"playbook/internal/compose"
-	"playbook/internal/disk"
+	"playbook/internal/content"
 	"playbook/internal/edit"
+	"playbook/internal/fsutil"
 	"playbook/internal/receipt"
 )
 
 // Shared is what all harnesses of one run are given.
 type Shared struct {
-	Playbook *compose.Playbook
+	Playbook *content.Playbook
 	Records  []receipt.Record // of the install so far
 	// EverRecorded also has the retired records, for what an older copy of a file may have brought back.
 	EverRecorded []receipt.Record
@@ -37,7 +37,7 @@ type Shared struct {
 	Fence func(path string) string
 
 	exposed map[string]bool
-	paths   disk.Resolver
+	paths   fsutil.Resolver
 	blocks  map[string]int // the rank of the rules block that is claimed so far, by resolved path
 }
 
@@ -124,7 +124,7 @@ func (s *Setup) Add(c claim.Claim) {
 
 // AddGenerated claims a whole file whose private items have passed Admits. The result is valid until the next claim.
 func (s *Setup) AddGenerated(part claim.Part, path, text string, private bool) *claim.Claim {
-	file := disk.NewFile([]byte(text), 0o666)
+	file := fsutil.NewFile([]byte(text), 0o666)
 	if private {
 		file.Mode = 0o600
 	}

@@ -8,9 +8,9 @@ import (
 	"strings"
 
 	"playbook/internal/claim"
-	"playbook/internal/compose"
-	"playbook/internal/disk"
-	"playbook/internal/frontmatter"
+	"playbook/internal/content"
+	"playbook/internal/fsutil"
+	"playbook/internal/markdown"
 )
 
 // Mirror claims path for a file or folder of the rules repo: a link in user scope, and a copy in a project.
@@ -20,12 +20,12 @@ func (s *Setup) Mirror(part claim.Part, path, inRepo string) error {
 		s.addCopy(claim.ForEntry(part, path, node), inRepo)
 		return err
 	}
-	s.Add(claim.ForEntry(part, path, disk.NewLink(s.Repo()+string(filepath.Separator)+inRepo)))
+	s.Add(claim.ForEntry(part, path, fsutil.NewLink(s.Repo()+string(filepath.Separator)+inRepo)))
 	return nil
 }
 
 func (s *Setup) addCopy(c claim.Claim, inRepo string) {
-	if c.Node.Type == disk.Absent {
+	if c.Node.Type == fsutil.Absent {
 		s.Skip(filepath.ToSlash(inRepo), "git ignores it in the rules repo, so it is private")
 		return
 	}
@@ -60,12 +60,12 @@ func (l Location) SharedSkillsDir() string {
 // StrictSkillsIn claims each skill in dir, for harnesses that need clean frontmatter.
 // A skill is left out where the user has their own of that name in a rival folder that the harness also reads.
 func (s *Setup) StrictSkillsIn(dir string, rivals ...string) error {
-	return s.soundSkillsIn(dir, rivals, compose.Skill.StrictFlaw)
+	return s.soundSkillsIn(dir, rivals, content.Skill.StrictFlaw)
 }
 
 // NamedSkillsIn is StrictSkillsIn for harnesses that also need a name in the frontmatter, and offer every skill to the model.
 func (s *Setup) NamedSkillsIn(dir string, rivals ...string) error {
-	return s.soundSkillsIn(dir, rivals, func(skill compose.Skill) string {
+	return s.soundSkillsIn(dir, rivals, func(skill content.Skill) string {
 		if skill.Manual {
 			s.Skip("disable-model-invocation of skill "+skill.Name, "%s has no such setting", s.Identity.Title)
 		}
@@ -76,7 +76,7 @@ func (s *Setup) NamedSkillsIn(dir string, rivals ...string) error {
 	})
 }
 
-func (s *Setup) soundSkillsIn(dir string, rivals []string, flawOf func(compose.Skill) string) error {
+func (s *Setup) soundSkillsIn(dir string, rivals []string, flawOf func(content.Skill) string) error {
 	taken := map[string]string{}
 	for _, rival := range rivals {
 		if entries, _ := os.ReadDir(rival); entries != nil && s.paths.Real(rival) != s.paths.Real(dir) {
@@ -110,59 +110,59 @@ func (s *Setup) soundSkillsIn(dir string, rivals []string, flawOf func(compose.S
 }
 
 // isRival reports whether a folder will hold a skill of the user's after this run.
-func (s *Setup) isRival(folder, ours string, skill compose.Skill) bool {
+func (s *Setup) isRival(folder, ours string, skill content.Skill) bool {
 	if theirs, swapped := s.Swapped[folder]; swapped {
 		return theirs
 	}
-	return disk.Exists(filepath.Join(folder, "SKILL.md")) && !s.leadsTo(folder, ours, skill)
+	return fsutil.Exists(filepath.Join(folder, "SKILL.md")) && !s.leadsTo(folder, ours, skill)
 }
 
 // IsSkill reports whether a folder or link would be a skill if it were at path.
-func IsSkill(path string, node disk.Node) bool {
-	if node.Type != disk.Link {
-		return slices.ContainsFunc(node.Children, func(child disk.Child) bool { return child.Name == "SKILL.md" })
+func IsSkill(path string, node fsutil.Node) bool {
+	if node.Type != fsutil.Link {
+		return slices.ContainsFunc(node.Children, func(child fsutil.Child) bool { return child.Name == "SKILL.md" })
 	}
 	if filepath.IsAbs(node.Target) {
-		return disk.Exists(filepath.Join(node.Target, "SKILL.md"))
+		return fsutil.Exists(filepath.Join(node.Target, "SKILL.md"))
 	}
-	return disk.Exists(filepath.Join(filepath.Dir(path), node.Target, "SKILL.md"))
+	return fsutil.Exists(filepath.Join(filepath.Dir(path), node.Target, "SKILL.md"))
 }
 
 // leadsTo reports whether a folder is only another way to our skill.
-func (s *Setup) leadsTo(folder, ours string, skill compose.Skill) bool {
-	return slices.Contains([]string{disk.Real(ours), disk.Real(filepath.Join(s.Playbook.Dir, skill.Dir()))}, disk.Real(folder))
+func (s *Setup) leadsTo(folder, ours string, skill content.Skill) bool {
+	return slices.Contains([]string{fsutil.Real(ours), fsutil.Real(filepath.Join(s.Playbook.Dir, skill.Dir()))}, fsutil.Real(folder))
 }
 
 const notStrict = "its frontmatter is not strict YAML"
 
 // whyCopy says why even a forgiving harness cannot be given a skill's folder as it is, or returns "".
-func whyCopy(skill compose.Skill) string {
+func whyCopy(skill content.Skill) string {
 	switch {
 	case skill.Plugin:
-		return "its " + compose.PluginFolder + " would make it a plugin"
+		return "its " + content.PluginFolder + " would make it a plugin"
 	case skill.Pointers:
 		return "its Git LFS pointers are left out"
 	case skill.Wide:
 		return "its SKILL.md is UTF-16"
-	case skill.Strictness == frontmatter.Loose:
+	case skill.Strictness == markdown.Loose:
 		return notStrict
 	}
 	return ""
 }
 
 // whyStrictCopy is whyCopy for harnesses that need clean frontmatter.
-func whyStrictCopy(skill compose.Skill) string {
+func whyStrictCopy(skill content.Skill) string {
 	switch {
 	case skill.Encoded || skill.Linked:
 		return "its SKILL.md is a link or starts with a byte order mark"
-	case skill.Strictness != frontmatter.Strict:
+	case skill.Strictness != markdown.Strict:
 		return notStrict
 	}
 	return whyCopy(skill)
 }
 
 // addSkill claims a link to a skill, or a clean copy in a project and where there is a reason for one.
-func (s *Setup) addSkill(path string, skill compose.Skill, reason string) error {
+func (s *Setup) addSkill(path string, skill content.Skill, reason string) error {
 	if reason == "" && s.Project == "" {
 		return s.Mirror(claim.Skills, path, skill.Dir())
 	}
@@ -178,9 +178,9 @@ func (s *Setup) addSkill(path string, skill compose.Skill, reason string) error 
 		s.Skip("skill "+skill.Name, "it needs a copy, since %s, but %s", reason, err)
 		return nil
 	}
-	node.Walk(skill.Dir(), func(name string, file disk.Node) {
-		if !skill.Pointers && compose.IsPointer(file.Content) {
-			s.Skip(name, "it %s", compose.ErrPointer)
+	node.Walk(skill.Dir(), func(name string, file fsutil.Node) {
+		if !skill.Pointers && content.IsPointer(file.Content) {
+			s.Skip(name, "it %s", content.ErrPointer)
 		}
 	})
 	c := claim.ForEntry(claim.Skills, path, cleanSkill(node))
@@ -188,31 +188,31 @@ func (s *Setup) addSkill(path string, skill compose.Skill, reason string) error 
 		c.Rank = 1
 	}
 	s.addCopy(c, skill.Dir())
-	if s.Project == "" && node.Type != disk.Absent {
+	if s.Project == "" && node.Type != fsutil.Absent {
 		s.Note(Note{Kind: Info, Text: "skill " + skill.Name + " is a copy that sync renews, since " + reason})
 	}
 	return nil
 }
 
 // cleanSkill makes a skill's folder no more than a skill, and one that every harness can read.
-func cleanSkill(folder disk.Node) disk.Node {
-	folder.Children = slices.DeleteFunc(folder.Children, func(child disk.Child) bool {
-		return strings.EqualFold(child.Name, compose.PluginFolder)
+func cleanSkill(folder fsutil.Node) fsutil.Node {
+	folder.Children = slices.DeleteFunc(folder.Children, func(child fsutil.Child) bool {
+		return strings.EqualFold(child.Name, content.PluginFolder)
 	})
 	for i, child := range folder.Children {
 		if child.Name == "SKILL.md" {
-			folder.Children[i].Content, _ = frontmatter.Repair(child.Content)
+			folder.Children[i].Content, _ = markdown.RepairFrontmatter(child.Content)
 		}
 	}
 	return withoutPointers(folder)
 }
 
-func withoutPointers(folder disk.Node) disk.Node {
-	var kept []disk.Child
+func withoutPointers(folder fsutil.Node) fsutil.Node {
+	var kept []fsutil.Child
 	for _, child := range folder.Children {
 		child.Node = withoutPointers(child.Node)
-		isEmpty := child.Type == disk.Folder && child.Children == nil // git would not carry it to a teammate
-		if !isEmpty && !compose.IsPointer(child.Content) {
+		isEmpty := child.Type == fsutil.Folder && child.Children == nil // git would not carry it to a teammate
+		if !isEmpty && !content.IsPointer(child.Content) {
 			kept = append(kept, child)
 		}
 	}

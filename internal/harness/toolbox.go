@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"playbook/internal/compose"
+	"playbook/internal/content"
 )
 
 // Toolbox gives a harness's own tools for each name that a rules repo may use.
@@ -51,7 +51,7 @@ func (t Toolbox) Match(s *Setup, hook, matcher string) (own []string, mcp string
 			s.Skip("hook "+hook, "its matcher cannot be translated for %s", s.Identity.Title)
 			return nil, "", false
 		}
-		names = slices.DeleteFunc(compose.Names(t), func(name string) bool { return !pattern.MatchString(name) })
+		names = slices.DeleteFunc(content.Names(t), func(name string) bool { return !pattern.MatchString(name) })
 		if strings.Contains(matcher, "__") || strings.Contains(matcher, "mcp") {
 			mcp = matcher
 		} else if len(names) == 0 {

@@ -2,11 +2,11 @@
 package machine
 
 import (
-	"os"
 	"path/filepath"
 	"strings"
 
 	"playbook/internal/fault"
+	"playbook/internal/fsutil"
 )
 
 // Machine is the environment of one run.
@@ -58,7 +58,7 @@ func (m Machine) Abs(path string) string {
 
 // Tilde spells a path under the home folder with ~.
 func (m Machine) Tilde(path string) string {
-	if rest, ok := Within(m.Home, path); ok {
+	if rest, ok := fsutil.Within(m.Home, path); ok {
 		return strings.TrimSuffix("~/"+filepath.ToSlash(rest), "/")
 	}
 	return path
@@ -72,17 +72,8 @@ func (m Machine) Shell(path string) string {
 		}
 		return text
 	}
-	if rest, ok := Within(m.Home, path); ok {
+	if rest, ok := fsutil.Within(m.Home, path); ok {
 		return `"$HOME/` + escape(filepath.ToSlash(rest)) + `"`
 	}
 	return `"` + escape(filepath.ToSlash(path)) + `"`
-}
-
-// Within reports whether the clean path is dir or lies under it, and gives the rest.
-func Within(dir, path string) (string, bool) {
-	rest, ok := strings.CutPrefix(path, strings.TrimSuffix(dir, string(os.PathSeparator)))
-	if !ok || dir == "" || rest != "" && !os.IsPathSeparator(rest[0]) {
-		return "", false
-	}
-	return strings.TrimPrefix(rest, string(os.PathSeparator)), true
 }

@@ -6,8 +6,8 @@ import (
 	"strconv"
 
 	"playbook/internal/claim"
-	"playbook/internal/disk"
 	"playbook/internal/edit"
+	"playbook/internal/fsutil"
 	"playbook/internal/receipt"
 )
 
@@ -274,15 +274,15 @@ func (e *element) clear() error {
 	return nil
 }
 
-func (e *element) displace() (disk.Node, error) {
+func (e *element) displace() (fsutil.Node, error) {
 	if e.at.siblings > 0 {
-		return disk.NewFile(e.at.view, 0o600), e.write()
+		return fsutil.NewFile(e.at.view, 0o600), e.write()
 	}
 	original, err := e.Displace(e.keyOf(e.at.element), e.slot.want.Value)
-	return disk.NewFile([]byte(original), 0o600), err
+	return fsutil.NewFile([]byte(original), 0o600), err
 }
 
-func (e *element) putBack(original disk.Node) error {
+func (e *element) putBack(original fsutil.Node) error {
 	index := len(e.elements)
 	if e.at != nil && e.at.siblings == 0 {
 		index = e.at.element
@@ -301,9 +301,9 @@ func (e *element) putBack(original disk.Node) error {
 func (e *element) equivalent() bool { return false }
 
 // copy has nothing to rescue from an element that no receipt describes: the backup holds it.
-func (e *element) copy() (disk.Node, error) {
+func (e *element) copy() (fsutil.Node, error) {
 	if e.slot.stray {
-		return disk.Node{}, nil
+		return fsutil.Node{}, nil
 	}
-	return disk.NewFile(e.at.view, 0o600), nil
+	return fsutil.NewFile(e.at.view, 0o600), nil
 }

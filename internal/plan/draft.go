@@ -9,9 +9,8 @@ import (
 	"strings"
 
 	"playbook/internal/claim"
-	"playbook/internal/disk"
 	"playbook/internal/fault"
-	"playbook/internal/machine"
+	"playbook/internal/fsutil"
 )
 
 // draft is the disk as the run would leave it. Each path is read once.
@@ -22,7 +21,7 @@ type draft struct {
 
 type entry struct {
 	path          string
-	before, after disk.Node
+	before, after fsutil.Node
 	loaded        bool
 	written       bool
 	bookkeeping   bool
@@ -37,7 +36,7 @@ func (d *draft) stat(path string) (*entry, error) {
 	if known := d.entries[path]; known != nil {
 		return known, nil
 	}
-	node, err := disk.Stat(path)
+	node, err := fsutil.Stat(path)
 	if err != nil {
 		return nil, err
 	}
@@ -45,17 +44,17 @@ func (d *draft) stat(path string) (*entry, error) {
 	return d.entries[path], nil
 }
 
-func newEntry(path string, node disk.Node) *entry {
-	return &entry{path: path, before: node, after: node, loaded: node.Type == disk.Absent || node.Type == disk.Link}
+func newEntry(path string, node fsutil.Node) *entry {
+	return &entry{path: path, before: node, after: node, loaded: node.Type == fsutil.Absent || node.Type == fsutil.Link}
 }
 
 // statAll is stat for many files at once. One that fails is left for stat to report in its turn.
 func (d *draft) statAll(files []*file) {
 	found := make([]*entry, len(files))
-	disk.InShares(len(files), func(from, to int) {
+	fsutil.InShares(len(files), func(from, to int) {
 		for i := from; i < to; i++ {
 			if path := files[i].path; files[i].whole && d.entries[path] == nil {
-				if node, err := disk.Stat(path); err == nil {
+				if node, err := fsutil.Stat(path); err == nil {
 					found[i] = newEntry(path, node)
 				}
 			}
@@ -68,14 +67,14 @@ func (d *draft) statAll(files []*file) {
 	}
 }
 
-func (d *draft) load(path string) (disk.Node, error) {
+func (d *draft) load(path string) (fsutil.Node, error) {
 	e, err := d.stat(path)
 	if err != nil {
-		return disk.Node{}, err
+		return fsutil.Node{}, err
 	}
 	if !e.loaded && !e.written {
-		if e.before, err = disk.Load(path); err != nil {
-			return disk.Node{}, err
+		if e.before, err = fsutil.Load(path); err != nil {
+			return fsutil.Node{}, err
 		}
 		e.after, e.loaded = e.before, true
 	}
@@ -83,7 +82,7 @@ func (d *draft) load(path string) (disk.Node, error) {
 }
 
 // put changes a path that has been read.
-func (d *draft) put(path string, node disk.Node, origin claim.Origin) *entry {
+func (d *draft) put(path string, node fsutil.Node, origin claim.Origin) *entry {
 	e := d.entries[path]
 	e.after = node
 	if !e.written {
@@ -102,7 +101,7 @@ func (e *entry) need(part claim.Part) {
 
 func (p *planner) own(path string) bool {
 	return slices.ContainsFunc(p.OwnDirs, func(dir string) bool {
-		_, inside := machine.Within(dir, path)
+		_, inside := fsutil.Within(dir, path)
 		return inside
 	})
 }
@@ -111,7 +110,7 @@ func (p *planner) own(path string) bool {
 func (p *planner) settleFolders() error {
 	emptied := map[string]bool{}
 	for _, e := range slices.Clone(p.draft.written) {
-		if e.after.Type != disk.Absent {
+		if e.after.Type != fsutil.Absent {
 			if err := p.makeParents(e.path); err != nil {
 				return err
 			}
@@ -149,16 +148,16 @@ func (p *planner) addOwnParents(folders map[string]bool, path string) {
 func (p *planner) makeParents(path string) error {
 	dir := filepath.Dir(path)
 	e, err := p.draft.stat(dir)
-	if err != nil || e.after.Type == disk.Folder {
+	if err != nil || e.after.Type == fsutil.Folder {
 		return err
 	}
-	if e.after.Type != disk.Absent {
+	if e.after.Type != fsutil.Absent {
 		return fault.New("is not a folder").In(dir).Try("Move it out of the way.")
 	}
-	folder := disk.Node{Type: disk.Folder, Mode: 0o777}
+	folder := fsutil.Node{Type: fsutil.Folder, Mode: 0o777}
 	if !p.own(dir) {
 		p.created[dir] = true
-	} else if _, kept := machine.Within(p.KeptDir, dir); kept {
+	} else if _, kept := fsutil.Within(p.KeptDir, dir); kept {
 		folder.Mode = 0o700
 	}
 	p.draft.put(dir, folder, claim.Origin{}).bookkeeping = true
@@ -174,13 +173,13 @@ func (p *planner) removeIfEmpty(path string) error {
 	if err != nil {
 		return err
 	}
-	if e.after.Type == disk.Folder && !e.written && p.endsEmpty(path) {
-		p.draft.put(path, disk.Node{}, claim.Origin{}).bookkeeping = true
+	if e.after.Type == fsutil.Folder && !e.written && p.endsEmpty(path) {
+		p.draft.put(path, fsutil.Node{}, claim.Origin{}).bookkeeping = true
 	}
-	if e.after.Type == disk.Absent && p.created[path] {
+	if e.after.Type == fsutil.Absent && p.created[path] {
 		p.removed[path] = true
 	}
-	if e.after.Type == disk.Absent || e.after.Type == disk.Link {
+	if e.after.Type == fsutil.Absent || e.after.Type == fsutil.Link {
 		delete(p.created, path)
 	}
 	return nil
@@ -188,7 +187,7 @@ func (p *planner) removeIfEmpty(path string) error {
 
 func (p *planner) endsEmpty(dir string) bool {
 	for _, e := range p.draft.written {
-		if e.after.Type != disk.Absent && filepath.Dir(e.path) == dir {
+		if e.after.Type != fsutil.Absent && filepath.Dir(e.path) == dir {
 			return false
 		}
 	}
@@ -200,7 +199,7 @@ func (p *planner) endsEmpty(dir string) bool {
 	for {
 		names, err := folder.Readdirnames(16)
 		for _, name := range names {
-			if e := p.draft.entries[filepath.Join(dir, name)]; e == nil || e.after.Type != disk.Absent {
+			if e := p.draft.entries[filepath.Join(dir, name)]; e == nil || e.after.Type != fsutil.Absent {
 				return false
 			}
 		}
@@ -230,7 +229,7 @@ func (p *planner) order(receiptPath string) error {
 	}
 	phase := func(w *Write) int {
 		switch {
-		case w.Bare() && w.After.Type == disk.Folder:
+		case w.Bare() && w.After.Type == fsutil.Folder:
 			return 0
 		case w.Bare():
 			return 5
@@ -238,7 +237,7 @@ func (p *planner) order(receiptPath string) error {
 			return 4
 		case !w.Own:
 			return 2
-		case w.After.Type == disk.Absent:
+		case w.After.Type == fsutil.Absent:
 			return 3
 		}
 		return 1
@@ -246,7 +245,7 @@ func (p *planner) order(receiptPath string) error {
 	slices.SortStableFunc(p.plan.Writes, func(a, b Write) int {
 		if order := cmp.Compare(phase(&a), phase(&b)); order != 0 || !a.Bare() {
 			return order
-		} else if a.After.Type == disk.Absent {
+		} else if a.After.Type == fsutil.Absent {
 			a, b = b, a
 		}
 		return strings.Compare(a.Path, b.Path)
@@ -257,7 +256,7 @@ func (p *planner) order(receiptPath string) error {
 // Bare reports whether the write only makes or removes an empty folder.
 func (w *Write) Bare() bool {
 	return w.Bookkeeping && w.Before.Children == nil && w.After.Children == nil &&
-		(w.Before.Type == disk.Folder || w.After.Type == disk.Folder)
+		(w.Before.Type == fsutil.Folder || w.After.Type == fsutil.Folder)
 }
 
 func (p *planner) checkWritable(e *entry, known map[string]bool) error {
@@ -265,18 +264,18 @@ func (p *planner) checkWritable(e *entry, known map[string]bool) error {
 	if !known[dir] {
 		// The nearest folder that exists decides.
 		nearest := dir
-		for parent := p.draft.entries[nearest]; parent != nil && parent.before.Type != disk.Folder; parent = p.draft.entries[nearest] {
+		for parent := p.draft.entries[nearest]; parent != nil && parent.before.Type != fsutil.Folder; parent = p.draft.entries[nearest] {
 			nearest = filepath.Dir(nearest)
 		}
-		if !disk.Writable(nearest) {
-			if e.before.Type == disk.File {
+		if !fsutil.Writable(nearest) {
+			if e.before.Type == fsutil.File {
 				return p.readOnly(e.path, "is in a read-only folder", e)
 			}
 			return p.readOnly(nearest, "is read-only", e)
 		}
 		known[dir] = true
 	}
-	if e.before.Type == disk.File && e.after.Type == disk.File && !disk.Writable(e.path) {
+	if e.before.Type == fsutil.File && e.after.Type == fsutil.File && !fsutil.Writable(e.path) {
 		return p.readOnly(e.path, "is read-only", e)
 	}
 	return nil

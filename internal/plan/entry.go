@@ -5,8 +5,7 @@ import (
 	"path/filepath"
 
 	"playbook/internal/claim"
-	"playbook/internal/disk"
-	"playbook/internal/machine"
+	"playbook/internal/fsutil"
 )
 
 // wholeEntry holds a file, link or folder of its own.
@@ -19,21 +18,21 @@ type wholeEntry struct {
 
 func (w *wholeEntry) current() (string, error) {
 	e, err := w.draft.stat(w.path)
-	if err != nil || e.after.Type == disk.Absent {
+	if err != nil || e.after.Type == fsutil.Absent {
 		return "", err
 	}
 	s := w.slot
 	past, recorded := s.history()
 	switch {
-	case s.want != nil && s.want.Node.Type == disk.Program:
-		if disk.SameProgram(s.want.Node.Target, w.path) {
+	case s.want != nil && s.want.Node.Type == fsutil.Program:
+		if fsutil.SameProgram(s.want.Node.Target, w.path) {
 			return s.want.Node.Fingerprint(), nil
 		}
 		fallthrough
-	case past.Fingerprint == disk.ProgramFingerprint:
-		e.before.Type, e.loaded = disk.Program, true
+	case past.Fingerprint == fsutil.ProgramFingerprint:
+		e.before.Type, e.loaded = fsutil.Program, true
 		return staleProgram, nil
-	case e.after.Type == disk.Link:
+	case e.after.Type == fsutil.Link:
 		s.ours = s.ours || w.pointsAtUs(e.after.Target)
 		return e.after.Fingerprint(), nil
 	case !recorded && !w.Force && s.want != nil && s.want.Node.Type != e.after.Type:
@@ -60,8 +59,8 @@ func (w *wholeEntry) readAuthor(text []byte) {
 
 // equivalent holds for the user's own copy of, or link to, what the claim's link leads to.
 func (w *wholeEntry) equivalent() bool {
-	inRepo, linked := machine.Within(w.LinkedDir, w.slot.want.Node.Target)
-	return linked && disk.SameContent(w.path, filepath.Join(w.RepoDir, inRepo))
+	inRepo, linked := fsutil.Within(w.LinkedDir, w.slot.want.Node.Target)
+	return linked && fsutil.SameContent(w.path, filepath.Join(w.RepoDir, inRepo))
 }
 
 // staleProgram stands for another version of the binary, which is never the user's work.
@@ -70,16 +69,16 @@ const staleProgram = "another program"
 func (w *wholeEntry) write() error {
 	node := w.slot.want.Node
 	old := w.draft.entries[w.path].after
-	bothFiles := old.Type == disk.File && node.Type == disk.File
+	bothFiles := old.Type == fsutil.File && node.Type == fsutil.File
 	if bothFiles && old.Mode&0o100 == node.Mode&0o100 && !isPrivate(node.Mode) {
 		node.Mode = old.Mode
 	}
 	return w.putBack(node)
 }
 
-func (w *wholeEntry) clear() error { return w.putBack(disk.Node{}) }
+func (w *wholeEntry) clear() error { return w.putBack(fsutil.Node{}) }
 
-func (w *wholeEntry) displace() (disk.Node, error) {
+func (w *wholeEntry) displace() (fsutil.Node, error) {
 	original, err := w.draft.load(w.path)
 	if err != nil {
 		return original, err
@@ -87,14 +86,14 @@ func (w *wholeEntry) displace() (disk.Node, error) {
 	return original, w.write()
 }
 
-func (w *wholeEntry) putBack(node disk.Node) error {
+func (w *wholeEntry) putBack(node fsutil.Node) error {
 	w.draft.put(w.path, node, w.slot.Origin)
 	return nil
 }
 
-func (w *wholeEntry) copy() (disk.Node, error) {
-	if w.unedited || w.draft.entries[w.path].before.Type == disk.Link {
-		return disk.Node{}, nil
+func (w *wholeEntry) copy() (fsutil.Node, error) {
+	if w.unedited || w.draft.entries[w.path].before.Type == fsutil.Link {
+		return fsutil.Node{}, nil
 	}
 	return w.draft.load(w.path)
 }

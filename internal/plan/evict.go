@@ -8,8 +8,8 @@ import (
 	"slices"
 
 	"playbook/internal/claim"
-	"playbook/internal/disk"
 	"playbook/internal/edit"
+	"playbook/internal/fsutil"
 	"playbook/internal/receipt"
 )
 
@@ -49,14 +49,14 @@ func (p *planner) resolveSlot(at claim.Slot) (string, error) {
 
 func (p *planner) evictFrom(path string, evictions []claim.Eviction) error {
 	original, err := p.draft.load(path)
-	if err != nil || original.Type == disk.Absent {
+	if err != nil || original.Type == fsutil.Absent {
 		return err
 	}
 	first := evictions[0]
 	evicted := receipt.Evicted{Slot: claim.Slot{Kind: first.Kind, Path: first.Path, Format: first.Format}, Origin: claim.Origin{Owner: first.Owner}}
 	if first.Kind == claim.Entry {
 		evicted.ReplacedBy = first.ReplacedBy
-		p.draft.put(path, disk.Node{}, first.Origin)
+		p.draft.put(path, fsutil.Node{}, first.Origin)
 	} else if original, err = p.evictPieces(path, original, evictions, &evicted); err != nil || evicted.Pieces == nil {
 		return err
 	}
@@ -64,7 +64,7 @@ func (p *planner) evictFrom(path string, evictions []claim.Eviction) error {
 		return err
 	}
 	for _, eviction := range evictions {
-		change := Change{Origin: eviction.Origin, Verb: SetAside, Path: eviction.Path, Link: original.Type == disk.Link}
+		change := Change{Origin: eviction.Origin, Verb: SetAside, Path: eviction.Path, Link: original.Type == fsutil.Link}
 		if first.Kind == claim.Entry && !change.Link {
 			change.Saved = filepath.Join(p.KeptDir, evicted.Original)
 		}
@@ -77,7 +77,7 @@ func (p *planner) evictFrom(path string, evictions []claim.Eviction) error {
 }
 
 // evictPieces edits a shared file, and returns it as an uninstall would have left it until now.
-func (p *planner) evictPieces(path string, node disk.Node, evictions []claim.Eviction, evicted *receipt.Evicted) (original disk.Node, err error) {
+func (p *planner) evictPieces(path string, node fsutil.Node, evictions []claim.Eviction, evicted *receipt.Evicted) (original fsutil.Node, err error) {
 	var left []byte
 	if evicted.Kind == claim.Block {
 		left, evicted.Pieces = liftText(node.Content, evictions)
@@ -87,12 +87,12 @@ func (p *planner) evictPieces(path string, node disk.Node, evictions []claim.Evi
 	if err != nil || evicted.Pieces == nil {
 		return node, err
 	}
-	evicted.Was = disk.Hash(node.Content)
+	evicted.Was = fsutil.Hash(node.Content)
 	p.putShared(path, node, left)
 	if left, err = p.withoutOurs(path, left); err != nil {
 		return node, err
 	}
-	evicted.Left = disk.Hash(left)
+	evicted.Left = fsutil.Hash(left)
 	node.Content, err = p.withoutOurs(path, node.Content)
 	return node, err
 }
@@ -110,7 +110,7 @@ func (p *planner) withoutOurs(path string, content []byte) ([]byte, error) {
 		return r.Kind == claim.Entry || elsewhere(r.Path)
 	})
 	in.Receipt.Containers = slices.DeleteFunc(slices.Clone(in.Receipt.Containers), func(c receipt.Container) bool { return elsewhere(c.Path) })
-	uninstall, node := newPlanner(in), disk.NewFile(content, 0o600)
+	uninstall, node := newPlanner(in), fsutil.NewFile(content, 0o600)
 	uninstall.resolver = p.resolver
 	uninstall.draft.entries[path] = &entry{path: path, before: node, after: node, loaded: true}
 	if err := uninstall.settle(); err != nil {

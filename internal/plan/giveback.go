@@ -9,8 +9,8 @@ import (
 	"time"
 
 	"playbook/internal/claim"
-	"playbook/internal/disk"
 	"playbook/internal/edit"
+	"playbook/internal/fsutil"
 	"playbook/internal/receipt"
 )
 
@@ -25,7 +25,7 @@ type Original struct {
 // Originals lists what was set aside for a replacement.
 func Originals(evicted []receipt.Evicted, keptDir string) (all []Original) {
 	for _, e := range evicted {
-		all = append(all, wholeOriginal(e, disk.Real(keptDir)))
+		all = append(all, wholeOriginal(e, fsutil.Real(keptDir)))
 		for _, piece := range e.Pieces {
 			all = append(all, pieceOriginal(e, piece))
 		}
@@ -75,7 +75,7 @@ func (p *planner) giveBackEntry(i int, path string) error {
 	}
 	p.evicted = slices.Delete(p.evicted, i, i+1)
 	original, err := p.loadKept(evicted.Original)
-	if err != nil || original.Type == disk.Absent {
+	if err != nil || original.Type == fsutil.Absent {
 		return err
 	}
 	now, err := p.draft.load(path)
@@ -85,9 +85,9 @@ func (p *planner) giveBackEntry(i int, path string) error {
 	p.dropRecords(path, func(r receipt.Record) bool {
 		ours := r.Knows(now.Fingerprint())
 		if ours && !now.Equal(original) {
-			p.draft.put(path, disk.Node{}, r.Origin)
+			p.draft.put(path, fsutil.Node{}, r.Origin)
 		}
-		return ours || now.Type == disk.Absent || now.Equal(original)
+		return ours || now.Type == fsutil.Absent || now.Equal(original)
 	})
 	return p.readmitAt(path, evicted)
 }
@@ -129,12 +129,12 @@ func (p *planner) giveBackPieces(i int, path string) error {
 	return p.renewLeft(i, path, evicted.Unedited(before))
 }
 
-func (p *planner) putGivenBack(path string, node disk.Node, content []byte) {
+func (p *planner) putGivenBack(path string, node fsutil.Node, content []byte) {
 	if bytes.Equal(content, node.Content) {
 		return
 	}
-	if node.Type == disk.Absent {
-		node = disk.NewFile(nil, 0o600)
+	if node.Type == fsutil.Absent {
+		node = fsutil.NewFile(nil, 0o600)
 	}
 	node.Content = content
 	node.Modified = time.Time{}
@@ -163,7 +163,7 @@ func (p *planner) renewLeft(i int, path string, unedited bool) error {
 	if unedited && !slices.ContainsFunc(p.evicted[i+1:], sameFile) {
 		left, err := p.withoutOurs(path, p.draft.entries[path].after.Content)
 		if !evicted.Unedited(left) {
-			evicted.LeftLater = append(slices.Clone(evicted.LeftLater), disk.Hash(left))
+			evicted.LeftLater = append(slices.Clone(evicted.LeftLater), fsutil.Hash(left))
 		}
 		return err
 	}

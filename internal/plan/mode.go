@@ -7,7 +7,7 @@ import (
 	"slices"
 
 	"playbook/internal/claim"
-	"playbook/internal/disk"
+	"playbook/internal/fsutil"
 )
 
 // othersBits are the permissions of everybody but a file's owner. With an ACL they also cap its named users.
@@ -17,7 +17,7 @@ func isPrivate(mode fs.FileMode) bool { return mode&othersBits == 0 }
 
 // settleMode keeps a file of the user's private while it holds an overlay's text, and then gives it its mode back.
 func (p *planner) settleMode(f *file, e *entry) {
-	isFile := e.before.Type == disk.File && e.after.Type == disk.File
+	isFile := e.before.Type == fsutil.File && e.after.Type == fsutil.File
 	// A project's files hold nothing private, and its receipt has no say in their modes.
 	if !isFile || p.Store.Committed || runtime.GOOS == "windows" {
 		f.record.Mode = 0

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"playbook/internal/claim"
-	"playbook/internal/disk"
+	"playbook/internal/fsutil"
 	"playbook/internal/receipt"
 )
 
@@ -19,10 +19,10 @@ type holder interface {
 	write() error
 	clear() error
 	// displace writes the claim and returns what was there. putBack undoes that.
-	displace() (disk.Node, error)
-	putBack(disk.Node) error
+	displace() (fsutil.Node, error)
+	putBack(fsutil.Node) error
 	// copy returns what is there, for a person to read.
-	copy() (disk.Node, error)
+	copy() (fsutil.Node, error)
 	// equivalent reports whether what is there does the same as the claim, though its fingerprint differs.
 	equivalent() bool
 }
@@ -153,7 +153,7 @@ func (p *planner) release(s *slot, at holder, past receipt.Record) error {
 		if err != nil {
 			return err
 		}
-		if original.Type != disk.Absent {
+		if original.Type != fsutil.Absent {
 			return p.change(s, Restore, "", func() error { return at.putBack(original) })
 		}
 		if found == "" {
@@ -172,7 +172,7 @@ func (p *planner) release(s *slot, at holder, past receipt.Record) error {
 func (p *planner) change(s *slot, verb Verb, saved string, do func() error) error {
 	change := Change{Origin: s.Origin, Verb: verb, Path: s.Path, Saved: saved, CameBack: s.cameBack && !s.ours}
 	if s.want != nil {
-		change.Link, change.Command = s.want.Node.Type == disk.Link, s.want.Command
+		change.Link, change.Command = s.want.Node.Type == fsutil.Link, s.want.Command
 	} else if past, _ := s.history(); s.Kind == claim.Entry {
 		change.Link = isLink(cmp.Or(s.found, past.Fingerprint))
 	}
@@ -190,7 +190,7 @@ func (p *planner) keepUnsure(origin claim.Origin, path, reason string) {
 }
 
 func isLink(fingerprint string) bool {
-	return strings.HasPrefix(fingerprint, disk.NewLink("").Fingerprint())
+	return strings.HasPrefix(fingerprint, fsutil.NewLink("").Fingerprint())
 }
 
 // rescue keeps a copy of what may be the user's edit to something of ours, then goes ahead.
@@ -200,7 +200,7 @@ func (p *planner) rescue(s *slot, at holder, found string, verb Verb, do func() 
 		return err
 	}
 	saved := ""
-	if edited.Type != disk.Absent {
+	if edited.Type != fsutil.Absent {
 		name, err := p.putKept(s.Slot, found, edited)
 		if err != nil {
 			return err
@@ -220,6 +220,6 @@ func (p *planner) displace(s *slot, at holder, found string) (receipt.Displaced,
 		return receipt.Displaced{}, err
 	}
 	// A link's fingerprint spells out its target, which a committed receipt must not.
-	return receipt.Displaced{Name: name, Fingerprint: disk.Hash([]byte(found))},
+	return receipt.Displaced{Name: name, Fingerprint: fsutil.Hash([]byte(found))},
 		p.change(s, Replace, filepath.Join(p.KeptDir, name), func() error { return nil })
 }

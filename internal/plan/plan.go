@@ -7,8 +7,8 @@ import (
 	"strings"
 
 	"playbook/internal/claim"
-	"playbook/internal/disk"
 	"playbook/internal/edit"
+	"playbook/internal/fsutil"
 	"playbook/internal/receipt"
 )
 
@@ -31,7 +31,7 @@ type Input struct {
 	// RepoDir is where LinkedDir leads after the run.
 	RepoDir string
 	// GivenBack finds a version of the user's that has left the kept folder, or returns an absent node.
-	GivenBack func(name string) disk.Node
+	GivenBack func(name string) fsutil.Node
 	// Orphans are the originals whose replacements this run takes away.
 	Orphans map[Original]bool
 	// Remaining is what an uninstall has to leave for a later one.
@@ -55,7 +55,7 @@ type Plan struct {
 // Write turns one resolved path from Before into After.
 type Write struct {
 	Path          string
-	Before, After disk.Node
+	Before, After fsutil.Node
 	Own           bool // in playbook's own folders
 	NewMode       bool // the file takes After's mode, whatever the umask
 	Bookkeeping   bool // the receipt, a kept copy or a bare folder: no change of its own
@@ -102,8 +102,8 @@ type Kept struct {
 type planner struct {
 	Input
 	draft      draft
-	resolver   disk.Resolver
-	paths      disk.Resolver // follows every link, also one that is evicted
+	resolver   fsutil.Resolver
+	paths      fsutil.Resolver // follows every link, also one that is evicted
 	files      []*file
 	byPath     map[fileID]*file
 	created    map[string]bool
@@ -159,7 +159,7 @@ func newPlanner(in Input) *planner {
 		p.OwnDirs = append(p.OwnDirs, p.paths.Real(dir))
 	}
 	p.StateDir, p.KeptDir = p.paths.Real(in.StateDir), p.paths.Real(in.KeptDir)
-	state := disk.Node{Type: disk.Folder}
+	state := fsutil.Node{Type: fsutil.Folder}
 	p.draft.entries[p.StateDir] = &entry{path: p.StateDir, before: state, after: state}
 	for _, path := range in.Receipt.Created {
 		p.created[path] = true
@@ -190,7 +190,7 @@ func (p *planner) finish() error {
 	}
 	needsReceipt := !p.uninstalling() || !p.Remaining.Empty()
 	if !needsReceipt {
-		if err := p.putReceipt(receiptPath, disk.Node{}); err != nil {
+		if err := p.putReceipt(receiptPath, fsutil.Node{}); err != nil {
 			return err
 		}
 	}
@@ -223,18 +223,18 @@ func (p *planner) putReceiptInOrder() {
 }
 
 func (p *planner) receiptIsOutdated(path string) bool {
-	return !disk.Exists(path) || disk.Exists(p.Store.Journal) || !reflect.DeepEqual(p.plan.Receipt, p.Receipt)
+	return !fsutil.Exists(path) || fsutil.Exists(p.Store.Journal) || !reflect.DeepEqual(p.plan.Receipt, p.Receipt)
 }
 
 func (p *planner) writeReceipt(path string) error {
 	content := p.Store.Encode(receipt.Journal{Receipt: p.plan.Receipt})
-	if err := p.putReceipt(path, disk.NewFile(content, 0o600)); err != nil {
+	if err := p.putReceipt(path, fsutil.NewFile(content, 0o600)); err != nil {
 		return err
 	}
 	return p.makeParents(path)
 }
 
-func (p *planner) putReceipt(path string, node disk.Node) error {
+func (p *planner) putReceipt(path string, node fsutil.Node) error {
 	_, err := p.draft.load(path)
 	if err == nil {
 		p.draft.put(path, node, claim.Origin{}).bookkeeping = true

@@ -8,9 +8,9 @@ import (
 	"slices"
 
 	"playbook/internal/claim"
-	"playbook/internal/disk"
 	"playbook/internal/edit"
 	"playbook/internal/fault"
+	"playbook/internal/fsutil"
 	"playbook/internal/receipt"
 )
 
@@ -53,7 +53,7 @@ func (p *planner) claimed(id fileID) bool {
 
 func (p *planner) readmitAt(path string, evicted receipt.Evicted) error {
 	original, err := p.loadKept(evicted.Original)
-	if err != nil || original.Type == disk.Absent || p.Fence(path) != "" {
+	if err != nil || original.Type == fsutil.Absent || p.Fence(path) != "" {
 		return err
 	}
 	now, err := p.draft.load(path)
@@ -62,14 +62,14 @@ func (p *planner) readmitAt(path string, evicted receipt.Evicted) error {
 	}
 	back := original
 	switch untouched := evicted.Unedited(now.Content); {
-	case now.Equal(original), now.Type == disk.Absent && (evicted.Kind == claim.Entry || untouched):
+	case now.Equal(original), now.Type == fsutil.Absent && (evicted.Kind == claim.Entry || untouched):
 	case evicted.Kind != claim.Entry && evicted.Pieces == nil && !untouched:
 		back = now // All of it has been given back already.
-	case evicted.Kind == claim.Entry || now.Type != disk.File && now.Type != disk.Absent:
+	case evicted.Kind == claim.Entry || now.Type != fsutil.File && now.Type != fsutil.Absent:
 		p.plan.Kept = append(p.plan.Kept, Kept{Origin: evicted.Origin, Path: evicted.Path, Reason: "it is in the way of what was set aside"})
 		return nil
 	default:
-		if back = disk.NewFile(original.Content, cmp.Or(now.Mode, original.Mode)); !untouched {
+		if back = fsutil.NewFile(original.Content, cmp.Or(now.Mode, original.Mode)); !untouched {
 			if back.Content, err = withPieces(now.Content, evicted); err != nil {
 				return err
 			}
@@ -78,7 +78,7 @@ func (p *planner) readmitAt(path string, evicted receipt.Evicted) error {
 	if !now.Equal(back) {
 		origin := claim.Origin{Owner: evicted.Owner, Part: evicted.ReplacedBy.Part}
 		p.draft.put(path, back, origin)
-		change := Change{Origin: origin, Verb: Restore, Path: evicted.Path, Link: original.Type == disk.Link}
+		change := Change{Origin: origin, Verb: Restore, Path: evicted.Path, Link: original.Type == fsutil.Link}
 		p.plan.Changes = append(p.plan.Changes, change)
 	}
 	delete(p.created, path)
@@ -179,11 +179,11 @@ func WithoutOriginals(journal receipt.Receipt, keptDir string) []receipt.Record 
 	records := slices.Clone(journal.Records)
 	for _, evicted := range journal.Evicted {
 		// The kept copy is written before the original goes, and removed after it is back.
-		if kept, _ := disk.Stat(filepath.Join(keptDir, evicted.Original)); kept.Type != disk.Absent {
-			if now, _ := disk.Stat(evicted.Path); now.Type == disk.Link && now.Equal(kept) {
+		if kept, _ := fsutil.Stat(filepath.Join(keptDir, evicted.Original)); kept.Type != fsutil.Absent {
+			if now, _ := fsutil.Stat(evicted.Path); now.Type == fsutil.Link && now.Equal(kept) {
 				records = slices.DeleteFunc(records, func(r receipt.Record) bool { return r.Path == evicted.Path })
 			}
-			if text, _ := disk.ReadFile(evicted.Path); evicted.Was != disk.Hash(text) {
+			if text, _ := fsutil.ReadFile(evicted.Path); evicted.Was != fsutil.Hash(text) {
 				continue
 			}
 		}

@@ -6,17 +6,16 @@ import (
 	"time"
 
 	"playbook/internal/claim"
-	"playbook/internal/disk"
 	"playbook/internal/fault"
-	"playbook/internal/machine"
+	"playbook/internal/fsutil"
 	"playbook/internal/receipt"
 )
 
 // Earlier is how some paths were before a run.
 type Earlier struct {
-	Nodes   map[string]disk.Node // Absent for what the run created
-	Folders []string             // that the run created, which go if they end up empty
-	Receipt receipt.Receipt      // as it was then
+	Nodes   map[string]fsutil.Node // Absent for what the run created
+	Folders []string               // that the run created, which go if they end up empty
+	Receipt receipt.Receipt        // as it was then
 }
 
 // Rewind plans putting paths back as they were. The receipt gains what it then said of them,
@@ -29,7 +28,7 @@ func Rewind(in Input, earlier Earlier) (*Plan, error) {
 			return nil, err
 		}
 	}
-	interrupted := disk.Exists(p.Store.Journal)
+	interrupted := fsutil.Exists(p.Store.Journal)
 	if p.plan.Changes == nil && !interrupted {
 		return &p.plan, nil
 	}
@@ -61,14 +60,14 @@ func Rewind(in Input, earlier Earlier) (*Plan, error) {
 func (p *planner) recordsOf(earlier Earlier) receipt.Receipt {
 	comesBack := func(path string) bool {
 		entry, _ := p.resolver.Entry(path)
-		return earlier.Nodes[entry].Type != disk.Absent || earlier.Nodes[p.paths.Real(path)].Type == disk.File
+		return earlier.Nodes[entry].Type != fsutil.Absent || earlier.Nodes[p.paths.Real(path)].Type == fsutil.File
 	}
 	records, _ := earlier.Receipt.Split(comesBack)
 	records.Records = records.Live()
 	records.Containers = slices.DeleteFunc(records.Containers, func(c receipt.Container) bool { return c.Retired })
 	records.Created = slices.DeleteFunc(slices.Clone(records.Created), func(created string) bool {
 		for path, node := range earlier.Nodes {
-			if _, inside := machine.Within(created, path); inside && node.Type != disk.Absent {
+			if _, inside := fsutil.Within(created, path); inside && node.Type != fsutil.Absent {
 				return false
 			}
 		}
@@ -92,7 +91,7 @@ func (p *planner) renewInstincts(earlier Earlier) {
 // madePrivate reports whether playbook has changed a file's mode, by this receipt.
 func madePrivate(by receipt.Receipt, path string) bool {
 	return slices.ContainsFunc(by.Files, func(f receipt.SharedFile) bool {
-		return f.Mode != 0 && disk.Real(f.Path) == disk.Real(path)
+		return f.Mode != 0 && fsutil.Real(f.Path) == fsutil.Real(path)
 	})
 }
 
@@ -123,10 +122,10 @@ func (p *planner) rewind(shown string, earlier Earlier) error {
 		return err
 	}
 	// A file that the user has since moved behind a link is restored there. An installer's link is replaced.
-	target := disk.Real(path)
-	movedBehindLink := was.Type == disk.File && now.Type == disk.Link && !p.stoodInForOriginal(earlier.Receipt, path)
+	target := fsutil.Real(path)
+	movedBehindLink := was.Type == fsutil.File && now.Type == fsutil.Link && !p.stoodInForOriginal(earlier.Receipt, path)
 	if movedBehindLink && !p.pointsAtUs(now.Target) && p.Fence(target) == "" {
-		if behind, err := p.draft.load(target); err == nil && behind.Type == disk.File {
+		if behind, err := p.draft.load(target); err == nil && behind.Type == fsutil.File {
 			path, now = target, behind
 		}
 	}
@@ -134,7 +133,7 @@ func (p *planner) rewind(shown string, earlier Earlier) error {
 		return nil
 	}
 	newMode := false
-	if now.Type == disk.File && was.Type == disk.File {
+	if now.Type == fsutil.File && was.Type == fsutil.File {
 		// The present mode is the user's choice, unless it came or went with an overlay's text.
 		if madePrivate(earlier.Receipt, path) || madePrivate(p.Receipt, path) {
 			newMode = was.Mode != now.Mode
@@ -143,9 +142,9 @@ func (p *planner) rewind(shown string, earlier Earlier) error {
 		}
 		was.Modified = time.Time{}
 	}
-	change := Change{Verb: Restore, Path: path, Link: was.Type == disk.Link}
-	if was.Type == disk.Absent {
-		change.Verb, change.Link = Remove, now.Type == disk.Link
+	change := Change{Verb: Restore, Path: path, Link: was.Type == fsutil.Link}
+	if was.Type == fsutil.Absent {
+		change.Verb, change.Link = Remove, now.Type == fsutil.Link
 	}
 	p.draft.put(path, was, claim.Origin{}).newMode = newMode
 	p.plan.Changes = append(p.plan.Changes, change)

@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"playbook/internal/claim"
-	"playbook/internal/disk"
 	"playbook/internal/edit"
+	"playbook/internal/fsutil"
 	"playbook/internal/receipt"
 )
 
@@ -214,5 +214,5 @@ func (d *document) hashEntries(fingerprintOf func(*slot, receipt.Record) string)
 		}
 	}
 	slices.Sort(entries)
-	return disk.Hash([]byte(strings.Join(entries, "\n")))
+	return fsutil.Hash([]byte(strings.Join(entries, "\n")))
 }

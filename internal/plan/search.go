@@ -7,9 +7,8 @@ import (
 	"slices"
 
 	"playbook/internal/claim"
-	"playbook/internal/disk"
 	"playbook/internal/edit"
-	"playbook/internal/machine"
+	"playbook/internal/fsutil"
 )
 
 // search looks in a place for what can only be playbook's. A place that cannot be read holds nothing to find.
@@ -29,7 +28,7 @@ func (p *planner) search(place *claim.Place) {
 		return
 	}
 	node, err := p.draft.stat(f.path)
-	if err != nil || node.after.Type != disk.File {
+	if err != nil || node.after.Type != fsutil.File {
 		return
 	}
 	if place.Kind == claim.Block {
@@ -127,7 +126,7 @@ func (p *planner) isStray(path string) bool {
 	if p.Receipt.Installed() && !p.uninstalling() {
 		return false
 	}
-	text, _ := disk.ReadFile(path)
+	text, _ := fsutil.ReadFile(path)
 	author := claim.AuthorOf(name, text)
 	if author == claim.Unsealed {
 		// The user may have made it their own, unless a whole install has been left behind with it.
@@ -137,7 +136,7 @@ func (p *planner) isStray(path string) bool {
 }
 
 func (p *planner) pointsAtUs(target string) bool {
-	_, inside := machine.Within(p.LinkedDir, target)
+	_, inside := fsutil.Within(p.LinkedDir, target)
 	return inside
 }
 

@@ -6,9 +6,9 @@ import (
 	"time"
 
 	"playbook/internal/claim"
-	"playbook/internal/disk"
 	"playbook/internal/edit"
 	"playbook/internal/fault"
+	"playbook/internal/fsutil"
 )
 
 // settleShared settles a file that playbook shares with the user: a text with a block, or a document.
@@ -34,7 +34,7 @@ func (p *planner) settleShared(f *file) error {
 		if s.touched {
 			e.need(s.Part)
 		}
-		if s.want != nil && (s.want.Private || s.want.Confidential) && node.Type == disk.Absent {
+		if s.want != nil && (s.want.Private || s.want.Confidential) && node.Type == fsutil.Absent {
 			e.after.Mode &= 0o600
 		}
 	}
@@ -43,13 +43,13 @@ func (p *planner) settleShared(f *file) error {
 	return nil
 }
 
-func (p *planner) loadShared(f *file) (disk.Node, error) {
+func (p *planner) loadShared(f *file) (fsutil.Node, error) {
 	e, err := p.draft.stat(f.path)
 	if err != nil {
-		return disk.Node{}, err
+		return fsutil.Node{}, err
 	}
-	if e.after.Type != disk.File && e.after.Type != disk.Absent {
-		return disk.Node{}, fault.New("is not a regular file").Try("Move it out of the way.")
+	if e.after.Type != fsutil.File && e.after.Type != fsutil.Absent {
+		return fsutil.Node{}, fault.New("is not a regular file").Try("Move it out of the way.")
 	}
 	return p.draft.load(f.path)
 }
@@ -77,14 +77,14 @@ func (p *planner) keepFileRecord(f *file) {
 }
 
 // putShared writes a shared file's new content. One that we created goes when nothing is left in it.
-func (p *planner) putShared(path string, old disk.Node, content []byte) {
+func (p *planner) putShared(path string, old fsutil.Node, content []byte) {
 	switch {
 	case p.created[path] && len(bytes.TrimSpace(content)) == 0:
-		p.draft.put(path, disk.Node{}, claim.Origin{})
+		p.draft.put(path, fsutil.Node{}, claim.Origin{})
 	case bytes.Equal(content, old.Content):
-	case old.Type == disk.Absent:
+	case old.Type == fsutil.Absent:
 		p.created[path] = true
-		p.draft.put(path, disk.NewFile(content, 0o666), claim.Origin{})
+		p.draft.put(path, fsutil.NewFile(content, 0o666), claim.Origin{})
 	default:
 		old.Content, old.Modified = content, time.Time{}
 		p.draft.put(path, old, claim.Origin{})
@@ -103,7 +103,7 @@ func (b *block) current() (string, error) {
 	if !found {
 		return "", err
 	}
-	return disk.Hash([]byte(body)), err
+	return fsutil.Hash([]byte(body)), err
 }
 
 func (b *block) write() (err error) {
@@ -116,15 +116,15 @@ func (b *block) clear() (err error) {
 	return err
 }
 
-func (b *block) copy() (disk.Node, error) {
+func (b *block) copy() (fsutil.Node, error) {
 	body, _, err := b.markers.Get(b.text)
-	return disk.NewFile([]byte(body+"\n"), 0o600), err
+	return fsutil.NewFile([]byte(body+"\n"), 0o600), err
 }
 
 // A block is always ours, so an edit to it is rescued rather than displaced.
-func (b *block) displace() (disk.Node, error) { return disk.Node{}, b.write() }
-func (b *block) putBack(disk.Node) error      { return b.clear() }
-func (b *block) equivalent() bool             { return false }
+func (b *block) displace() (fsutil.Node, error) { return fsutil.Node{}, b.write() }
+func (b *block) putBack(fsutil.Node) error      { return b.clear() }
+func (b *block) equivalent() bool               { return false }
 
 // document is a settings file being edited.
 type document struct {
@@ -237,12 +237,12 @@ func (v *value) clear() error {
 	return v.Delete(table)
 }
 
-func (v *value) displace() (disk.Node, error) {
+func (v *value) displace() (fsutil.Node, error) {
 	original, err := v.Displace(v.slot.Key, v.slot.want.Value)
-	return disk.NewFile([]byte(original), 0o600), err
+	return fsutil.NewFile([]byte(original), 0o600), err
 }
 
-func (v *value) putBack(original disk.Node) error {
+func (v *value) putBack(original fsutil.Node) error {
 	return v.PutBack(v.slot.Key, string(original.Content))
 }
 
@@ -251,7 +251,7 @@ func (v *value) equivalent() bool {
 	return err == nil && v.slot.want.Equivalent(found)
 }
 
-func (v *value) copy() (disk.Node, error) {
+func (v *value) copy() (fsutil.Node, error) {
 	found, err := v.Get(v.slot.Key)
-	return disk.NewFile(found, 0o600), err
+	return fsutil.NewFile(found, 0o600), err
 }

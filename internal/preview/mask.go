@@ -5,7 +5,7 @@ import (
 	"strings"
 	"sync"
 
-	"playbook/hooks/credential"
+	"playbook/internal/credential"
 )
 
 const hidden = "***"

@@ -7,7 +7,7 @@ import (
 
 	"github.com/aymanbagabas/go-udiff"
 
-	"playbook/internal/disk"
+	"playbook/internal/fsutil"
 )
 
 func TestLargeFileGivesTheSameDiffAsMaskingItWhole(t *testing.T) {
@@ -18,7 +18,7 @@ func TestLargeFileGivesTheSameDiffAsMaskingItWhole(t *testing.T) {
 	long := `  "password": "` + strings.Repeat("x", 2*reach) + "\",\n"
 	old := "{\n" + filler.String() + long + "  \"a\": 1,\n" + filler.String() + "}"
 	now := strings.NewReplacer("{\n", "{\n  \"new\": 1,\n", `"a": 1`, `"a": 2`).Replace(old) + "\n"
-	got := Nodes("f", disk.NewFile([]byte(old), 0o600), disk.NewFile([]byte(now), 0o600))[0].Diff
+	got := Nodes("f", fsutil.NewFile([]byte(old), 0o600), fsutil.NewFile([]byte(now), 0o600))[0].Diff
 	if want := udiff.Unified("f", "f", Mask(old), Mask(now)); got != want {
 		t.Errorf("got\n%.2000s\nwant\n%.2000s", got, want)
 	}

@@ -10,7 +10,7 @@ import (
 
 	"github.com/aymanbagabas/go-udiff"
 
-	"playbook/internal/disk"
+	"playbook/internal/fsutil"
 )
 
 // File is the diff of one file or link.
@@ -20,39 +20,39 @@ type File struct {
 }
 
 // Nodes compares two versions of what is at a path, file by file.
-func Nodes(path string, before, after disk.Node) []File { return compare(path, before, after, Mask) }
+func Nodes(path string, before, after fsutil.Node) []File { return compare(path, before, after, Mask) }
 
 // Mode is the diff of a file whose text stays the same.
-func Mode(path string, before, after disk.Node) File {
+func Mode(path string, before, after fsutil.Node) File {
 	const form = "--- %s\n+++ %[1]s\n\\ only the mode changes, from %04o to %04o\n"
 	return File{path, fmt.Sprintf(form, path, before.Mode.Perm(), after.Mode.Perm())}
 }
 
 // Folders compares two folders as versions of the one at path. One that has gone counts as empty.
 func Folders(path, before, after string) ([]File, error) {
-	old, err := disk.Load(before)
+	old, err := fsutil.Load(before)
 	if err != nil {
 		return nil, err
 	}
-	now, err := disk.Load(after)
+	now, err := fsutil.Load(after)
 	return compare(path, old, now, MaskCredentials), err
 }
 
 // Upstream compares two versions of a rules repo's file, either of which may be nil for absent.
 func Upstream(path string, before, after []byte) []File {
-	node := func(text []byte) disk.Node {
+	node := func(text []byte) fsutil.Node {
 		if text == nil {
-			return disk.Node{}
+			return fsutil.Node{}
 		}
-		return disk.NewFile(text, 0o644)
+		return fsutil.NewFile(text, 0o644)
 	}
 	return compare(path, node(before), node(after), MaskCredentials)
 }
 
-func compare(path string, before, after disk.Node, mask func(string) string) (files []File) {
-	versions := map[string][2]disk.Node{}
-	for side, node := range []disk.Node{before, after} {
-		node.Walk(path, func(name string, leaf disk.Node) {
+func compare(path string, before, after fsutil.Node, mask func(string) string) (files []File) {
+	versions := map[string][2]fsutil.Node{}
+	for side, node := range []fsutil.Node{before, after} {
+		node.Walk(path, func(name string, leaf fsutil.Node) {
 			pair := versions[name]
 			pair[side] = leaf
 			versions[name] = pair
@@ -66,9 +66,9 @@ func compare(path string, before, after disk.Node, mask func(string) string) (fi
 	return files
 }
 
-func leaves(path string, before, after disk.Node, mask func(string) string) string {
-	label := func(node disk.Node) string {
-		if node.Type == disk.Absent {
+func leaves(path string, before, after fsutil.Node, mask func(string) string) string {
+	label := func(node fsutil.Node) string {
+		if node.Type == fsutil.Absent {
 			return "/dev/null"
 		}
 		return path
@@ -92,14 +92,14 @@ func leaves(path string, before, after disk.Node, mask func(string) string) stri
 }
 
 // isBinary lets a script or UTF-16 pass for text, so that a NUL cannot hide what a shell or a harness would read.
-func isBinary(node disk.Node) bool {
+func isBinary(node fsutil.Node) bool {
 	content := text(node)
-	return node.Type == disk.Program || strings.Contains(content, "\x00") && !utf8.ValidString(content) &&
+	return node.Type == fsutil.Program || strings.Contains(content, "\x00") && !utf8.ValidString(content) &&
 		!slices.ContainsFunc([]string{"#!", "\xff\xfe", "\xfe\xff"}, func(start string) bool { return strings.HasPrefix(content, start) })
 }
 
-func text(node disk.Node) string {
-	if node.Type == disk.Link {
+func text(node fsutil.Node) string {
+	if node.Type == fsutil.Link {
 		return "link to " + node.Target + "\n"
 	}
 	return string(node.Content)

@@ -6,8 +6,8 @@ import (
 	"slices"
 
 	"playbook/internal/claim"
-	"playbook/internal/disk"
 	"playbook/internal/edit"
+	"playbook/internal/fsutil"
 	"playbook/internal/source"
 )
 
@@ -117,7 +117,7 @@ type Displaced struct {
 
 // Is reports whether this is the version with a fingerprint.
 func (d Displaced) Is(fingerprint string) bool {
-	return fingerprint != "" && disk.Hash([]byte(fingerprint)) == d.Fingerprint
+	return fingerprint != "" && fsutil.Hash([]byte(fingerprint)) == d.Fingerprint
 }
 
 // Container is an object, table or array that playbook added to a document.
@@ -147,7 +147,7 @@ type Evicted struct {
 
 // Unedited reports whether a file is as the takeover left it, given its content without playbook's entries.
 func (e Evicted) Unedited(content []byte) bool {
-	hash := disk.Hash(content)
+	hash := fsutil.Hash(content)
 	return e.Left == hash || slices.Contains(e.LeftLater, hash)
 }
 

@@ -4,7 +4,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"playbook/internal/machine"
+	"playbook/internal/fsutil"
 )
 
 // sourceAnywhere spells a local source for a committed receipt: the same from every worktree, and without the user's name.
@@ -13,12 +13,12 @@ func (s Store) sourceAnywhere(location string) string {
 		return location
 	}
 	for _, top := range []string{s.Base, s.Main} {
-		if rest, inside := machine.Within(top, location); inside {
+		if rest, inside := fsutil.Within(top, location); inside {
 			return "./" + filepath.ToSlash(rest)
 		}
 	}
-	_, projectAtHome := machine.Within(s.Home, s.Main)
-	if rest, atHome := machine.Within(s.Home, location); atHome && !projectAtHome {
+	_, projectAtHome := fsutil.Within(s.Home, s.Main)
+	if rest, atHome := fsutil.Within(s.Home, location); atHome && !projectAtHome {
 		return "~/" + filepath.ToSlash(rest)
 	}
 	if rest, err := filepath.Rel(s.Main, location); err == nil {

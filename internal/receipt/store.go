@@ -8,9 +8,8 @@ import (
 	"path/filepath"
 	"slices"
 
-	"playbook/internal/disk"
 	"playbook/internal/fault"
-	"playbook/internal/machine"
+	"playbook/internal/fsutil"
 )
 
 // Store is where a receipt is kept.
@@ -35,7 +34,7 @@ type Journal struct {
 // Load reads the receipt, or the journal of an interrupted run. With neither, the receipt is empty.
 func (s Store) Load() (journal Journal, interrupted bool, err error) {
 	for _, path := range []string{s.Journal, s.File} {
-		text, err := disk.ReadFile(path)
+		text, err := fsutil.ReadFile(path)
 		if err != nil {
 			return journal, false, err
 		}
@@ -119,7 +118,7 @@ func (s Store) Encode(journal Journal) []byte {
 }
 
 func (s Store) relative(path string) string {
-	if rest, ok := machine.Within(s.Base, path); ok && rest != "" {
+	if rest, ok := fsutil.Within(s.Base, path); ok && rest != "" {
 		return filepath.ToSlash(rest)
 	}
 	return path

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"playbook/internal/pathspec"
+	"playbook/internal/source/pathspec"
 )
 
 // calledFiles returns a test for the files that a command may run: those that the patterns cover, those that a

@@ -12,6 +12,7 @@ import (
 	"github.com/go-git/go-git/v5/plumbing/filemode"
 
 	"playbook/internal/fault"
+	"playbook/internal/fsutil"
 )
 
 const (
@@ -67,7 +68,7 @@ func seal(dir string) error {
 
 func buildFolder(dir string, fill func(temp string) error) error {
 	temp := tempName(dir)
-	if err := errors.Join(removeTree(temp), os.MkdirAll(temp, 0o700)); err != nil {
+	if err := errors.Join(fsutil.RemoveAll(temp), os.MkdirAll(temp, 0o700)); err != nil {
 		return err
 	}
 	err := fill(temp)
@@ -75,7 +76,7 @@ func buildFolder(dir string, fill func(temp string) error) error {
 		err = os.Rename(temp, dir)
 	}
 	if err != nil {
-		_ = removeTree(temp) // the next run tries again
+		_ = fsutil.RemoveAll(temp) // the next run tries again
 	}
 	return err
 }

@@ -12,6 +12,8 @@ import (
 	"strings"
 	"time"
 
+	"playbook/internal/fsutil"
+
 	"github.com/go-git/go-git/v5/plumbing"
 	"github.com/go-git/go-git/v5/plumbing/format/packfile"
 	"github.com/go-git/go-git/v5/plumbing/protocol/packp"
@@ -149,7 +151,7 @@ func (c cache) replaceRefs(old, refs refSet) (err error) {
 	for name, id := range refs {
 		if old[name] != id {
 			// A branch a/b that has gone leaves a folder where a new branch a belongs.
-			err = errors.Join(err, removeTree(filepath.Join(c.Filesystem().Root(), name.String())),
+			err = errors.Join(err, fsutil.RemoveAll(filepath.Join(c.Filesystem().Root(), name.String())),
 				c.SetReference(plumbing.NewHashReference(name, id)))
 		}
 	}

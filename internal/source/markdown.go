@@ -9,7 +9,7 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
-	"playbook/internal/frontmatter"
+	"playbook/internal/markdown"
 )
 
 // powers is the fields of a Markdown file's frontmatter that are not plainly descriptive.
@@ -19,12 +19,12 @@ func powers(text []byte) []string {
 	if !bytes.HasPrefix(bytes.TrimLeftFunc(text, func(r rune) bool { return unicode.IsSpace(r) || r == '\uFEFF' }), []byte("---")) {
 		return nil
 	}
-	header, _, found := frontmatter.Split(text)
+	header, _, found := markdown.SplitFrontmatter(text)
 	if !found {
 		return []string{string(text)}
 	}
 	var top yaml.Node
-	_, err := frontmatter.Decode(text, &top)
+	_, err := markdown.DecodeFrontmatter(text, &top)
 	// Some harnesses end the header at any three dashes, and parsers disagree on these line breaks.
 	if err != nil || top.Style&yaml.FlowStyle != 0 || containsAny(string(header), "---", "\n...", "\r", "\u0085", "\u2028", "\u2029") {
 		return []string{string(header)}
@@ -45,7 +45,7 @@ func powers(text []byte) []string {
 
 func declaredName(text []byte) string {
 	var header struct{ Name string }
-	_, _, _ = frontmatter.DecodeLoosely(text, &header) // A broken header declares nothing.
+	_, _, _ = markdown.DecodeFrontmatterLoosely(text, &header) // A broken header declares nothing.
 	return header.Name
 }
 

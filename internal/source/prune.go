@@ -7,6 +7,8 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+
+	"playbook/internal/fsutil"
 )
 
 // Discard drops a Fresh snapshot after a preview or a refusal. Any other tree stays.
@@ -33,7 +35,7 @@ func (s Store) Prune(keep, keptDir string) (rescued []string, err error) {
 		case strings.TrimSuffix(item.Name(), filepath.Ext(path)) == filepath.Base(keep):
 			err = seal(keep) // in case the run that exported it was killed
 		case !isID(item.Name()):
-			err = removeTree(path)
+			err = fsutil.RemoveAll(path)
 		case pristine(path):
 			err = dropSnapshot(path)
 		default:
@@ -57,7 +59,7 @@ func (s Store) Remove() error {
 			return err
 		}
 	}
-	return removeTree(s.Dir)
+	return fsutil.RemoveAll(s.Dir)
 }
 
 func dropSnapshot(dir string) error {
@@ -69,19 +71,19 @@ func dropSnapshot(dir string) error {
 
 // removeNotes removes the files that lie beside a snapshot.
 func removeNotes(dir string) error {
-	return errors.Join(removeTree(dir+sumSuffix), removeTree(dir+landmarksSuffix))
+	return errors.Join(fsutil.RemoveAll(dir+sumSuffix), fsutil.RemoveAll(dir+landmarksSuffix))
 }
 
 // dropFolder takes the folder's name away in one step, then deletes it.
 func dropFolder(dir string) error {
 	temp := tempName(dir)
-	if err := errors.Join(removeTree(temp), os.Chmod(dir, 0o700)); err != nil {
+	if err := errors.Join(fsutil.RemoveAll(temp), os.Chmod(dir, 0o700)); err != nil {
 		return err
 	}
 	if err := os.Rename(dir, temp); err != nil {
 		return err
 	}
-	return removeTree(temp)
+	return fsutil.RemoveAll(temp)
 }
 
 func rescue(dir, keptDir string) (string, error) {
@@ -94,16 +96,6 @@ func rescue(dir, keptDir string) (string, error) {
 		target = fmt.Sprintf("%s-%d", name, n)
 	}
 	return target, os.Rename(dir, target)
-}
-
-func removeTree(path string) error {
-	if !exists(path) {
-		return nil
-	}
-	if err := makeWritable(path, false); err != nil {
-		return err
-	}
-	return os.RemoveAll(path)
 }
 
 func makeWritable(dir string, filesToo bool) error {

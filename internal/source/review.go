@@ -11,7 +11,7 @@ import (
 
 	"github.com/go-git/go-git/v5/plumbing/filemode"
 
-	"playbook/internal/pathspec"
+	"playbook/internal/source/pathspec"
 )
 
 // Change is a file whose new version needs consent. Old or New is nil where the file is absent.

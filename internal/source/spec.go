@@ -9,8 +9,8 @@ import (
 	"strings"
 	"unicode"
 
-	"playbook/internal/disk"
 	"playbook/internal/fault"
+	"playbook/internal/fsutil"
 	"playbook/internal/machine"
 )
 
@@ -193,7 +193,7 @@ func (s Spec) SameRepo(other Spec) bool {
 // ByRealPath names a source on this machine by its path, with links resolved, so that it can be made relative.
 func (s Spec) ByRealPath() Spec {
 	if path, ok := s.localPath(); ok {
-		s.Location = disk.Real(filepath.Clean(path))
+		s.Location = fsutil.Real(filepath.Clean(path))
 	}
 	return s
 }

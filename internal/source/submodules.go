@@ -6,7 +6,7 @@ import (
 	"github.com/go-git/go-git/v5/plumbing/filemode"
 
 	"playbook/internal/fault"
-	"playbook/internal/pathspec"
+	"playbook/internal/source/pathspec"
 )
 
 func isSubmodule(e entry) bool { return e.mode == filemode.Submodule }

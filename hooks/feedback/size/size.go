@@ -1,0 +1,26 @@
+// Package size holds the guards file-size and health, which keep source files short.
+package size
+
+import (
+	"fmt"
+
+	"playbook/hooks"
+	"playbook/hooks/internal/code"
+	"playbook/hooks/internal/state"
+)
+
+func target(call *hooks.Call) int { return hooks.Or(call.Policy.Guards.FileSize.Target, 300) }
+
+// CheckEdit implements hooks.Guard for file-size.
+func CheckEdit(call *hooks.Call) (verdicts []hooks.Verdict) {
+	for _, change := range code.Changes(call) {
+		before, after, _ := change.Texts(call.Policy.Guards.FileSize.Exclude)
+		lines := code.Lines(after)
+		if lines > target(call) && code.Lines(before) <= target(call) && state.Of(call, "file-size", change.Path).Claim() {
+			verdicts = append(verdicts, hooks.Verdict{Decision: hooks.Note, Rule: "file-size", File: change.Path, Message: fmt.Sprintf(
+				"%s now has %d lines, past the target of %d. If it has more than one job, move one into a file of its own.",
+				code.Name(call, change.Path), lines, target(call))})
+		}
+	}
+	return verdicts
+}

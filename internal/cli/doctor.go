@@ -1,0 +1,97 @@
+package cli
+
+import (
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"playbook/internal/check/doctor"
+	"playbook/internal/harness"
+)
+
+func init() { commands = append(commands, newDoctorCommand) }
+
+func newDoctorCommand(a *app) *cobra.Command {
+	var o runOptions
+	cmd := &cobra.Command{
+		Use:     "doctor",
+		Short:   "Check that what is installed really works",
+		GroupID: groupInspect,
+		Long: `Check that all that was installed is in place, look for what makes a harness pass over it without a word, and try each
+guard entry on a harmless call. Run inside a project, it also looks at the settings there. Each finding has its fix.
+It changes no configuration and uses no network. The exit status is 1 if something is broken.`,
+		Example: "  playbook doctor\n  playbook doctor --project\n  playbook doctor --json",
+		Args:    cobra.NoArgs,
+		RunE: func(*cobra.Command, []string) error {
+			p, err := a.pipeline(o.project)
+			if err != nil {
+				return err
+			}
+			report := doctor.Examine(p, a.machine.Abs("."))
+			err = a.report(report, func(w io.Writer) {
+				a.printExamination(w, report, harness.Location{Machine: a.machine, Project: p.Project})
+			})
+			if err == nil && countBroken(report.Findings) > 0 {
+				return errFound
+			}
+			return err
+		},
+	}
+	o.addScopeFlag(cmd)
+	return cmd
+}
+
+func (a *app) printExamination(w io.Writer, report *doctor.Report, at harness.Location) {
+	if report.Installed {
+		fmt.Fprintf(w, "Installed: %s.\n", describeInstall(a.machine, report.Profile, report.Source, report.Commit))
+	}
+	owners := append([]string{""}, report.Harnesses...)
+	for _, finding := range report.Findings {
+		if !slices.Contains(owners, finding.Owner) {
+			owners = append(owners, finding.Owner)
+		}
+	}
+	for _, owner := range owners {
+		findings := slices.DeleteFunc(slices.Clone(report.Findings), func(f harness.Finding) bool { return f.Owner != owner })
+		lines := a.groupedLines(findings, at)
+		ok := a.paint(green, "ok") + "      "
+		if count := report.InPlace(owner); owner != "" && countBroken(findings) == 0 && count > 0 {
+			lines = append(lines, fmt.Sprintf("%sin place: %d", ok, count))
+		}
+		var times []string
+		for _, call := range report.Calls {
+			if call.Owner == owner && call.Answered {
+				times = append(times, fmt.Sprintf("%s %.1f ms", call.Event, call.Milliseconds))
+			}
+		}
+		if times != nil {
+			lines = append(lines, ok+"the guards answer when called: "+strings.Join(times, ", "))
+		}
+		if owner == "" && report.DisabledGuards != nil {
+			lines = append(lines, "note    guards that the rules disable: "+oneLine(strings.Join(report.DisabledGuards, ", ")))
+		}
+		a.printSection(w, titleOf(owner), lines)
+	}
+	fmt.Fprintf(w, "\nResult: %s.\n", tally(report.Findings))
+}
+
+// groupedLines cuts a long run of findings of one kind short.
+func (a *app) groupedLines(findings []harness.Finding, at harness.Location) (lines []string) {
+	kindOf := func(f harness.Finding) string { return string(f.Level) + f.Check + f.Fix }
+	total, shown := map[string]int{}, map[string]int{}
+	for _, finding := range findings {
+		total[kindOf(finding)]++
+	}
+	for _, finding := range findings {
+		kind := kindOf(finding)
+		if shown[kind]++; total[kind] <= longRun || shown[kind] < longRun {
+			lines = append(lines, a.findingLines(finding, at.Show(finding.File))...)
+		} else if shown[kind] == longRun {
+			lines = append(lines, fmt.Sprintf("        and %d more like it, which --json lists", total[kind]-longRun+1))
+		}
+	}
+	return lines
+}

@@ -1,0 +1,28 @@
+package cli
+
+import (
+	"github.com/spf13/cobra"
+
+	"playbook/adapters"
+	"playbook/internal/content/schema"
+	"playbook/internal/install"
+)
+
+func init() { commands = append(commands, newSchemaCommand) }
+
+func newSchemaCommand(a *app) *cobra.Command {
+	return &cobra.Command{
+		Use:     "schema",
+		Short:   "Print the JSON Schema of playbook.toml",
+		GroupID: groupAuthor,
+		Long: `Print the JSON Schema of playbook.toml, which also fits a profile's or an overlay's TOML file.
+Editors that use Taplo find it through a first line "#:schema ./playbook.schema.json".`,
+		Example:     "  playbook schema > playbook.schema.json",
+		Args:        cobra.NoArgs,
+		Annotations: map[string]string{worksWithoutHome: "yes"},
+		RunE: func(*cobra.Command, []string) error {
+			a.json = true
+			return a.report(schema.Settings((&install.Pipeline{Adapters: adapters.All()}).Vocabulary()), nil)
+		},
+	}
+}

@@ -1,0 +1,160 @@
+package content
+
+import (
+	"bytes"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"playbook/internal/credential"
+	"playbook/internal/fault"
+	"playbook/internal/fsutil"
+)
+
+const removeCredential = "Take it out, or mark a harmless example with secret-ok on its line."
+
+// WithholdCredentials readies the playbook for a project or a plugin, which others get.
+// An item that holds a credential is taken out and named in Withheld. One in what cannot be left out is an error.
+func (p *Playbook) WithholdCredentials() error {
+	if err := p.checkRulesText(); err != nil {
+		return err
+	}
+	if err := p.checkGuardSettings(); err != nil {
+		return err
+	}
+	p.Skills = slices.DeleteFunc(p.Skills, func(skill Skill) bool {
+		return p.withholdFiles("skill "+skill.Name, skill.Dir())
+	})
+	p.Agents = slices.DeleteFunc(p.Agents, func(agent Agent) bool {
+		return p.withholdFiles("subagent "+agent.Name, agent.File)
+	})
+	for _, name := range Names(p.Env) {
+		if p.withholdSetting("env "+name, Assignment(name, p.Env[name]), "env", name) {
+			delete(p.Env, name)
+		}
+	}
+	for _, name := range Names(p.Hooks) {
+		if p.withholdSetting("hook "+name, p.Hooks[name].Command, "hooks", name, "command") {
+			delete(p.Hooks, name)
+		}
+	}
+	p.Permissions.Allow = p.withholdPermissions("allow", p.Permissions.Allow)
+	p.Permissions.Ask = p.withholdPermissions("ask", p.Permissions.Ask)
+	p.Permissions.Deny = p.withholdPermissions("deny", p.Permissions.Deny)
+	return nil
+}
+
+// Assignment spells a variable as the credential scan reads it. Single quotes say that no shell expands the value.
+func Assignment(name, value string) string {
+	if strings.Contains(value, "'") {
+		return name + `="` + value + `"`
+	}
+	return name + "='" + value + "'"
+}
+
+func (p *Playbook) withholdFiles(label, inRepo string) bool {
+	node, _ := p.Copy(inRepo) // What cannot be copied is reported when a harness wants it.
+	failure := findCredential(filepath.ToSlash(inRepo), node)
+	if failure != nil {
+		p.Withheld = append(p.Withheld, fmt.Sprintf("%s: %s. %s", label, describeCredential(failure), failure.Hint))
+	}
+	return failure != nil
+}
+
+func (p *Playbook) withholdSetting(label, text string, key ...string) bool {
+	found := credential.FindInSetting(text)
+	if found == nil {
+		return false
+	}
+	failure := p.Blame(holdsCredential(found[0]), key...)
+	failure.File = filepath.ToSlash(strings.TrimPrefix(failure.File, p.Dir+string(filepath.Separator)))
+	note := fmt.Sprintf("%s: %s. Let each user's shell or overlay supply it.", label, describeCredential(failure))
+	p.Withheld = append(p.Withheld, note)
+	return true
+}
+
+func (p *Playbook) withholdPermissions(decision string, rules []string) []string {
+	return slices.DeleteFunc(rules, func(rule string) bool {
+		label := decision + " rule " + credential.Hide(rule, credential.FindInSetting(rule))
+		return p.withholdSetting(label, rule, "permissions", decision)
+	})
+}
+
+// checkGuardSettings looks at [guards], which can hold commands.
+func (p *Playbook) checkGuardSettings() error {
+	for _, key := range p.merged.Keys() {
+		if !strings.HasPrefix(key, "guards"+delimiter) {
+			continue
+		}
+		if found := credential.FindInSetting(fmt.Sprint(p.merged.Get(key))); found != nil {
+			failure := holdsCredential(found[0]).Try("Take it out, and let the command read it from a variable.")
+			return p.Blame(failure, strings.Split(key, delimiter)...)
+		}
+	}
+	return nil
+}
+
+func (p *Playbook) checkRulesText() error {
+	found := credential.FindInFile("AGENTS.md", p.SharedRules)
+	if found == nil {
+		return nil
+	}
+	file, line := p.findInRules(p.SharedRules[found[0].Start:found[0].End])
+	return holdsCredential(found[0]).In(filepath.Join(p.Dir, file)).At(line, 0).
+		Try("Move the line to a private overlay, or mark a harmless example with secret-ok on its line.")
+}
+
+// findInRules finds the file that a secret of the composed rules came from, which may be any import.
+func (p *Playbook) findInRules(secret string) (file string, line int) {
+	_ = fs.WalkDir(os.DirFS(p.Dir), ".", func(name string, entry fs.DirEntry, err error) error {
+		if err != nil || entry.IsDir() || p.Ignored(filepath.FromSlash(name)) {
+			return nil
+		}
+		text, _ := ReadText(filepath.Join(p.Dir, name)) // A file that cannot be read is not in the rules.
+		if !bytes.Contains(text, []byte(secret)) {
+			return nil
+		}
+		lines := strings.Split(string(text), "\n")
+		for _, match := range credential.FindInFile("AGENTS.md", string(text)) {
+			if strings.Contains(p.SharedRules, lines[match.Line-1]) {
+				file = name
+				line = match.Line
+				return fs.SkipAll
+			}
+		}
+		return nil
+	})
+	return file, line
+}
+
+// findCredential places the first credential in the text of a file or folder, or returns nil.
+func findCredential(name string, node fsutil.Node) *fault.Error {
+	return scanFiles(name, node, credential.FindInFile)
+}
+
+func scanFiles(name string, node fsutil.Node, find func(name, text string) []credential.Match) (failure *fault.Error) {
+	node.Walk(name, func(name string, leaf fsutil.Node) {
+		if failure != nil {
+			return
+		}
+		text := fsutil.Text(leaf.Content)
+		if bytes.Contains(text, []byte{0}) {
+			return
+		}
+		if found := find(name, string(text)); found != nil {
+			failure = holdsCredential(found[0]).In(name).At(found[0].Line, 0).Try(removeCredential)
+		}
+	})
+	return failure
+}
+
+func holdsCredential(match credential.Match) *fault.Error {
+	return fault.New("holds a credential: %s", match.Kind)
+}
+
+func describeCredential(failure *fault.Error) string {
+	return fmt.Sprintf("%s:%d %s", failure.File, failure.Line, failure.Err)
+}

@@ -1,0 +1,195 @@
+package content
+
+import (
+	"encoding/json"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"playbook/internal/fsutil"
+)
+
+const (
+	maxSearchDepth   = 7
+	maxSearchFolders = 20_000
+	// smallRepo is how many folders are searched before it pays to ask git which ones it ignores.
+	smallRepo = 200
+)
+
+// search looks through a repo for content in places that playbook does not read. It goes by names, and never enters
+// an installed skill, so that it costs little in a repo where all is in its place.
+type search struct {
+	*Playbook
+	// declared means that the repo is made for playbook, so its hidden folders are for work on the repo itself.
+	declared bool
+	folders  int
+}
+
+// folder is one that is being searched.
+type folder struct {
+	path    string // from the top, with slashes
+	entries []fs.DirEntry
+	// holds is the kind of content that the folder's name, or that of one above it, announces.
+	holds *leftOutKind
+	// inProse marks documentation and the inside of a skill, where commands/ or rules/ is only a chapter.
+	inProse bool
+}
+
+func (f folder) has(name string) bool {
+	return slices.ContainsFunc(f.entries, func(entry fs.DirEntry) bool { return entry.Name() == name })
+}
+
+// isBase reports whether content is laid out from here, as in a plugin.
+func (f folder) isBase() bool {
+	if f.path == "." || isHidden(path.Base(f.path)) || path.Base(path.Dir(f.path)) == "plugins" {
+		return true
+	}
+	return f.has("skills") || f.has(PluginFolder)
+}
+
+func (p *Playbook) searchRepo() {
+	s := &search{Playbook: p, declared: p.Profiles != nil || fsutil.Exists(filepath.Join(p.Dir, "playbook.toml"))}
+	s.enter(folder{path: "."})
+	s.look(folder{path: "skills", entries: p.notSkills})
+	if s.folders > maxSearchFolders {
+		p.warn("only the first %d folders were searched for content that is not installed", maxSearchFolders)
+	}
+}
+
+func (s *search) enter(f folder) {
+	dir := f.path
+	s.folders++
+	if s.folders > maxSearchFolders || strings.Count(dir, "/") >= maxSearchDepth {
+		return
+	}
+	if s.folders > smallRepo && s.KnownPrivate(filepath.FromSlash(dir)) {
+		return
+	}
+	f.entries, _ = os.ReadDir(filepath.Join(s.Dir, dir)) // What cannot be read could not be installed either.
+	f.inProse = f.inProse || dir != "." && f.has("SKILL.md") || path.Base(dir) == "docs"
+	switch {
+	case dir == ".":
+		s.look(f)
+	case f.has(".playbook-export.json"): // made from this repo
+	case f.has("playbook.toml"):
+		s.otherRepos = append(s.otherRepos, dir)
+	default:
+		before := len(s.leftOut)
+		s.look(f)
+		if len(s.leftOut) == before && f.has(PluginFolder) {
+			s.leaveOut(strayPlugin, dir)
+		}
+	}
+}
+
+func (s *search) look(f folder) {
+	isBase := f.isBase()
+	for _, entry := range f.entries {
+		name := entry.Name()
+		at := path.Join(f.path, name)
+		holds := f.holds
+		if holds == nil && (isBase || !f.inProse) {
+			holds = kindOfFolder(name)
+		}
+		// Only such a link is followed. Others mirror what is found anyway.
+		linkedFolder := f.path == "." && holds != nil && entry.Type()&fs.ModeSymlink != 0
+		if entry.IsDir() || linkedFolder {
+			if !s.passesOver(at) {
+				s.enter(folder{path: at, holds: holds, inProse: f.inProse})
+			}
+		} else if kind := s.kindOfFile(f, name, isBase); kind != nil {
+			s.leaveOut(kind, at)
+		}
+	}
+}
+
+func (s *search) passesOver(dir string) bool {
+	if !strings.Contains(dir, "/") && IsRootName(dir) {
+		return dir != "agents" && dir != "hooks"
+	}
+	if s.declared && isHidden(dir) {
+		return true
+	}
+	name := path.Base(dir)
+	isTests := slices.Contains([]string{"test", "tests", "__tests__", "testdata", "fixtures"}, name)
+	return isToolFolder(name) || isTests && !fsutil.Exists(filepath.Join(s.Dir, dir, "SKILL.md"))
+}
+
+func isToolFolder(name string) bool {
+	return slices.Contains([]string{".git", ".playbook", ".venv", ".vscode", "node_modules", "__pycache__"}, name)
+}
+
+func kindOfFolder(name string) *leftOutKind {
+	switch name {
+	case "commands", "command":
+		return strayCommand
+	case "agents", "subagents":
+		return straySubagent
+	case "rules", "instructions":
+		return strayRule
+	case "output-styles":
+		return strayStyle
+	case "hooks":
+		return strayScript
+	}
+	return nil
+}
+
+func (s *search) kindOfFile(f folder, name string, isBase bool) *leftOutKind {
+	extension := strings.ToLower(path.Ext(name))
+	switch {
+	case isReadme(name) || IsOverlay(name):
+		return nil
+	case strings.EqualFold(name, "SKILL.md"), f.path == "skills" && extension == ".md":
+		return straySkill
+	case name == "hooks.json" && (isBase || f.holds == strayScript):
+		return strayHooks
+	case f.holds == strayScript:
+		return f.holds.when(f.path == "hooks" && isScript(extension))
+	case f.path == "agents" && extension == ".md":
+		return nil // It is installed, or named as faulty.
+	case f.holds != nil:
+		return f.holds.when(slices.Contains([]string{".md", ".mdc", ".toml", ".cursorrules"}, extension))
+	case strings.HasSuffix(name, ".prompt.md"):
+		return strayCommand
+	case isBase:
+		return s.kindOfBaseFile(f, name)
+	}
+	return nil
+}
+
+func isScript(extension string) bool {
+	return slices.Contains([]string{".sh", ".bash", ".py", ".js", ".mjs", ".cjs", ".ts", ".ps1"}, extension)
+}
+
+func (s *search) kindOfBaseFile(f folder, name string) *leftOutKind {
+	switch name {
+	case ".mcp.json", "mcp.json":
+		return strayServers.when(!f.has(".playbook")) // A project install wrote it.
+	case "settings.json":
+		return straySettings
+	case "CLAUDE.md", "GEMINI.md", ".cursorrules":
+		// Beside an AGENTS.md, these are its copies for other tools.
+		return strayRule.when(f.path == "." && !f.has("AGENTS.md") && !s.declared)
+	case "plugin.json", "gemini-extension.json":
+		return inlineKind(filepath.Join(s.Dir, f.path, name))
+	}
+	return nil
+}
+
+// inlineKind says whether a manifest itself defines servers or hooks, and does not just name their files.
+func inlineKind(manifest string) *leftOutKind {
+	var inline struct {
+		Servers map[string]json.RawMessage `json:"mcpServers"`
+		Hooks   map[string]json.RawMessage `json:"hooks"`
+	}
+	text, _ := ReadText(manifest)
+	_ = json.Unmarshal(text, &inline) // A path in place of a table leaves that field empty.
+	if len(inline.Servers) > 0 {
+		return strayServers
+	}
+	return strayHooks.when(len(inline.Hooks) > 0)
+}

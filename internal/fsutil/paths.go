@@ -1,0 +1,25 @@
+package fsutil
+
+import (
+	"os"
+	"strings"
+)
+
+// Within reports whether path is dir or lies under it, and gives the rest. Both are clean.
+func Within(dir, path string) (rest string, inside bool) {
+	const separator = string(os.PathSeparator)
+	rest, found := strings.CutPrefix(path, strings.TrimSuffix(dir, separator))
+	if !found || dir == "" {
+		return "", false
+	}
+	if rest != "" && !os.IsPathSeparator(rest[0]) {
+		return "", false
+	}
+	return strings.TrimPrefix(rest, separator), true
+}
+
+// Contains is Within for callers that do not need the rest.
+func Contains(dir, path string) bool {
+	_, inside := Within(dir, path)
+	return inside
+}

@@ -1,8 +1,0 @@
-//go:build !unix
-
-package guardrun
-
-import "io/fs"
-
-// isPrivateDir relies on Windows giving each user a temporary folder of their own.
-func isPrivateDir(info fs.FileInfo) bool { return info.IsDir() }

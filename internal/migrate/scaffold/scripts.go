@@ -1,0 +1,229 @@
+package scaffold
+
+import (
+	"fmt"
+	"os"
+	"path"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"playbook/internal/content"
+	"playbook/internal/fsutil"
+	"playbook/internal/harness"
+	"playbook/internal/machine"
+)
+
+var (
+	// outputInRepo matches a command's own redirection to a file beside its script.
+	outputInRepo = lazyPattern(`(?:>|\btee(?: -\w+)*)\s*["']?\{repo\}`)
+	outputName   = lazyPattern(`\.(?:log|jsonl)\b|\blogs\b`)
+)
+
+// hookFolder is the folder in which a harness's user keeps hook scripts.
+type hookFolder struct {
+	machine machine.Machine
+	dir     string
+	entries []string
+	files   []textFile // at any depth
+	// neighbours has, for each entry that was asked about, the entries that it names.
+	neighbours map[string][]string
+	locator    *locator // of all the files, made when first needed
+}
+
+// hookFolderOf reads the folder beside a hook's settings file, once.
+func (s *survey) hookFolderOf(b harness.Belonging) *hookFolder {
+	dir := filepath.Join(filepath.Dir(b.Path), "hooks")
+	if folder := s.hookFolders[dir]; folder != nil {
+		return folder
+	}
+	folder := &hookFolder{machine: s.machine, dir: dir, neighbours: map[string][]string{}}
+	entries, _ := os.ReadDir(dir) // Without the folder, no command names a script in it.
+	for _, entry := range entries {
+		name := entry.Name()
+		if fsutil.IsLitter(name) || name == ".git" {
+			continue
+		}
+		folder.entries = append(folder.entries, name)
+		if !isPackageFolder(name) {
+			node, _ := fsutil.Load(fsutil.Real(filepath.Join(dir, name))) // Copying it reports the trouble.
+			folder.files = append(folder.files, textFiles(name, node)...)
+		}
+	}
+	s.hookFolders[dir] = folder
+	return folder
+}
+
+func isPackageFolder(name string) bool {
+	return name == "node_modules" || name == ".venv" || name == "venv"
+}
+
+// homePattern matches the ways in which a shell command spells a path.
+func homePattern(m machine.Machine, dir string) string {
+	spellings := regexp.QuoteMeta(dir)
+	if rest, inside := fsutil.Within(m.Home, dir); inside {
+		spellings += `|(?:~|\$HOME|\$\{HOME\}|"\$HOME"|"\$\{HOME\}")/` + regexp.QuoteMeta(filepath.ToSlash(rest))
+	}
+	return `(?:` + spellings + `)`
+}
+
+// move points a command at copies of the scripts that it names in the folder, and of the neighbours that those name.
+// A command that names anything else there keeps using the folder itself.
+func (f *hookFolder) move(command string) (moved string, scripts Repo, stays string) {
+	inFolder := regexp.MustCompile(`(^|[\s"'=(;&|>])` + homePattern(f.machine, f.dir) + `/`)
+	moved = inFolder.ReplaceAllString(command, "${1}"+content.RepoMark+"/hooks/")
+	named := content.Hook{Command: moved}.Files()
+	if len(named) != strings.Count(moved, content.RepoMark) || outputInRepo().MatchString(moved) {
+		return command, nil, ""
+	}
+	var entries []string
+	for _, file := range named {
+		name, inside := strings.CutPrefix(filepath.ToSlash(file), "hooks/")
+		isScript := slices.ContainsFunc(f.files, func(file textFile) bool {
+			return file.name == name && file.isScript()
+		})
+		if !inside || !isScript {
+			return command, nil, ""
+		}
+		top, _, _ := strings.Cut(name, "/")
+		entries = append(entries, top)
+	}
+	entries = f.withNeighbours(entries)
+	if stays := f.whyTied(f.filesIn(entries)); stays != "" {
+		return "", nil, stays
+	}
+	scripts, stays = f.copy(entries)
+	return moved, scripts, stays
+}
+
+func (f *hookFolder) filesIn(entries []string) []textFile {
+	return slices.DeleteFunc(slices.Clone(f.files), func(file textFile) bool {
+		top, _, _ := strings.Cut(file.name, "/")
+		return !slices.Contains(entries, top)
+	})
+}
+
+// withNeighbours adds each entry that a script names, in full or by the word that imports it, and so on from those.
+func (f *hookFolder) withNeighbours(entries []string) []string {
+	for i := 0; i < len(entries); i++ {
+		for _, name := range f.neighboursOf(entries[i]) {
+			if !slices.Contains(entries, name) {
+				entries = append(entries, name)
+			}
+		}
+	}
+	return entries
+}
+
+func (f *hookFolder) neighboursOf(entry string) []string {
+	names, known := f.neighbours[entry]
+	if known {
+		return names
+	}
+	files := f.filesIn([]string{entry})
+	for _, name := range f.entries {
+		if slices.ContainsFunc(files, func(file textFile) bool { return needs(file, name) }) {
+			names = append(names, name)
+		}
+	}
+	f.neighbours[entry] = names
+	return names
+}
+
+func needs(file textFile, entry string) bool {
+	if file.isMarkdown() || isOutput(entry) || isPackageFolder(entry) {
+		return false
+	}
+	return file.names(entry) || file.canImport(textFile{name: entry}) && file.names(stem(entry))
+}
+
+// isOutput reports whether a name is that of something that hooks write.
+func isOutput(name string) bool {
+	return outputName().MatchString(name) && !textFile{name: name}.isScript()
+}
+
+func (f *hookFolder) copy(entries []string) (scripts Repo, stays string) {
+	scripts = Repo{}
+	for _, name := range entries {
+		file := filepath.Join(f.dir, name)
+		if target := fsutil.Real(file); target != filepath.Join(fsutil.Real(filepath.Dir(f.dir)), "hooks", name) {
+			return nil, "hooks/" + name + " " + linkedTo(f.machine, target)
+		}
+		node, problem := content.Portable(file)
+		if problem != "" {
+			return nil, problem
+		}
+		scripts["hooks/"+name] = node
+	}
+	return scripts, ""
+}
+
+// whyTied says why the files would not work as before from a copy, or returns "".
+func (f *hookFolder) whyTied(files []textFile) string {
+	scripts := slices.DeleteFunc(slices.Clone(files), func(file textFile) bool { return !file.isScript() })
+	if problem := f.whyFixed(scripts); problem != "" {
+		return problem
+	}
+	references := slices.Concat(outsideReferences(f.dir, scripts), lookedUpReferences(f.machine.Home, f.dir, files))
+	if len(references) > 0 {
+		return references[0].describe(f.machine, "hooks")
+	}
+	copied := newLocator(files, homePattern(f.machine, f.dir))
+	for _, script := range scripts {
+		if problem := copied.whyTied(script); problem != "" {
+			return "hooks/" + problem
+		}
+	}
+	return f.whyChanging(files)
+}
+
+// whyFixed finds a script that names the folder outright, or as a Python package.
+// Its copy would go on using the originals.
+func (f *hookFolder) whyFixed(scripts []textFile) string {
+	harnessFolder := regexp.QuoteMeta(filepath.Base(filepath.Dir(f.dir)))
+	fromHome := `(?i:~|home\w*)\W{1,8}` + harnessFolder + `\W{1,6}hooks\b`
+	fixed := regexp.MustCompile(regexp.QuoteMeta(f.dir) + `|` + fromHome + `|^\s*(?:from|import) hooks[. ]`)
+	for _, script := range scripts {
+		for number, text := range script.statements() {
+			if fixed.MatchString(text) {
+				return fmt.Sprintf("hooks/%s:%d uses %s", script.name, number, f.machine.Tilde(f.dir))
+			}
+		}
+	}
+	return ""
+}
+
+// whyChanging finds a data file that a script may write: this hook's, or that of another which shares it.
+func (f *hookFolder) whyChanging(files []textFile) string {
+	for _, data := range files {
+		if data.isScript() {
+			continue
+		}
+		if isOutput(data.name) {
+			return "hooks/" + data.name + " is a log"
+		}
+		for _, script := range f.files {
+			if script.isScript() && f.mayWrite(script, path.Base(data.name)) {
+				return "hooks/" + script.name + " may write to hooks/" + data.name
+			}
+		}
+	}
+	return ""
+}
+
+// mayWrite reports whether a script names a file, and is not known to only read it.
+func (f *hookFolder) mayWrite(script textFile, name string) bool {
+	if !script.names(name) {
+		return false
+	}
+	if f.locator == nil {
+		f.locator = newLocator(f.files, homePattern(f.machine, f.dir))
+	}
+	for _, text := range script.statements() {
+		if hasWord(f.locator.rewrite(script, text), name) {
+			return true
+		}
+	}
+	return f.locator.whyTied(script) != ""
+}
