@@ -15,20 +15,20 @@ import (
 // All returns every adapter, in the order of the output. One that may read another's rules file comes after it.
 func All() []harness.Adapter {
 	return []harness.Adapter{
-		claude.Adapter{},
-		codex.Adapter{},
-		bb.Adapter{},
-		gemini.Adapter{},
-		opencode.Adapter{},
-		sinapsis.Adapter{},
+		claude.Adapter(),
+		codex.Adapter(),
+		bb.Adapter(),
+		gemini.Adapter(),
+		opencode.Adapter(),
+		sinapsis.Adapter(),
 	}
 }
 
 // Controls gathers the ways in which the guards could be switched off.
 func Controls() (all []hooks.Controls) {
 	for _, adapter := range All() {
-		if controlled, ok := adapter.(harness.Controlled); ok {
-			all = append(all, controlled.Controls())
+		if adapter.Controls != nil {
+			all = append(all, adapter.Controls())
 		}
 	}
 	return all

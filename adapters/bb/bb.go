@@ -10,33 +10,38 @@ import (
 
 const variable = "BB_DATA_DIR"
 
-// Adapter implements harness.Adapter.
-type Adapter struct{}
-
 // Settings is the [bb] table.
 type Settings struct {
 	Rules string `json:"rules,omitempty" enum:"full,pointer" doc:"What bb's AGENTS.md gets: the full text, or one line that points to the rules. Default: full."`
 }
 
-// Identity implements harness.Adapter.
-func (Adapter) Identity() harness.Identity {
-	return harness.Identity{Name: "bb", Title: "bb", Program: "bb", Variable: variable, Default: true}
-}
-
-// Dir implements harness.Adapter.
-func (Adapter) Dir(m machine.Machine) string { return m.Dir(variable, "~/.bb") }
-
-// Offer implements harness.Adapter. bb's threads run the other harnesses, which load everything but its rules file.
-func (Adapter) Offer() harness.Offer {
-	parts := map[claim.Part]harness.Installer{claim.Rules: installRules}
-	for _, part := range []claim.Part{claim.Skills, claim.Agents, claim.Hooks, claim.Guards, claim.Env, claim.Timeouts, claim.MCP, claim.Permissions} {
-		parts[part] = harness.Inherited
+// Adapter describes the harness. bb's threads run the other harnesses, which load everything but its rules file.
+func Adapter() harness.Adapter {
+	return harness.Adapter{
+		Identity: harness.Identity{Name: "bb", Title: "bb", Program: "bb", Variable: variable, Default: true},
+		Dir:      userDir,
+		Parts: map[claim.Part]harness.Target{
+			claim.Rules:       {Install: installRules, Places: places},
+			claim.Skills:      {Inherited: true},
+			claim.Agents:      {Inherited: true},
+			claim.Hooks:       {Inherited: true},
+			claim.Guards:      {Inherited: true},
+			claim.Env:         {Inherited: true},
+			claim.Timeouts:    {Inherited: true},
+			claim.MCP:         {Inherited: true},
+			claim.Permissions: {Inherited: true},
+		},
+		Table:     Settings{},
+		Controls:  controls,
+		Check:     check,
+		CheckRepo: checkRepo,
+		Timers:    openTimers,
 	}
-	return harness.Offer{Parts: parts, Table: Settings{}}
 }
 
-// Places implements harness.Adapter.
-func (Adapter) Places(at harness.Location) []claim.Place {
+func userDir(m machine.Machine) string { return m.Dir(variable, "~/.bb") }
+
+func places(at harness.Location) []claim.Place {
 	return []claim.Place{{Kind: claim.Block, Path: rulesFile(at)}}
 }
 

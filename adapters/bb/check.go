@@ -13,10 +13,10 @@ import (
 	"playbook/internal/fault"
 	"playbook/internal/fsutil"
 	"playbook/internal/harness"
+	"playbook/internal/markdown"
 )
 
-// Check implements harness.Checker.
-func (Adapter) Check(in *harness.Inspection) {
+func check(in *harness.Inspection) {
 	checkImports(in)
 	checkEnv(in)
 	for _, scope := range in.Scopes() {
@@ -28,7 +28,7 @@ func checkImports(in *harness.Inspection) {
 	path := rulesFile(in.Location)
 	text, _ := content.ReadHarnessText(path) // Doctor names a file that cannot be read.
 	block, _, _ := in.Block.Get(text)
-	for _, found := range harness.Imports(text) {
+	for _, found := range markdown.Imports(text) {
 		if !found.Alone || found.Inert != "" || filepath.Ext(found.Name) != ".md" {
 			continue
 		}
@@ -84,8 +84,7 @@ func flawOf(skill harness.FoundSkill) string {
 	return ""
 }
 
-// CheckRepo implements harness.RepoChecker.
-func (Adapter) CheckRepo(p *content.Playbook) (findings []harness.Finding) {
+func checkRepo(p *content.Playbook) (findings []harness.Finding) {
 	own := strings.Fields("bb-cli bb-plugin-authoring skill-creator submit-a-plugin automations")
 	for _, skill := range p.Skills {
 		if slices.Contains(own, skill.Name) {

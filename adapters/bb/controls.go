@@ -11,8 +11,7 @@ import (
 // envFile holds the variables that bb gives every thread: API keys, and any switch of the guards.
 const envFile = "env.json"
 
-// Controls implements harness.Controlled.
-func (Adapter) Controls() hooks.Controls {
+func controls() hooks.Controls {
 	return hooks.Controls{
 		Settings:     []string{envFile},
 		Programs:     "bb bb-app",

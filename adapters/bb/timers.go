@@ -23,8 +23,7 @@ const (
 	patience       = 30 * time.Second
 )
 
-// Timers implements harness.Scheduler.
-func (Adapter) Timers(m machine.Machine, address string) harness.Timers {
+func openTimers(m machine.Machine, address string) harness.Timers {
 	return client{server: cmp.Or(address, m.Getenv(serverVariable)), currentProject: m.Getenv("BB_PROJECT_ID")}
 }
 
@@ -81,7 +80,7 @@ func (c client) Create(t harness.Timer) (harness.Timer, error) {
 	if t.Model == "" {
 		return t, fault.New("a new automation needs a model").Try("Name one that the provider %s offers with --model.", t.Provider)
 	}
-	if err := check(t); err != nil {
+	if err := checkTimer(t); err != nil {
 		return t, err
 	}
 	var made automation
@@ -92,7 +91,7 @@ func (c client) Create(t harness.Timer) (harness.Timer, error) {
 
 func (c client) Update(old, next harness.Timer) (harness.Timer, error) {
 	next.Permission = cmp.Or(next.Permission, "auto")
-	if err := check(next); err != nil {
+	if err := checkTimer(next); err != nil {
 		return old, err
 	}
 	var settings, prompt []string
@@ -130,7 +129,7 @@ func (client) DeleteCommand(t harness.Timer) string {
 	return fmt.Sprintf("bb automation delete %s --project %s --yes", t.ID, t.Project)
 }
 
-func check(t harness.Timer) error {
+func checkTimer(t harness.Timer) error {
 	if modes := []string{"accept-edits", "auto", "full"}; !slices.Contains(modes, t.Permission) {
 		return fault.New("bb has no permission mode %q", t.Permission).Try("Choose from: %s.", strings.Join(modes, ", "))
 	}

@@ -15,15 +15,14 @@ import (
 	"playbook/internal/markdown"
 )
 
-// Check implements harness.Checker.
-func (a Adapter) Check(in *harness.Inspection) {
+func check(in *harness.Inspection) {
 	env := checkSettings(in)
 	for _, path := range rulesFiles(in.Location) {
 		checkImports(in, path)
 	}
 	checkSkills(in)
 	checkAgents(in)
-	hookFile(in.Location).CallGuards(in, a.GuardEntries(), harness.GuardRunner{
+	hookFile(in.Location).CallGuards(in, guardEntries(), harness.GuardRunner{
 		Shell: "/bin/sh", Env: append(env, "CLAUDE_PROJECT_DIR="+in.WorkDir), Payload: hookwire.Canary,
 	})
 }
@@ -31,7 +30,7 @@ func (a Adapter) Check(in *harness.Inspection) {
 func checkImports(in *harness.Inspection, path string) {
 	text, _ := content.ReadHarnessText(path) // Doctor names a file that cannot be read.
 	block, _, _ := in.Block.Get(text)
-	for _, found := range harness.Imports(text) {
+	for _, found := range markdown.Imports(text) {
 		// Other text with an @ in it is no attempt at an import.
 		if !found.Alone || !strings.EqualFold(filepath.Ext(strings.Trim(found.Name, `"'`)), ".md") {
 			continue
@@ -41,7 +40,7 @@ func checkImports(in *harness.Inspection, path string) {
 		if ours {
 			level = harness.Broken
 		}
-		_, inProject := strings.CutPrefix(fsutil.Real(file), in.Project+string(filepath.Separator))
+		_, inProject := strings.CutPrefix(fsutil.Real(file), in.Top+string(filepath.Separator))
 		var failure *fault.Error
 		switch {
 		case found.Inert != "" && ours:
@@ -55,7 +54,7 @@ func checkImports(in *harness.Inspection, path string) {
 			}
 		case strings.Contains(found.Name, "#") || slices.ContainsFunc(strings.Split(found.Name, "/"), emphasised):
 			failure = fault.New("the import of %s does not load: Markdown reads # and _ as marks", found.Name).Try("Import it through a link with a plain name.")
-		case in.Project != "" && !inProject:
+		case in.Shared() && !inProject:
 			failure = fault.New("the import of %s does not load in `claude -p`: it leaves the project", found.Name).Try("Copy the file into the project.")
 		}
 		if failure != nil {
@@ -123,7 +122,7 @@ func checkAgents(in *harness.Inspection) {
 			case !hasKey(text, "name") || !hasKey(text, "description"):
 				in.Report(in.LevelOf(path), "agent-ignored", fault.New("has no name or no description, so Claude Code passes over it").In(path).
 					Try("Give its frontmatter both."))
-			case scope.Project == "":
+			case !scope.Shared():
 				users[harness.FrontmatterName(text)] = path
 			default:
 				if hidden := users[harness.FrontmatterName(text)]; in.Owns(hidden) && differs(hidden, path) {
@@ -141,8 +140,7 @@ func hasKey(text []byte, key string) bool {
 	return strings.Contains("\n"+string(header), "\n"+key+":")
 }
 
-// CheckRepo implements harness.RepoChecker.
-func (Adapter) CheckRepo(p *content.Playbook) (findings []harness.Finding) {
+func checkRepo(p *content.Playbook) (findings []harness.Finding) {
 	tools := strings.Fields("Bash Read Edit Write Grep Glob Agent Task Monitor NotebookEdit WebFetch WebSearch Skill")
 	respell := func(word string) string {
 		if i := slices.IndexFunc(tools, func(tool string) bool { return tool != word && strings.EqualFold(tool, word) }); i >= 0 {

@@ -48,7 +48,7 @@ func checkSettings(in *harness.Inspection) (env []string) {
 	var disabling *fault.Error
 	for _, scope := range in.Scopes() {
 		paths := []string{settingsFile(scope).Path}
-		if scope.Project != "" {
+		if scope.Shared() {
 			paths = append(paths, inFolder(scope, "settings.local.json"))
 		}
 		for _, path := range paths {
@@ -63,7 +63,7 @@ func checkSettings(in *harness.Inspection) (env []string) {
 				}
 			}
 			checkVariables(in, file, ownerOf(scope, path))
-			if scope.Project == "" {
+			if !scope.Shared() {
 				for name, value := range file.env() {
 					env = append(env, name+"="+value)
 				}
@@ -78,7 +78,7 @@ func checkSettings(in *harness.Inspection) (env []string) {
 
 func ownerOf(scope harness.Location, path string) harness.EnvOwner {
 	switch {
-	case scope.Project == "":
+	case !scope.Shared():
 		return harness.UserOwns
 	case path == settingsFile(scope).Path:
 		return harness.ProjectOwns

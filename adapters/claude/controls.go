@@ -9,8 +9,7 @@ import (
 	"playbook/internal/content"
 )
 
-// Controls implements harness.Dialect.
-func (Adapter) Controls() hooks.Controls {
+func controls() hooks.Controls {
 	return hooks.Controls{
 		Settings: []string{"settings.json", "settings.local.json"},
 		Switches: func(_, text string) int {

@@ -11,8 +11,7 @@ import (
 	"playbook/internal/machine"
 )
 
-// GuardEntries implements harness.Dialect.
-func (Adapter) GuardEntries() []harness.GuardEntry {
+func guardEntries() []harness.GuardEntry {
 	// A failing command fires this event in place of PostToolUse.
 	return append(hookwire.Entries(), harness.GuardEntry{Event: "PostToolUseFailure", Timeout: hookwire.AfterToolTimeout})
 }
@@ -58,8 +57,7 @@ type hookInput struct {
 	Discard      bool   `json:"discard_changes"`
 }
 
-// Decode implements harness.Dialect.
-func (Adapter) Decode(payload []byte, m machine.Machine) (hooks.Event, harness.Reply, error) {
+func decode(payload []byte, m machine.Machine) (hooks.Event, harness.Reply, error) {
 	var p hookPayload
 	if err := hookwire.Decode(payload, &p); err != nil {
 		return hooks.Event{}, nil, err

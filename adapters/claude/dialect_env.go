@@ -11,22 +11,22 @@ import (
 	"playbook/internal/machine"
 )
 
-// EnvFiles implements harness.EnvLoader. A session in a subfolder or a worktree may also get the checkout's settings.
-func (a Adapter) EnvFiles(m machine.Machine, dir string) (files []harness.EnvFile) {
+// envFiles: A session in a subfolder or a worktree may also get the checkout's settings.
+func envFiles(m machine.Machine, dir string) (files []harness.EnvFile) {
 	dirs := []string{dir}
 	if found, ok := git.Find(dir); ok {
 		dirs = slices.Compact(append(dirs, found.Root, found.Main()))
 	}
 	for _, dir := range dirs {
 		folder := filepath.Join(dir, ".claude")
-		if folder == a.Dir(m) || dir == m.Home {
+		if folder == userDir(m) || dir == m.Home {
 			continue
 		}
 		files = append(files,
 			envFile(filepath.Join(folder, "settings.local.json"), harness.UserOwnsUntracked),
 			envFile(filepath.Join(folder, "settings.json"), harness.ProjectOwns))
 	}
-	return append(files, envFile(filepath.Join(a.Dir(m), "settings.json"), harness.UserOwns))
+	return append(files, envFile(filepath.Join(userDir(m), "settings.json"), harness.UserOwns))
 }
 
 func envFile(path string, owner harness.EnvOwner) harness.EnvFile {

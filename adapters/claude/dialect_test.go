@@ -23,7 +23,7 @@ func TestDecode(t *testing.T) {
 	}
 	hello := hooks.SpawnRequest{AgentType: "general-purpose", Prompt: "Say hello."}
 	foreground := hooks.SpawnRequest{AgentType: "general-purpose", Prompt: "Say hello.", Foreground: true}
-	dialecttest.Decodes(t, Adapter{}, map[string]hooks.Event{
+	dialecttest.Decodes(t, Adapter().Dialect, map[string]hooks.Event{
 		"SessionStart":                {Moment: hooks.Start},
 		"UserPromptSubmit":            {},
 		"PreToolUse-Bash":             {Moment: before, Action: hooks.Shell, Command: "echo hello"},
@@ -73,7 +73,7 @@ func TestReply(t *testing.T) {
 		{"Stop", hooks.Deny, `{"decision":"block","reason":"R\n\nN"}`},
 		{"Stop", hooks.Note, `{"systemMessage":"N"}`},
 	} {
-		_, reply, err := Adapter{}.Decode(dialecttest.Payload(t, c.payload), dialecttest.Machine())
+		_, reply, err := decode(dialecttest.Payload(t, c.payload), dialecttest.Machine())
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -88,5 +88,5 @@ func TestReply(t *testing.T) {
 }
 
 func FuzzDecode(f *testing.F) {
-	dialecttest.Fuzz(f, Adapter{}, cursorShell, cursorStart+`"hook_event_name":"postToolUse","tool_output":"[1]"}`)
+	dialecttest.Fuzz(f, Adapter().Dialect, cursorShell, cursorStart+`"hook_event_name":"postToolUse","tool_output":"[1]"}`)
 }

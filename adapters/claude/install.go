@@ -3,7 +3,6 @@ package claude
 import (
 	"path/filepath"
 	"strconv"
-	"strings"
 	"time"
 
 	"playbook/hooks"
@@ -19,23 +18,7 @@ PostModelSwitch PermissionRequest PermissionDenied Setup TeammateIdle TaskCreate
 ElicitationResult ConfigChange WorktreeCreate WorktreeRemove InstructionsLoaded CwdChanged FileChanged DirectoryAdded
 MessageDisplay PreSkillShellCommand`
 
-// Offer implements harness.Adapter.
-func (a Adapter) Offer() harness.Offer {
-	return harness.Offer{Events: strings.Fields(events), Parts: map[claim.Part]harness.Installer{
-		claim.Rules:       installRules,
-		claim.Skills:      func(s *harness.Setup) error { return s.SkillsIn(skillsDir(s.Location)) },
-		claim.Agents:      func(s *harness.Setup) error { return agentFolder(s.Location).Install(s) },
-		claim.Hooks:       func(s *harness.Setup) error { return hookFile(s.Location).InstallHooks(s) },
-		claim.Guards:      func(s *harness.Setup) error { return hookFile(s.Location).InstallGuards(s, a.GuardEntries()) },
-		claim.Env:         installEnv,
-		claim.Timeouts:    installTimeouts,
-		claim.MCP:         installServers,
-		claim.Permissions: installPermissions,
-	}}
-}
-
-// Places implements harness.Adapter.
-func (Adapter) Places(at harness.Location) []claim.Place {
+func places(at harness.Location) []claim.Place {
 	places := []claim.Place{
 		{Kind: claim.Entry, Path: skillsDir(at)},
 		{Kind: claim.Entry, Path: agentFolder(at).Dir},
@@ -71,8 +54,8 @@ func hookFile(at harness.Location) harness.HookFile {
 
 func serverFile(at harness.Location) claim.Document {
 	path := filepath.Join(at.Machine.Home, ".claude.json")
-	if at.Project != "" {
-		path = filepath.Join(at.Project, ".mcp.json")
+	if at.Shared() {
+		path = filepath.Join(at.Top, ".mcp.json")
 	} else if at.Explicit {
 		path = filepath.Join(at.Dir, ".claude.json")
 	}

@@ -2,8 +2,7 @@ package claude
 
 import "playbook/internal/harness"
 
-// OwnRules implements harness.OwnRulesReader.
-func (Adapter) OwnRules() []harness.OwnRules {
+func ownRules() []harness.OwnRules {
 	return []harness.OwnRules{
 		{Path: "CLAUDE.md", Import: "@AGENTS.md"},
 		{Path: ".claude/CLAUDE.md", Import: "@../AGENTS.md"},

@@ -25,40 +25,35 @@ const (
 	pluginRoot = "${CLAUDE_PLUGIN_ROOT}"
 )
 
-// Plugin implements harness.PluginMaker.
-func (Adapter) Plugin(about harness.Plugin) harness.Adapter { return plugin{about: about} }
-
-// plugin is Claude Code as it is reached through a plugin that is also its own marketplace.
-type plugin struct {
-	Adapter
-	about harness.Plugin
-}
-
-func (plugin) Places(harness.Location) []claim.Place { return nil }
-
-func (p plugin) Offer() harness.Offer {
-	return harness.Offer{Finish: p.installManifests, Parts: map[claim.Part]harness.Installer{
-		claim.Rules:  installPluginRules,
-		claim.Skills: func(s *harness.Setup) error { return s.SkillsIn(filepath.Join(s.Project, "skills")) },
-		claim.Agents: func(s *harness.Setup) error {
+// pluginAdapter is Claude Code as it is reached through a plugin that is also its own marketplace.
+func pluginAdapter(about harness.Plugin) harness.Adapter {
+	adapter := Adapter()
+	adapter.Finish = plugin{about}.installManifests
+	adapter.Parts = map[claim.Part]harness.Target{
+		claim.Rules:  {Install: installPluginRules},
+		claim.Skills: {Install: func(s *harness.Setup) error { return s.SkillsIn(filepath.Join(s.Top, "skills")) }},
+		claim.Agents: {Install: func(s *harness.Setup) error {
 			folder := agentFolder(s.Location)
-			folder.Dir = filepath.Join(s.Project, "agents")
+			folder.Dir = filepath.Join(s.Top, "agents")
 			return folder.Install(s)
-		},
-		claim.Hooks:  func(s *harness.Setup) error { return pluginHooks(s).InstallHooks(s) },
-		claim.Guards: p.installGuards,
-		claim.MCP: func(s *harness.Setup) error {
+		}},
+		claim.Hooks:  {Install: func(s *harness.Setup) error { return pluginHooks(s).InstallHooks(s) }},
+		claim.Guards: {Install: plugin{about}.installGuards},
+		claim.MCP: {Install: func(s *harness.Setup) error {
 			for _, name := range s.ServerNames() {
 				s.Skip("MCP server "+name, "only `playbook install` sets up servers")
 			}
 			return nil
-		},
-	}}
+		}},
+	}
+	return adapter
 }
+
+type plugin struct{ about harness.Plugin }
 
 func pluginHooks(s *harness.Setup) harness.HookFile {
 	file := hookFile(s.Location)
-	file.Path, file.ProjectTop = filepath.Join(s.Project, "hooks", "hooks.json"), pluginRoot
+	file.Path, file.ProjectTop = filepath.Join(s.Top, "hooks", "hooks.json"), pluginRoot
 	return file
 }
 
@@ -76,7 +71,7 @@ func installPluginRules(s *harness.Setup) error {
 			heading += fmt.Sprintf(" (part %d of %d)", i+1, len(parts))
 		}
 		name := fmt.Sprintf("rules/%d.md", i+1)
-		s.Add(claim.ForEntry(claim.Rules, filepath.Join(s.Project, name), fsutil.NewFile([]byte(heading+":\n\n"+part), 0o666)))
+		s.Add(claim.ForEntry(claim.Rules, filepath.Join(s.Top, name), fsutil.NewFile([]byte(heading+":\n\n"+part), 0o666)))
 		entry := harness.GuardEntry{Event: "SessionStart", Timeout: 10 * time.Second}
 		pluginHooks(s).InstallCommand(s, claim.Rules, name, entry, `cat "`+pluginRoot+"/"+name+`"`)
 	}
@@ -106,7 +101,7 @@ func splitRules(text string) (parts []string) {
 
 func (p plugin) installGuards(s *harness.Setup) error {
 	file := pluginHooks(s)
-	for _, entry := range p.GuardEntries() {
+	for _, entry := range guardEntries() {
 		file.InstallCommand(s, claim.Guards, "guards on "+entry.Event, entry, file.PluginGuard())
 	}
 	if s.Playbook.Sets("guards") || s.Playbook.Policy().Disabled != nil {
@@ -117,8 +112,8 @@ func (p plugin) installGuards(s *harness.Setup) error {
 
 // installManifests claims single keys, so that the user can add a licence, an address or further plugins.
 func (p plugin) installManifests(s *harness.Setup) error {
-	manifest := claim.Document{Path: filepath.Join(s.Project, ".claude-plugin", "plugin.json"), Format: edit.JSON}
-	market := claim.Document{Path: filepath.Join(s.Project, ".claude-plugin", "marketplace.json"), Format: edit.JSON}
+	manifest := claim.Document{Path: filepath.Join(s.Top, ".claude-plugin", "plugin.json"), Format: edit.JSON}
+	market := claim.Document{Path: filepath.Join(s.Top, ".claude-plugin", "marketplace.json"), Format: edit.JSON}
 	name := cmp.Or(p.about.Name, nameIn(manifest), p.about.DefaultName)
 	marketName := cmp.Or(nameIn(market), name)
 	version, owner := pluginVersion(s.Claims), map[string]string{"name": name}
@@ -136,7 +131,7 @@ func (p plugin) installManifests(s *harness.Setup) error {
 	suggest(market, owner, "owner")
 	shape := claim.Shape{Identity: "name", Compare: []string{"name", "source"}}
 	s.Add(market.Element("", "plugin "+name, edit.Key{"plugins"}, shape, map[string]string{"name": name, "source": "./"}))
-	s.Note(harness.Note{Kind: harness.Next, Text: "claude plugin marketplace add " + s.Machine.Shell(s.Project)})
+	s.Note(harness.Note{Kind: harness.Next, Text: "claude plugin marketplace add " + s.Machine.Shell(s.Top)})
 	s.Note(harness.Note{Kind: harness.Next, Text: "claude plugin install " + name + "@" + marketName})
 	return nil
 }

@@ -11,8 +11,7 @@ import (
 	"playbook/internal/harness"
 )
 
-// Belongings implements harness.Resident.
-func (Adapter) Belongings(v *harness.Inventory) error {
+func belongings(v *harness.Inventory) error {
 	if err := v.Rules(inFolder(v.Location, "CLAUDE.md")); err != nil {
 		return err
 	}
@@ -33,8 +32,7 @@ func readAgent(path string, text []byte) (agent content.Agent, markdown []byte, 
 	return agent, text, stays
 }
 
-// Plugins implements harness.PluginHost.
-func (Adapter) Plugins(at harness.Location) (slots []claim.Slot) {
+func pluginSwitches(at harness.Location) (slots []claim.Slot) {
 	const key = "enabledPlugins"
 	document, err := settingsFile(at).Read()
 	if err != nil {

@@ -10,15 +10,15 @@ import (
 
 // rulesFiles lists the files that the rules may go in. In a project, the last is read only while the others are absent.
 func rulesFiles(at harness.Location) []string {
-	if at.Project == "" {
+	if !at.Shared() {
 		return []string{inFolder(at, "CLAUDE.md")}
 	}
-	return []string{filepath.Join(at.Project, "CLAUDE.md"), inFolder(at, "CLAUDE.md"), filepath.Join(at.Project, "AGENTS.md")}
+	return []string{filepath.Join(at.Top, "CLAUDE.md"), inFolder(at, "CLAUDE.md"), filepath.Join(at.Top, "AGENTS.md")}
 }
 
 func installRules(s *harness.Setup) error {
 	files := rulesFiles(s.Location)
-	if s.Project == "" {
+	if !s.Shared() {
 		s.ImportRules(files[0], s.Show(s.RulesFile()))
 		return nil
 	}
@@ -26,8 +26,8 @@ func installRules(s *harness.Setup) error {
 	loadsShared := func(path string) bool { return slices.Contains(s.Loaded(path), fsutil.Real(shared)) }
 	var own []string
 	var advice string
-	for _, file := range (Adapter{}).OwnRules() {
-		switch path := filepath.Join(s.Project, file.Path); {
+	for _, file := range ownRules() {
+		switch path := filepath.Join(s.Top, file.Path); {
 		case !fsutil.Exists(path):
 		case !file.Private && s.Exposed(path): // One person's file must not decide what the project commits.
 			own = append(own, path)

@@ -12,13 +12,11 @@ import (
 	"playbook/internal/machine"
 )
 
-// TranscriptDirs implements harness.Historian.
-func (a Adapter) TranscriptDirs(m machine.Machine) []string {
-	return []string{filepath.Join(a.Dir(m), "projects")}
+func transcriptDirs(m machine.Machine) []string {
+	return []string{filepath.Join(userDir(m), "projects")}
 }
 
-// NewTranscriptReader implements harness.Historian.
-func (Adapter) NewTranscriptReader() harness.TranscriptReader { return stepReader{} }
+func newTranscriptReader() harness.TranscriptReader { return stepReader{} }
 
 type stepReader struct{}
 

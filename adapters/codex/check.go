@@ -15,8 +15,7 @@ import (
 	"playbook/internal/harness"
 )
 
-// Check implements harness.Checker.
-func (a Adapter) Check(in *harness.Inspection) {
+func check(in *harness.Inspection) {
 	config, starts := readConfig(in, in.Scopes()[0])
 	checkRules(in, config)
 	checkSkills(in)
@@ -24,7 +23,7 @@ func (a Adapter) Check(in *harness.Inspection) {
 	if starts {
 		checkHooks(in, config)
 	}
-	hookFile(in.Location).CallGuards(in, a.GuardEntries(), harness.GuardRunner{Shell: "bash", Env: in.CheckDotEnv(filepath.Join(in.Dir, ".env")), Payload: hookwire.Canary})
+	hookFile(in.Location).CallGuards(in, guardEntries(), harness.GuardRunner{Shell: "bash", Env: in.CheckDotEnv(filepath.Join(in.Dir, ".env")), Payload: hookwire.Canary})
 }
 
 func checkRules(in *harness.Inspection, config config) {
@@ -33,13 +32,13 @@ func checkRules(in *harness.Inspection, config config) {
 		text, _ := fsutil.ReadFile(rules) // Doctor names a file of playbook's that cannot be read.
 		if shadow, _ := fsutil.ReadFile(override); len(bytes.TrimSpace(shadow)) > 0 && len(bytes.TrimSpace(text)) > 0 {
 			// Doctor names a project's override itself.
-			if scope.Project == "" && in.Owns(rules) {
+			if !scope.Shared() && in.Owns(rules) {
 				in.Report(harness.Broken, "rules-hidden", fault.New("Codex reads this file instead of %s", in.Show(rules)).In(override).
 					Try("Run `playbook sync`, which moves the rules into it, or rename it."))
 			}
 			rules, text = override, shadow
 		}
-		if scope.Project == "" || len(text) == 0 {
+		if !scope.Shared() || len(text) == 0 {
 			continue
 		}
 		if config.trustIn(in) == "untrusted" {
@@ -67,7 +66,7 @@ func checkSkills(in *harness.Inspection) {
 				flaw = "its SKILL.md is a link or starts with a byte order mark"
 			}
 			if flaw == "" {
-				listed, scopeOf[skill.Path] = append(listed, skill), scope.Project
+				listed, scopeOf[skill.Path] = append(listed, skill), scope.Top
 				continue
 			}
 			in.Report(in.LevelOf(skill.Path), "skill-ignored", fault.New("Codex passes over this skill: %s", flaw).In(skill.Path).
@@ -127,8 +126,7 @@ func flawOfAgent(in *harness.Inspection, path string) *fault.Error {
 	return nil
 }
 
-// CheckRepo implements harness.RepoChecker.
-func (Adapter) CheckRepo(p *content.Playbook) (findings []harness.Finding) {
+func checkRepo(p *content.Playbook) (findings []harness.Finding) {
 	if len(p.Rules) > defaultProjectRules {
 		failure := fault.New("the rules come to more than the %d KB that Codex reads of a project install", defaultProjectRules>>10).
 			In(filepath.Join(p.Dir, rulesName)).Try("Move what is seldom needed into skills.")

@@ -67,7 +67,7 @@ func readConfig(in *harness.Inspection, scope harness.Location) (c config, start
 	}
 	for _, name := range content.Names(c.Servers) {
 		// A project's table may only add to the user's.
-		if server := c.Servers[name]; scope.Project == "" && server["command"] == nil && server["url"] == nil {
+		if server := c.Servers[name]; !scope.Shared() && server["command"] == nil && server["url"] == nil {
 			err = blame(fault.New("the MCP server %s has no command or url", name).Try("Add one, or remove the table."), serversKey, name)
 		}
 	}

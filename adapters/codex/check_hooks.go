@@ -72,7 +72,7 @@ func checkFeature(in *harness.Inspection, user config) bool {
 			if project, _ := readConfig(in, scope); project.hooksOn() != nil {
 				deciding = project
 			}
-		} else if in.Project != "" && (in.Owns(hookFile(scope).Path) || in.Owns(configFile(scope).Path)) {
+		} else if in.Shared() && (in.Owns(hookFile(scope).Path) || in.Owns(configFile(scope).Path)) {
 			in.Report(harness.Broken, "hooks-untrusted", fault.New("Codex reads no hooks or settings here, since you have not trusted the project").
 				In(inFolder(scope)).Try("Start `codex` in the project, and trust the folder when it asks."))
 			return false
@@ -117,10 +117,10 @@ func readGroups(text []byte) (map[string][]harness.HookGroup, *fault.Error) {
 // hooksKey is the path by which Codex, started from this shell, knows the examined file.
 func hooksKey(in *harness.Inspection) string {
 	named := strings.TrimSpace(in.Machine.Getenv(variable)) != ""
-	if here := (Adapter{}).Dir(in.Machine); fsutil.Real(here) != fsutil.Real(in.Dir) {
+	if here := userDir(in.Machine); fsutil.Real(here) != fsutil.Real(in.Dir) {
 		named = in.Explicit
 	}
-	if in.Project == "" && named {
+	if !in.Shared() && named {
 		return filepath.Join(fsutil.Real(in.Dir), "hooks.json")
 	}
 	return hookFile(in.Location).Path
@@ -162,9 +162,9 @@ func askCodex(in *harness.Inspection, hooks []byte, user config) (HookList, erro
 	}
 	defer os.RemoveAll(scratch)
 	scratch = fsutil.Real(scratch)
-	known, dir := hooksKey(in), in.Project
-	seen, projects := known, map[string]map[string]string{in.Project: {"trust_level": "trusted"}}
-	if in.Project == "" {
+	known, dir := hooksKey(in), in.Top
+	seen, projects := known, map[string]map[string]string{in.Top: {"trust_level": "trusted"}}
+	if !in.Shared() {
 		seen, dir, projects = filepath.Join(scratch, "hooks.json"), scratch, nil
 		if err := os.WriteFile(seen, hooks, 0o600); err != nil {
 			return HookList{}, err
@@ -226,7 +226,7 @@ func judgeHooks(in *harness.Inspection, hooks []Hook, user config) {
 				Try("Switch them on in Codex's /hooks, or remove enabled = false under [hooks.state]."))
 		case untrusted:
 			fix := review + "."
-			if in.Project == "" {
+			if !in.Shared() {
 				fix = review + ", or run `playbook sync --" + trustFlag + "`."
 			}
 			in.Report(harness.Broken, "hooks-untrusted", fault.New("Codex skips playbook's hooks on %s, since they are not trusted", on).In(path).Try("%s", fix))

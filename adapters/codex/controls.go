@@ -8,8 +8,7 @@ import (
 	"playbook/hooks/shell"
 )
 
-// Controls implements harness.Dialect.
-func (Adapter) Controls() hooks.Controls {
+func controls() hooks.Controls {
 	return hooks.Controls{
 		Settings: []string{"hooks.json", "config.toml"},
 		Consents: []string{"--" + trustFlag},

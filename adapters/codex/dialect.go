@@ -11,8 +11,7 @@ import (
 	"playbook/internal/machine"
 )
 
-// GuardEntries implements harness.Dialect.
-func (Adapter) GuardEntries() []harness.GuardEntry { return hookwire.Entries() }
+func guardEntries() []harness.GuardEntry { return hookwire.Entries() }
 
 type hookPayload struct {
 	hookwire.Header
@@ -25,8 +24,8 @@ type hookPayload struct {
 	Response string `json:"tool_response"`
 }
 
-// Decode implements harness.Dialect. Codex runs the command on an ask, so CanAsk stays false.
-func (Adapter) Decode(payload []byte, m machine.Machine) (hooks.Event, harness.Reply, error) {
+// decode: Codex runs the command on an ask, so CanAsk stays false.
+func decode(payload []byte, m machine.Machine) (hooks.Event, harness.Reply, error) {
 	var p hookPayload
 	if err := hookwire.Decode(payload, &p); err != nil {
 		return hooks.Event{}, nil, err

@@ -48,7 +48,7 @@ func TestDecode(t *testing.T) {
 		event.TypesUnseen = event.Action == hooks.Shell
 		events[payload] = event
 	}
-	dialecttest.Decodes(t, Adapter{}, events)
+	dialecttest.Decodes(t, Adapter().Dialect, events)
 }
 
-func FuzzDecode(f *testing.F) { dialecttest.Fuzz(f, Adapter{}) }
+func FuzzDecode(f *testing.F) { dialecttest.Fuzz(f, Adapter().Dialect) }

@@ -14,28 +14,7 @@ import (
 	"playbook/internal/harness"
 )
 
-// Offer implements harness.Adapter.
-func (a Adapter) Offer() harness.Offer {
-	return harness.Offer{
-		Parts: map[claim.Part]harness.Installer{
-			claim.Rules:       installRules,
-			claim.Skills:      installSkills,
-			claim.Agents:      func(s *harness.Setup) error { return agentFolder(s.Location).Install(s) },
-			claim.Hooks:       func(s *harness.Setup) error { return hookFile(s.Location).InstallHooks(s) },
-			claim.Guards:      func(s *harness.Setup) error { return hookFile(s.Location).InstallGuards(s, a.GuardEntries()) },
-			claim.Env:         installEnv,
-			claim.Timeouts:    installTimeouts,
-			claim.MCP:         installServers,
-			claim.Permissions: installPermissions,
-		},
-		Finish:  finishHooks,
-		Events:  events(),
-		Options: []harness.Option{{Flag: trustFlag, Usage: "record Codex's trust in the hooks that this run installs"}},
-	}
-}
-
-// Places implements harness.Adapter.
-func (Adapter) Places(at harness.Location) []claim.Place {
+func places(at harness.Location) []claim.Place {
 	return []claim.Place{
 		{Kind: claim.Block, Path: at.Path(".", rulesName)},
 		{Kind: claim.Block, Path: at.Path(".", overrideName)},
@@ -58,7 +37,7 @@ func inFolder(at harness.Location, names ...string) string { return at.Path(".co
 func rulesFile(s *harness.Setup) string {
 	override := s.Path(".", overrideName)
 	// In a project, an override that git ignores is one person's.
-	if s.OwnText(override) != "" && (s.Project == "" || s.Exposed(override)) {
+	if s.OwnText(override) != "" && (!s.Shared() || s.Exposed(override)) {
 		return override
 	}
 	return s.Path(".", rulesName)

@@ -14,8 +14,7 @@ import (
 	"playbook/internal/harness"
 )
 
-// Belongings implements harness.Resident.
-func (Adapter) Belongings(v *harness.Inventory) error {
+func belongings(v *harness.Inventory) error {
 	if err := v.Rules(v.Path(".", rulesName)); err != nil {
 		return err
 	}

@@ -15,13 +15,11 @@ import (
 	"playbook/internal/machine"
 )
 
-// TranscriptDirs implements harness.Historian.
-func (a Adapter) TranscriptDirs(m machine.Machine) []string {
-	return []string{filepath.Join(a.Dir(m), "sessions"), filepath.Join(a.Dir(m), "archived_sessions")}
+func transcriptDirs(m machine.Machine) []string {
+	return []string{filepath.Join(userDir(m), "sessions"), filepath.Join(userDir(m), "archived_sessions")}
 }
 
-// NewTranscriptReader implements harness.Historian.
-func (Adapter) NewTranscriptReader() harness.TranscriptReader { return &stepReader{} }
+func newTranscriptReader() harness.TranscriptReader { return &stepReader{} }
 
 type stepReader struct {
 	threadID string // these three come from the first line

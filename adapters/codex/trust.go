@@ -22,14 +22,14 @@ const trustFlag = "trust-codex-hooks"
 // settleTrust claims trust for each hook when this run asks for it, or when an earlier one recorded it for that very hook.
 func settleTrust(s *harness.Setup, ours []claim.Claim) error {
 	asked := s.Options[trustFlag]
-	if asked && s.Project != "" {
+	if asked && s.Shared() {
 		s.Skip("--"+trustFlag, "trust is each person's own, so a project cannot hold it")
 	}
 	var installed map[string][]json.RawMessage
 	untrusted := false
 	claimed := map[string]bool{}
 	config := configFile(s.Location)
-	if s.Project != "" || !asked && !slices.ContainsFunc(s.Records, func(r receipt.Record) bool { return r.Path == config.Path }) {
+	if s.Shared() || !asked && !slices.ContainsFunc(s.Records, func(r receipt.Record) bool { return r.Path == config.Path }) {
 		ours, untrusted = nil, true
 	}
 	for _, hook := range ours {
@@ -59,7 +59,7 @@ func settleTrust(s *harness.Setup, ours []claim.Claim) error {
 	}
 	if untrusted {
 		text := "Codex will ask you to trust the new hooks, and skips them until then"
-		if s.Project == "" {
+		if !s.Shared() {
 			text += "; `playbook sync --" + trustFlag + "` trusts them now"
 		}
 		s.Note(harness.Note{Kind: harness.Next, Text: text + ".", After: []claim.Part{claim.Hooks, claim.Guards}})

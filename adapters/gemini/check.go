@@ -19,21 +19,20 @@ import (
 	"playbook/internal/markdown"
 )
 
-// Check implements harness.Checker.
-func (a Adapter) Check(in *harness.Inspection) {
+func check(in *harness.Inspection) {
 	checkSettings(in)
 	checkTrust(in)
 	checkSkills(in)
 	checkAgents(in)
 	canary := func(event, dir string) []byte { return hookwire.CanaryFor("run_shell_command", event, dir) }
-	hookFile(in.Location).CallGuards(in, a.GuardEntries(), harness.GuardRunner{Shell: "bash", Payload: canary})
-	for _, file := range a.EnvFiles(in.Machine, in.WorkDir) {
+	hookFile(in.Location).CallGuards(in, guardEntries(), harness.GuardRunner{Shell: "bash", Payload: canary})
+	for _, file := range envFiles(in.Machine, in.WorkDir) {
 		in.CheckEnvFile(file)
 	}
 }
 
-// decode reads a whole file that may hold comments. Values of another type are left empty.
-func decode(file claim.Document, into any) error {
+// decodeSettings reads a whole file that may hold comments. Values of another type are left empty.
+func decodeSettings(file claim.Document, into any) error {
 	if text, _ := fsutil.ReadFile(file.Path); bytes.HasPrefix(text, []byte("\ufeff")) {
 		return fault.New("starts with a byte order mark").At(1, 1).Try("Save it as UTF-8 without one.")
 	}
@@ -56,7 +55,7 @@ func checkSettings(in *harness.Inspection) {
 			} `json:"hooksConfig"`
 		}
 		file := settingsFile(scope)
-		if err := decode(file, &settings); err != nil {
+		if err := decodeSettings(file, &settings); err != nil {
 			failure := fault.From(err)
 			failure.Hint = strings.TrimSpace(failure.Hint + " " + noStart)
 			in.Report(harness.Broken, harness.Ignored, failure.In(file.Path))
@@ -77,7 +76,7 @@ func checkSettings(in *harness.Inspection) {
 func checkTrust(in *harness.Inspection) {
 	var folders map[string]string
 	file := claim.Document{Path: filepath.Join(in.Dir, "trustedFolders.json"), Format: edit.JSONC}
-	_ = decode(file, &folders) // Gemini CLI itself complains of one that it cannot read.
+	_ = decodeSettings(file, &folders) // Gemini CLI itself complains of one that it cannot read.
 	nearest := ""
 	for _, folder := range content.Names(folders) {
 		if _, inside := fsutil.Within(fsutil.Real(folder), in.WorkDir); inside && len(folder) > len(nearest) {
@@ -116,8 +115,7 @@ func checkAgents(in *harness.Inspection) {
 	}
 }
 
-// CheckRepo implements harness.RepoChecker.
-func (Adapter) CheckRepo(p *content.Playbook) []harness.Finding {
+func checkRepo(p *content.Playbook) []harness.Finding {
 	prose := regexp.MustCompile("(?s)```.*?```|`[^`]*`").ReplaceAllString(p.Rules, "code")
 	words := slices.DeleteFunc(strings.Fields(prose), func(word string) bool { return !isImport(word) })
 	if len(words) == 0 {

@@ -6,8 +6,7 @@ import (
 	"playbook/hooks"
 )
 
-// Controls implements harness.Dialect.
-func (Adapter) Controls() hooks.Controls {
+func controls() hooks.Controls {
 	return hooks.Controls{
 		Settings:  []string{"settings.json"},
 		Programs:  "gemini gemini-cli",

@@ -11,8 +11,7 @@ import (
 	"playbook/internal/machine"
 )
 
-// GuardEntries implements harness.Dialect.
-func (Adapter) GuardEntries() []harness.GuardEntry {
+func guardEntries() []harness.GuardEntry {
 	entries := hookwire.Entries()
 	for i := range entries {
 		entries[i].Event = events()[entries[i].Event]
@@ -42,8 +41,8 @@ type hookPayload struct {
 	} `json:"tool_response"`
 }
 
-// Decode implements harness.Dialect. An ask hangs a run without a terminal, so CanAsk stays false.
-func (Adapter) Decode(payload []byte, m machine.Machine) (hooks.Event, harness.Reply, error) {
+// decode: An ask hangs a run without a terminal, so CanAsk stays false.
+func decode(payload []byte, m machine.Machine) (hooks.Event, harness.Reply, error) {
 	var p hookPayload
 	if err := hookwire.Decode(payload, &p); err != nil {
 		return hooks.Event{}, nil, err

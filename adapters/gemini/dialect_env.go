@@ -12,9 +12,9 @@ import (
 	"playbook/internal/machine"
 )
 
-// EnvFiles implements harness.EnvLoader. Gemini CLI looks for a .env file from dir upwards, then at home.
-func (a Adapter) EnvFiles(m machine.Machine, dir string) (files []harness.EnvFile) {
-	home := filepath.Dir(a.Dir(m))
+// envFiles: Gemini CLI looks for a .env file from dir upwards, then at home.
+func envFiles(m machine.Machine, dir string) (files []harness.EnvFile) {
+	home := filepath.Dir(userDir(m))
 	for below := ""; dir != below; dir = filepath.Dir(dir) {
 		if dir != m.Home {
 			files = append(files, envFilesIn(dir, harness.UserOwnsUntracked)...)

@@ -17,7 +17,7 @@ const (
 
 func TestDecode(t *testing.T) {
 	const before, after, file = hooks.BeforeTool, hooks.AfterTool, project + "/a.txt"
-	dialecttest.Decodes(t, Adapter{}, map[string]hooks.Event{
+	dialecttest.Decodes(t, Adapter().Dialect, map[string]hooks.Event{
 		"SessionStart":                 {Moment: hooks.Start},
 		"BeforeAgent":                  {},
 		"AfterAgent":                   {Moment: hooks.Stop},
@@ -57,7 +57,7 @@ func TestReply(t *testing.T) {
 		{"AfterAgent", hooks.Deny, `{"decision":"deny","reason":"N"}`},
 		{"AfterAgent", hooks.Note, `{"systemMessage":"N"}`},
 	} {
-		_, reply, err := Adapter{}.Decode(dialecttest.Payload(t, c.payload), dialecttest.Machine())
+		_, reply, err := decode(dialecttest.Payload(t, c.payload), dialecttest.Machine())
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -67,4 +67,4 @@ func TestReply(t *testing.T) {
 	}
 }
 
-func FuzzDecode(f *testing.F) { dialecttest.Fuzz(f, Adapter{}) }
+func FuzzDecode(f *testing.F) { dialecttest.Fuzz(f, Adapter().Dialect) }

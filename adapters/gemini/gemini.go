@@ -4,6 +4,8 @@ package gemini
 import (
 	"path/filepath"
 
+	"playbook/internal/claim"
+	"playbook/internal/content"
 	"playbook/internal/harness"
 	"playbook/internal/machine"
 )
@@ -11,16 +13,34 @@ import (
 // variable stands in for the home folder, so it also moves ~/.agents.
 const variable = "GEMINI_CLI_HOME"
 
-// Adapter implements harness.Adapter.
-type Adapter struct{}
-
-// Identity implements harness.Adapter.
-func (Adapter) Identity() harness.Identity {
-	return harness.Identity{Name: "gemini", Title: "Gemini CLI", Program: "gemini", Variable: variable}
+// Adapter describes the harness. It has no env, since a project's .env hides the user's file of variables,
+// and no timeouts, since Gemini CLI's own also cut short work that is going well.
+func Adapter() harness.Adapter {
+	return harness.Adapter{
+		Identity: harness.Identity{Name: "gemini", Title: "Gemini CLI", Program: "gemini", Variable: variable},
+		Dir:      userDir,
+		Parts: map[claim.Part]harness.Target{
+			claim.Rules: {Install: installRules, Places: places},
+			claim.Skills: {Install: func(s *harness.Setup) error {
+				return s.NamedSkillsIn(skillsDir(s.Location), inFolder(s.Location, "skills"))
+			}},
+			claim.Agents:      {Install: installAgents},
+			claim.Hooks:       {Install: func(s *harness.Setup) error { return hookFile(s.Location).InstallHooks(s) }},
+			claim.Guards:      {Install: func(s *harness.Setup) error { return hookFile(s.Location).InstallGuards(s, guardEntries()) }},
+			claim.MCP:         {Install: installServers},
+			claim.Permissions: {Install: installPermissions},
+		},
+		Events:    content.Names(events()),
+		Dialect:   &harness.Dialect{Entries: guardEntries(), Decode: decode},
+		Controls:  controls,
+		EnvFiles:  envFiles,
+		Check:     check,
+		CheckRepo: checkRepo,
+		OwnRules:  ownRules(),
+	}
 }
 
-// Dir implements harness.Adapter.
-func (Adapter) Dir(m machine.Machine) string { return filepath.Join(m.Dir(variable, "~"), ".gemini") }
+func userDir(m machine.Machine) string { return filepath.Join(m.Dir(variable, "~"), ".gemini") }
 
 func toolbox() harness.Toolbox {
 	return harness.Toolbox{

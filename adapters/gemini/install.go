@@ -12,24 +12,7 @@ import (
 	"playbook/internal/harness"
 )
 
-// Offer implements harness.Adapter. It has no env, since a project's .env hides the user's file of variables,
-// and no timeouts, since Gemini CLI's own also cut short work that is going well.
-func (a Adapter) Offer() harness.Offer {
-	return harness.Offer{Events: content.Names(events()), Parts: map[claim.Part]harness.Installer{
-		claim.Rules: installRules,
-		claim.Skills: func(s *harness.Setup) error {
-			return s.NamedSkillsIn(skillsDir(s.Location), inFolder(s.Location, "skills"))
-		},
-		claim.Agents:      installAgents,
-		claim.Hooks:       func(s *harness.Setup) error { return hookFile(s.Location).InstallHooks(s) },
-		claim.Guards:      func(s *harness.Setup) error { return hookFile(s.Location).InstallGuards(s, a.GuardEntries()) },
-		claim.MCP:         installServers,
-		claim.Permissions: installPermissions,
-	}}
-}
-
-// Places implements harness.Adapter.
-func (Adapter) Places(at harness.Location) []claim.Place {
+func places(at harness.Location) []claim.Place {
 	return []claim.Place{
 		{Kind: claim.Block, Path: at.Path(".", rulesName)},
 		{Kind: claim.Entry, Path: skillsDir(at)},
@@ -42,8 +25,10 @@ func (Adapter) Places(at harness.Location) []claim.Place {
 func inFolder(at harness.Location, names ...string) string { return at.Path(".gemini", names...) }
 
 func skillsDir(at harness.Location) string {
-	at.Machine.Home = filepath.Dir(at.Dir)
-	return at.SharedSkillsDir()
+	if at.Shared() {
+		return at.SharedSkillsDir()
+	}
+	return filepath.Join(filepath.Dir(at.Dir), ".agents", "skills")
 }
 
 func settingsFile(at harness.Location) claim.Document {
@@ -69,7 +54,7 @@ func isBuiltIn(name string) bool {
 }
 
 func installAgents(s *harness.Setup) error {
-	if s.Project != "" {
+	if s.Shared() {
 		s.Note(harness.Note{Kind: harness.Next, After: []claim.Part{claim.Agents},
 			Text: "Start Gemini CLI in the project, and accept its subagents when it asks."})
 	}

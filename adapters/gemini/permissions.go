@@ -22,7 +22,7 @@ type policyRule struct {
 
 // installPermissions writes the rules that stop a command by its first words.
 func installPermissions(s *harness.Setup) error {
-	if s.Project != "" {
+	if s.Shared() {
 		for _, permission := range s.Playbook.PermissionRules() {
 			if !s.GuardsEnforce(permission) {
 				s.Skip(permission.Decision+" "+permission.Rule, "Gemini CLI ignores a project's policies")

@@ -34,11 +34,9 @@ func installRules(s *harness.Setup) error {
 	_, recorded := s.Record(setting.Slot)
 	// Once a project has the block, one person's settings do not change what it commits.
 	_, hasBlock := s.Record(claim.Slot{Kind: claim.Block, Path: s.Path(".", rulesName)})
-	fromUser := names == nil && s.Project != "" && !hasBlock
+	fromUser := names == nil && s.Shared() && !hasBlock
 	if fromUser {
-		user := s.Location
-		user.Project = ""
-		names = rulesNames(user)
+		names = rulesNames(s.In(harness.ForUser(s.Machine)))
 	}
 	switch {
 	case deliversRules(s, rulesName):
@@ -54,13 +52,12 @@ func installRules(s *harness.Setup) error {
 // deliversRules reports whether loading the file of that name brings in the rules. Imports work only within a project.
 func deliversRules(s *harness.Setup, name string) bool {
 	path := s.Path(".", name)
-	if s.Project == "" {
+	if !s.Shared() {
 		return s.Inlined(path)
 	}
 	return slices.ContainsFunc(s.Loaded(path), func(file string) bool { return s.Inlined(file) || s.Imported(file) })
 }
 
-// OwnRules implements harness.OwnRulesReader.
-func (Adapter) OwnRules() []harness.OwnRules {
+func ownRules() []harness.OwnRules {
 	return []harness.OwnRules{{Path: rulesName, Import: "@AGENTS.md", Unless: ".gemini/settings.json"}}
 }

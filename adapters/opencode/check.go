@@ -18,8 +18,7 @@ import (
 	"playbook/internal/receipt"
 )
 
-// Check implements harness.Checker.
-func (a Adapter) Check(in *harness.Inspection) {
+func check(in *harness.Inspection) {
 	for _, scope := range in.Scopes() {
 		for _, file := range configFiles(scope) {
 			if _, err := file.Read(); err != nil {
@@ -34,10 +33,10 @@ func (a Adapter) Check(in *harness.Inspection) {
 	checkInstructions(in)
 	checkVariable(in, "OPENCODE_PURE", "plugins", claim.Guards, claim.Hooks, claim.Env, claim.Permissions)
 	checkVariable(in, "OPENCODE_DISABLE_EXTERNAL_SKILLS", "skills from .agents", claim.Skills)
-	if in.Project != "" {
+	if in.Shared() {
 		checkVariable(in, "OPENCODE_DISABLE_PROJECT_CONFIG", "project's files", claim.Parts()...)
 	}
-	a.callGuards(in)
+	callGuards(in)
 }
 
 // checkInstructions finds a list that replaces the one with playbook's entry. The lists in a project add up.
@@ -45,7 +44,7 @@ func checkInstructions(in *harness.Inspection) {
 	ours := ""
 	for _, file := range configFiles(in.Location) {
 		document, err := file.Read()
-		if err != nil || in.Project != "" {
+		if err != nil || in.Shared() {
 			return
 		}
 		if list, _ := document.Get(edit.Key{instructionsKey}); list != nil && ours != "" {
@@ -85,12 +84,12 @@ func checkVariable(in *harness.Inspection, variable, lost string, parts ...claim
 }
 
 // callGuards has doctor run the plugin's command, if the plugin still has it.
-func (a Adapter) callGuards(in *harness.Inspection) {
+func callGuards(in *harness.Inspection) {
 	path, command := pluginFile(in.Location, claim.Guards), commands(in.Location).Guard()
 	if text, _ := content.ReadHarnessText(path); !bytes.Contains(text, edit.Encode(command)) {
 		return
 	}
-	for _, entry := range a.GuardEntries() {
+	for _, entry := range guardEntries() {
 		in.Calls = append(in.Calls, harness.GuardCall{
 			Event: entry.Event, File: path, Args: []string{"sh", "-c", command},
 			Payload: hookwire.CanaryFor("bash", entry.Event, in.WorkDir), Timeout: entry.Timeout,

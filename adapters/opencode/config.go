@@ -19,7 +19,7 @@ const (
 // configFiles lists the files that OpenCode merges, weakest first. Objects merge by key, but an array replaces another.
 func configFiles(at harness.Location) (files []claim.Document) {
 	names := []string{"config.json", "opencode.json", "opencode.jsonc"}
-	if at.Project != "" {
+	if at.Shared() {
 		names = names[1:]
 	}
 	for _, name := range names {

@@ -10,8 +10,8 @@ import (
 	"playbook/internal/machine"
 )
 
-// GuardEntries implements harness.Dialect. A plugin cannot hold a stop.
-func (Adapter) GuardEntries() []harness.GuardEntry {
+// guardEntries: A plugin cannot hold a stop.
+func guardEntries() []harness.GuardEntry {
 	return slices.DeleteFunc(hookwire.Entries(), func(entry harness.GuardEntry) bool { return !slices.Contains(events(), entry.Event) })
 }
 
@@ -38,8 +38,8 @@ type hookPayload struct {
 	} `json:"tool_response"`
 }
 
-// Decode implements harness.Dialect. A plugin cannot ask, so CanAsk stays false.
-func (Adapter) Decode(payload []byte, m machine.Machine) (hooks.Event, harness.Reply, error) {
+// decode: A plugin cannot ask, so CanAsk stays false.
+func decode(payload []byte, m machine.Machine) (hooks.Event, harness.Reply, error) {
 	var p hookPayload
 	if err := hookwire.Decode(payload, &p); err != nil {
 		return hooks.Event{}, nil, err

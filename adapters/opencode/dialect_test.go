@@ -15,7 +15,7 @@ func TestDecode(t *testing.T) {
 			{Path: project + "/" + file, Whole: old == "", Hunks: []hooks.Hunk{{Old: old, New: replacement}}},
 		}}
 	}
-	dialecttest.Decodes(t, Adapter{}, map[string]hooks.Event{
+	dialecttest.Decodes(t, Adapter().Dialect, map[string]hooks.Event{
 		"before-bash":        {Moment: before, Action: hooks.Shell, Command: "touch f_ok"},
 		"after-bash":         {Moment: after, Action: hooks.Shell, Command: "touch f_ok"},
 		"before-read":        {Moment: before, Action: hooks.Read, Path: project + "/a.txt"},
@@ -36,4 +36,4 @@ func TestDecode(t *testing.T) {
 	})
 }
 
-func FuzzDecode(f *testing.F) { dialecttest.Fuzz(f, Adapter{}) }
+func FuzzDecode(f *testing.F) { dialecttest.Fuzz(f, Adapter().Dialect) }

@@ -10,23 +10,7 @@ import (
 	"playbook/internal/harness"
 )
 
-// Offer implements harness.Adapter.
-func (Adapter) Offer() harness.Offer {
-	return harness.Offer{Events: events(), Finish: claimSchema, Parts: map[claim.Part]harness.Installer{
-		claim.Rules:       installRules,
-		claim.Skills:      installSkills,
-		claim.Agents:      func(s *harness.Setup) error { return agentFolder(s.Location).Install(s) },
-		claim.Hooks:       installHooks,
-		claim.Guards:      installGuards,
-		claim.Env:         installEnv,
-		claim.Timeouts:    installTimeouts,
-		claim.MCP:         installServers,
-		claim.Permissions: installPermissions,
-	}}
-}
-
-// Places implements harness.Adapter.
-func (Adapter) Places(at harness.Location) []claim.Place {
+func places(at harness.Location) []claim.Place {
 	places := []claim.Place{
 		{Kind: claim.Entry, Path: at.SharedSkillsDir()},
 		{Kind: claim.Entry, Path: agentFolder(at).Dir},

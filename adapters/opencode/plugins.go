@@ -47,7 +47,7 @@ func commands(at harness.Location) harness.Commands {
 
 func guardsPlugin(at harness.Location) string {
 	var handlers []handler
-	for _, entry := range (Adapter{}).GuardEntries() {
+	for _, entry := range guardEntries() {
 		handlers = append(handlers, handler{Event: entry.Event, Command: commands(at).Guard(), Timeout: entry.Timeout.Milliseconds()})
 	}
 	return plugin(handlers, "runner", "guards")

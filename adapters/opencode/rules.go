@@ -14,7 +14,7 @@ const instructionsKey = "instructions"
 
 // rulesFiles lists the files of which OpenCode reads the first that exists. So playbook creates none of them.
 func rulesFiles(at harness.Location) []string {
-	if at.Project != "" {
+	if at.Shared() {
 		return []string{at.Path(".", "AGENTS.md"), at.Path(".", "CLAUDE.md"), at.Path(".", "CONTEXT.md")}
 	}
 	own := filepath.Join(at.Machine.Dir("OPENCODE_CONFIG_DIR", at.Dir), "AGENTS.md")
@@ -44,7 +44,7 @@ func installRules(s *harness.Setup) error {
 	}
 	// A project's AGENTS.md that is only there for another harness's block hides the file that OpenCode read until then.
 	// One that git ignores is one person's, and must not decide what the project commits.
-	own := slices.IndexFunc(files, func(path string) bool { return s.Project != "" && s.OwnText(path) != "" && s.Exposed(path) })
+	own := slices.IndexFunc(files, func(path string) bool { return s.Shared() && s.OwnText(path) != "" && s.Exposed(path) })
 	if own > read {
 		list("your "+s.Show(files[own]), files[own])
 	}

@@ -22,30 +22,28 @@ const (
 	draft     = "draft"
 )
 
-// Adapter implements harness.Adapter.
-type Adapter struct{}
-
 // Settings is the [sinapsis] table.
 type Settings struct {
 	ForceDraft bool `json:"force_draft,omitempty" doc:"Import every instinct as a draft, which Sinapsis shows only once it has proved itself."`
 }
 
-// Identity implements harness.Adapter.
-func (Adapter) Identity() harness.Identity {
-	return harness.Identity{Name: name, Title: "Sinapsis", Host: "claude", Marker: indexName}
+// Adapter describes the harness.
+func Adapter() harness.Adapter {
+	return harness.Adapter{
+		Identity: harness.Identity{Name: name, Title: "Sinapsis", Host: "claude", Marker: indexName},
+		Dir:      userDir,
+		Parts: map[claim.Part]harness.Target{
+			claim.Instincts: {Install: install, Places: places},
+		},
+		Table: Settings{},
+	}
 }
 
-// Dir implements harness.Adapter. Sinapsis ignores CLAUDE_CONFIG_DIR.
-func (Adapter) Dir(m machine.Machine) string { return filepath.Join(m.Home, ".claude", "skills") }
+// userDir: Sinapsis ignores CLAUDE_CONFIG_DIR.
+func userDir(m machine.Machine) string { return filepath.Join(m.Home, ".claude", "skills") }
 
-// Offer implements harness.Adapter.
-func (Adapter) Offer() harness.Offer {
-	return harness.Offer{Parts: map[claim.Part]harness.Installer{claim.Instincts: install}, Table: Settings{}}
-}
-
-// Places implements harness.Adapter.
-func (Adapter) Places(at harness.Location) []claim.Place {
-	if at.Project != "" {
+func places(at harness.Location) []claim.Place {
+	if at.Shared() {
 		return nil
 	}
 	return []claim.Place{{Kind: claim.Value, Path: index(at).Path, Format: edit.JSON, Hint: "Sinapsis shows no instinct while it cannot read this file."}}
@@ -99,6 +97,7 @@ func install(s *harness.Setup) error {
 			want.Level = now.Level
 		}
 		c := file.Element(claim.Instincts, label, edit.Key{"instincts"}, shape, want)
+		c.Item = instinct.ID
 		c.Lapses = want.SeedLevel != permanent && !s.Interrupted
 		s.Add(c)
 	}

@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"playbook/adapters"
-	"playbook/internal/harness"
 )
 
 // forget drops what the guards remember about every session.
@@ -69,11 +68,10 @@ func (b *bench) events() {
 	}
 	worlds := lazily(projectSizes, func(files int) *world { return b.newWorld("events").installStarter(b.projectOf(files)) })
 	for _, adapter := range adapters.All() {
-		guarded, ok := adapter.(harness.Dialect)
-		if !ok {
+		if adapter.Dialect == nil {
 			continue
 		}
-		name := adapter.Identity().Name
+		name := adapter.Name
 		d := dialects[name]
 		var covered []string
 		row := func(event, detail string, call func(session) probe) {
@@ -99,7 +97,7 @@ func (b *bench) events() {
 		row(d.failure, "", func(s session) probe { return s.shell(s.failure, ordinaryCommand) })
 		row(d.stop, "", func(s session) probe { return s.call(s.stop, nil) })
 		row(d.stop, ", held", session.heldStop)
-		for _, entry := range guarded.GuardEntries() {
+		for _, entry := range adapter.Dialect.Entries {
 			if !slices.Contains(covered, entry.Event) {
 				fail("%s's event %s has no case: add it to dialects", name, entry.Event)
 			}

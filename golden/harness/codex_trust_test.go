@@ -83,7 +83,7 @@ func TestCodexConfirmsTrustForEveryEventAndOddCommand(t *testing.T) {
 	commands := []string{`echo "a" 'b' \\ <in >out && true`, "echo é 😀 \u2028\u2029 \\u2028", "echo one\n\techo\r two \b\f\x1b\x7f", " {repo}/x.sh "}
 	settings := []string{"", "matcher = 'Bash'\ntimeout = '1500ms'", "matcher = '*'\ntimeout = '20m'", "matcher = '^a<b>&.*$'"}
 	var text strings.Builder
-	events := codex.Adapter{}.Offer().Events
+	events := codex.Adapter().Events
 	for _, event := range events {
 		for i, command := range commands {
 			fmt.Fprintf(&text, "[hooks.%s-%d]\nevent = %q\ncommand = %s\n%s\n", strings.ToLower(event), i, event, edit.Encode(command), settings[i])

@@ -7,7 +7,6 @@ import (
 
 	"playbook/adapters"
 	"playbook/golden/rig"
-	contract "playbook/internal/harness"
 )
 
 func TestMain(m *testing.M) { rig.MainIsolated(m) }
@@ -50,8 +49,8 @@ var layouts = map[rig.Driver]layout{
 
 func TestEveryAdapterIsDriven(t *testing.T) {
 	for _, adapter := range adapters.All() {
-		name := adapter.Identity().Name
-		_, runsHooks := adapter.(contract.Dialect)
+		name := adapter.Name
+		runsHooks := adapter.Dialect != nil
 		if runsHooks && !slices.ContainsFunc(drivers, func(driver rig.Driver) bool { return driver.Name() == name }) {
 			t.Errorf("add %s to drivers", name)
 		}

@@ -2,7 +2,6 @@ package harness
 
 import (
 	"os"
-	"reflect"
 	"regexp"
 	"slices"
 	"strings"
@@ -30,7 +29,7 @@ var pageRows = []pageRow{
 	{"Safety guards", claim.Guards, "uncommitted work survives a hard reset", nil},
 	{"Feedback on edits", claim.Guards, "silent-errors reports back", nil},
 	{"Held stops", claim.Guards, "stop-check holds the stop", func(adapter contract.Adapter) bool {
-		return slices.Contains(adapter.Offer().Events, "Stop") || inherits(adapter, claim.Guards)
+		return slices.Contains(adapter.Events, "Stop") || adapter.Parts[claim.Guards].Inherited
 	}},
 	{"MCP servers", claim.MCP, "the MCP tool answers, with its env", nil},
 	{"`[env]`", claim.Env, "env arrives in a shell call", nil},
@@ -38,13 +37,12 @@ var pageRows = []pageRow{
 	{"`[permissions]`", claim.Permissions, "the deny rule holds", nil},
 	{"`--project`", claim.Rules, sharedRulesLoadOnce.name, nil},
 	{"Transcripts for `audit`", claim.Rules, "audit counts the session and its failure", func(adapter contract.Adapter) bool {
-		_, keepsTranscripts := adapter.(contract.Historian)
-		return keepsTranscripts
+		return adapter.Transcripts != nil
 	}},
 }
 
 func TestHarnessesPage(t *testing.T) {
-	columns := slices.DeleteFunc(adapters.All(), func(adapter contract.Adapter) bool { return adapter.Identity().Host != "" })
+	columns := slices.DeleteFunc(adapters.All(), func(adapter contract.Adapter) bool { return adapter.IsAddOn() })
 	var want strings.Builder
 	line := func(label string, cell func(contract.Adapter) string) {
 		for _, adapter := range columns {
@@ -52,9 +50,9 @@ func TestHarnessesPage(t *testing.T) {
 		}
 		want.WriteString("| " + label + " |\n")
 	}
-	line("Feature", func(adapter contract.Adapter) string { return adapter.Identity().Title })
+	line("Feature", func(adapter contract.Adapter) string { return adapter.Title })
 	want.WriteString(strings.Repeat("|---", len(columns)+1) + "|\n")
-	line("Version", func(adapter contract.Adapter) string { return pinnedVersion(t, adapter.Identity().Name) })
+	line("Version", func(adapter contract.Adapter) string { return pinnedVersion(t, adapter.Name) })
 	for _, row := range pageRows {
 		line(row.label, func(adapter contract.Adapter) string { return row.cell(t, adapter) })
 	}
@@ -64,22 +62,18 @@ func TestHarnessesPage(t *testing.T) {
 }
 
 func (row pageRow) cell(t *testing.T, adapter contract.Adapter) string {
-	offered := adapter.Offer().Parts[row.part] != nil && (row.offered == nil || row.offered(adapter))
-	switch tested := isShown(t, adapter.Identity().Name, row.behaviour); {
+	offered := adapter.Takes(row.part) && (row.offered == nil || row.offered(adapter))
+	switch tested := isShown(t, adapter.Name, row.behaviour); {
 	case tested && !offered:
-		t.Errorf("%s is tested in %s, whose adapter does not offer it", row.label, adapter.Identity().Title)
+		t.Errorf("%s is tested in %s, whose adapter does not offer it", row.label, adapter.Title)
 	case tested:
 		return "tested"
-	case offered && inherits(adapter, row.part):
+	case offered && adapter.Parts[row.part].Inherited:
 		return "inherited"
 	case offered:
 		return "documented"
 	}
 	return "no"
-}
-
-func inherits(adapter contract.Adapter, part claim.Part) bool {
-	return reflect.ValueOf(adapter.Offer().Parts[part]).Pointer() == reflect.ValueOf(contract.Inherited).Pointer()
 }
 
 // isShown reports whether TestBehaviours checks the behaviour in a harness.

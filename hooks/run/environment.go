@@ -15,7 +15,7 @@ import (
 // SessionDir is the folder in which the calling session started. An agent cannot change it by changing folder.
 func SessionDir(adapter harness.Adapter, m machine.Machine) string {
 	var named string
-	if variable := adapter.Identity().ProjectVariable; variable != "" {
+	if variable := adapter.ProjectVariable; variable != "" {
 		named = m.Getenv(variable)
 	}
 	here, _ := syscall.Getwd()
@@ -37,11 +37,10 @@ func UserValues(m machine.Machine, dir string, adapters ...harness.Adapter) map[
 	}
 	values := map[string]string{}
 	for _, adapter := range adapters {
-		loader, ok := adapter.(harness.EnvLoader)
-		if !ok {
+		if adapter.EnvFiles == nil {
 			continue
 		}
-		files := loader.EnvFiles(m, dir)
+		files := adapter.EnvFiles(m, dir)
 		for _, name := range set {
 			isSource := func(file harness.EnvFile) bool { return mayGive(file, name, m.Getenv(name)) && file.IsShared() }
 			if slices.ContainsFunc(files, isSource) {

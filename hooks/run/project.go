@@ -30,7 +30,7 @@ func (r *Runtime) CalledBy(adapter harness.Adapter, entry Entry) {
 
 // Covers reports whether the user's own install has entries for a harness, to which a project's entry may give way.
 func (r *Runtime) Covers(adapter harness.Adapter) bool {
-	guarded := r.Policy.Guarded[adapter.Identity().Name]
+	guarded := r.Policy.Guarded[adapter.Name]
 	if guarded == "" {
 		return false
 	}

@@ -21,7 +21,7 @@ const (
 )
 
 // Serve answers one hook payload. It fails open: after any trouble of its own it logs it and prints nothing.
-func (r *Runtime) Serve(dialect harness.Dialect, in io.Reader, out io.Writer) {
+func (r *Runtime) Serve(dialect *harness.Dialect, in io.Reader, out io.Writer) {
 	r.claimStateDir()
 	err := r.serve(dialect, in, out)
 	r.logFailure(r.PolicyError)
@@ -29,7 +29,7 @@ func (r *Runtime) Serve(dialect harness.Dialect, in io.Reader, out io.Writer) {
 	fsutil.HandOver(r.StateDir)
 }
 
-func (r *Runtime) serve(dialect harness.Dialect, in io.Reader, out io.Writer) (err error) {
+func (r *Runtime) serve(dialect *harness.Dialect, in io.Reader, out io.Writer) (err error) {
 	defer recoverInto(&err)
 	payload, err := readPayload(in)
 	if err != nil {

@@ -15,10 +15,8 @@ import (
 	"playbook/internal/machine"
 )
 
-// plainDialect reads an event, and writes an answer, as their JSON.
-type plainDialect struct{ harness.Dialect }
-
-func (plainDialect) Decode(payload []byte, _ machine.Machine) (event hooks.Event, reply harness.Reply, err error) {
+// decodePlain reads an event, and writes an answer, as their JSON.
+func decodePlain(payload []byte, _ machine.Machine) (event hooks.Event, reply harness.Reply, err error) {
 	err = json.Unmarshal(payload, &event)
 	return event, func(a harness.Answer) []byte { return []byte(a.Decision.String() + "|" + a.Reason + "|" + a.Notes) }, err
 }
@@ -38,7 +36,7 @@ func newRuntime(t *testing.T, guards ...hooks.Guard) *Runtime {
 
 func serve(r *Runtime, payload string) string {
 	var out strings.Builder
-	r.Serve(plainDialect{}, strings.NewReader(payload), &out)
+	r.Serve(&harness.Dialect{Decode: decodePlain}, strings.NewReader(payload), &out)
 	return out.String()
 }
 

@@ -37,7 +37,7 @@ func (p *Project) auditRules(adapters []harness.Adapter) (item Item, notes []str
 		if len(hiding) == 0 {
 			continue
 		}
-		own, title := hiding[0], adapter.Identity().Title
+		own, title := hiding[0], adapter.Title
 		remedy := own.Remedy()
 		// A template beside the project's real rules would give each harness different ones.
 		if wanted && !own.Private {

@@ -170,4 +170,3 @@ func overwrite(path string, content, old []byte) error {
 	}
 	return nil
 }
-

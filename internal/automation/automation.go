@@ -20,15 +20,15 @@ const DefaultSchedule = "*/30 9-19 * * 1-5"
 // Manager adds, lists and removes automations.
 type Manager struct {
 	machine   machine.Machine
-	scheduler harness.Scheduler
+	scheduler harness.Adapter
 	timers    harness.Timers
 }
 
 // New uses the first harness that has a timer. It calls nothing.
 func New(m machine.Machine, adapters []harness.Adapter) *Manager {
 	for _, adapter := range adapters {
-		if scheduler, ok := adapter.(harness.Scheduler); ok {
-			return &Manager{m, scheduler, scheduler.Timers(m, "")}
+		if adapter.Timers != nil {
+			return &Manager{m, adapter, adapter.Timers(m, "")}
 		}
 	}
 	return &Manager{machine: m}

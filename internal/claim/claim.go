@@ -54,8 +54,11 @@ type Shape struct {
 // Origin says who wants a claim and why.
 type Origin struct {
 	Owner string `json:"owner,omitempty"` // a harness's name; empty for playbook's own files
-	Part  Part   `json:"part,omitempty"`
-	Label string `json:"label,omitempty"` // such as "hook audit"; an Entry's path says enough
+	// Part is the kind of item that the claim installs, and Item its name. A claim that serves a whole part has none.
+	Part Part   `json:"part,omitempty"`
+	Item string `json:"item,omitempty"`
+	// Label is for people, such as "hook audit". An Entry's path says enough.
+	Label string `json:"label,omitempty"`
 }
 
 // Claim is one thing that should be on disk.
@@ -82,6 +85,9 @@ type Claim struct {
 	// Items names the hooks in a file that holds several.
 	Items []string
 }
+
+// Installs reports whether the claim is for the item of this part and name.
+func (o Origin) Installs(part Part, name string) bool { return o.Part == part && o.Item == name }
 
 // Fingerprint identifies what is claimed by its meaning.
 func (c *Claim) Fingerprint() string {

@@ -71,10 +71,10 @@ func orEmpty[T any](items []T) []T {
 func oneLine(text string) string { return strings.ReplaceAll(printable(text), "\n", " ⏎ ") }
 
 func (r runReport) show(path string) string {
-	if rest, inside := fsutil.Within(r.realHome, path); inside && r.pipeline.Project == "" {
+	if rest, inside := fsutil.Within(r.realHome, path); inside && !r.pipeline.Shared() {
 		path = filepath.Join(r.pipeline.Machine.Home, rest)
 	}
-	return oneLine(harness.Location{Machine: r.pipeline.Machine, Project: r.pipeline.Project}.Show(path))
+	return oneLine(r.pipeline.Scope.Show(path))
 }
 
 // describeInstall words an install as "profile work from the starter".
@@ -146,7 +146,7 @@ func (a *app) reportRun(p *install.Pipeline, request install.Request, outcome *i
 		fmt.Fprintln(w, r.headline())
 		var owners []string
 		for _, adapter := range p.Adapters {
-			owners = append(owners, adapter.Identity().Name)
+			owners = append(owners, adapter.Name)
 		}
 		for _, change := range r.Changes {
 			if change.Owner != "" && !slices.Contains(owners, change.Owner) {
@@ -251,7 +251,7 @@ func (r runReport) nextSteps() (steps []string) {
 		steps = append(steps, "--force replaces what was kept, and uninstall puts it back.")
 	}
 	cameBack := slices.ContainsFunc(r.Changes, func(change plan.Change) bool { return change.CameBack })
-	if cameBack && r.pipeline.Project == "" {
+	if cameBack && !r.pipeline.Shared() {
 		overlay := r.show(filepath.Join(r.outcome.Choices.Overlays, "local.toml"))
 		steps = append(steps, "Some of what goes had been removed before, and had come back."+
 			" If you want it, put it in an overlay: "+overlay+".")
@@ -260,7 +260,7 @@ func (r runReport) nextSteps() (steps []string) {
 	case r.DryRun && r.NeedsYes != nil:
 		steps = append(steps, "The new commit changes more than text, so it will need a yes: "+oneLine(strings.Join(r.NeedsYes, ", "))+".")
 	case r.DryRun || len(r.Changes) == 0:
-	case r.pipeline.Project != "":
+	case r.pipeline.Shared():
 		steps = append(steps, "Commit these files; `playbook diff --project --exit-code` checks them in CI.")
 	case r.Action == install.Install:
 		steps = append(steps, "Start a new session in your agent. `playbook doctor` checks that it all works.")

@@ -72,7 +72,7 @@ func (a *app) reportDiff(p *install.Pipeline, request install.Request, outcome *
 		}
 	})
 	// In a project, an edit to something of playbook's is drift from the pin, though no run would overwrite it.
-	drifted := p.Project != "" && slices.ContainsFunc(outcome.Plan.Kept, func(kept plan.Kept) bool { return kept.Edited })
+	drifted := p.Shared() && slices.ContainsFunc(outcome.Plan.Kept, func(kept plan.Kept) bool { return kept.Edited })
 	if !a.json {
 		if outcome.Unpinned != "" {
 			fmt.Fprintf(a.messages, "Compared with the receipt's fingerprints: %s.\n", oneLine(outcome.Unpinned))
@@ -96,7 +96,7 @@ func (a *app) reportDiff(p *install.Pipeline, request install.Request, outcome *
 func (r runReport) previews() ([]preview.File, error) {
 	files := []preview.File{}
 	outcome := r.outcome
-	current := machine.Folder(fsutil.Real(string(outcome.Scope.Own))).Current()
+	current := machine.Folder(fsutil.Real(string(r.pipeline.Own()))).Current()
 	for _, write := range outcome.Plan.Writes {
 		if write.Bookkeeping {
 			continue

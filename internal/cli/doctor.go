@@ -32,7 +32,7 @@ It changes no configuration and uses no network. The exit status is 1 if somethi
 			}
 			report := doctor.Examine(p, a.machine.Abs("."))
 			err = a.report(report, func(w io.Writer) {
-				a.printExamination(w, report, harness.Location{Machine: a.machine, Project: p.Project})
+				a.printExamination(w, report, p.Scope)
 			})
 			if err == nil && countBroken(report.Findings) > 0 {
 				return errFound
@@ -44,7 +44,7 @@ It changes no configuration and uses no network. The exit status is 1 if somethi
 	return cmd
 }
 
-func (a *app) printExamination(w io.Writer, report *doctor.Report, at harness.Location) {
+func (a *app) printExamination(w io.Writer, report *doctor.Report, at harness.Scope) {
 	if report.Installed {
 		fmt.Fprintf(w, "Installed: %s.\n", describeInstall(a.machine, report.Profile, report.Source, report.Commit))
 	}
@@ -79,7 +79,7 @@ func (a *app) printExamination(w io.Writer, report *doctor.Report, at harness.Lo
 }
 
 // groupedLines cuts a long run of findings of one kind short.
-func (a *app) groupedLines(findings []harness.Finding, at harness.Location) (lines []string) {
+func (a *app) groupedLines(findings []harness.Finding, at harness.Scope) (lines []string) {
 	kindOf := func(f harness.Finding) string { return string(f.Level) + f.Check + f.Fix }
 	total, shown := map[string]int{}, map[string]int{}
 	for _, finding := range findings {

@@ -63,8 +63,8 @@ func (a *app) exportPlugin(view *install.View, dir, name string) error {
 	about := harness.Plugin{Name: name, DefaultName: cmp.Or(slug(title), "playbook"), Description: "Rules, skills and subagents: " + title}
 	var layout harness.Adapter
 	for _, adapter := range adapters.All() {
-		if maker, ok := adapter.(harness.PluginMaker); ok {
-			layout = maker.Plugin(about)
+		if adapter.Plugin != nil {
+			layout = adapter.Plugin(about)
 		}
 	}
 	a.writing = true
@@ -83,7 +83,7 @@ func (a *app) exportPlugin(view *install.View, dir, name string) error {
 func (a *app) printExport(w io.Writer, view *install.View, result export.Result) {
 	verb := map[bool]string{true: "Up to date:", false: "Exported"}[len(result.Changes) == 0]
 	fmt.Fprintf(w, "%s %s, in %s.\n", verb, describeInstall(a.machine, view.Profile, view.Source, view.Commit), oneLine(a.machine.Tilde(result.Dir)))
-	r := runReport{pipeline: &install.Pipeline{Machine: a.machine, Project: result.Dir}}
+	r := runReport{pipeline: &install.Pipeline{Scope: harness.ForPlugin(a.machine, result.Dir)}}
 	var commands, kept []string
 	for _, change := range result.Changes {
 		if change.Command != "" && change.Verb != plan.Remove {

@@ -12,7 +12,7 @@ import (
 // titleOf is a harness's name in output.
 func titleOf(owner string) string {
 	for _, adapter := range adapters.All() {
-		if identity := adapter.Identity(); identity.Name == owner {
+		if identity := adapter.Identity; identity.Name == owner {
 			return identity.Title
 		}
 	}

@@ -38,16 +38,15 @@ func IsHookCall(args []string) bool {
 func ServeHook(args []string) {
 	var names []string
 	for _, adapter := range adapters.All() {
-		dialect, ok := adapter.(harness.Dialect)
-		if !ok {
+		if adapter.Dialect == nil {
 			continue
 		}
-		name := adapter.Identity().Name
+		name := adapter.Name
 		if len(args) > 0 && args[0] == name {
 			restoreUserValues(adapter)
 			runtime := run.OpenBeside(os.Args[0], hookMachine(), adapters.Controls)
 			runtime.CalledBy(adapter, entryOf(args))
-			runtime.Serve(dialect, os.Stdin, os.Stdout)
+			runtime.Serve(adapter.Dialect, os.Stdin, os.Stdout)
 			return
 		}
 		names = append(names, name)

@@ -16,6 +16,7 @@ import (
 	"playbook/internal/claim"
 	"playbook/internal/content"
 	"playbook/internal/fault"
+	"playbook/internal/harness"
 	"playbook/internal/install"
 	"playbook/internal/preview"
 	"playbook/internal/source"
@@ -24,13 +25,13 @@ import (
 // pipeline sets up the user's scope, or that of the project around the current folder.
 func (a *app) pipeline(project bool) (p *install.Pipeline, err error) {
 	deferCollection()
-	p = &install.Pipeline{Machine: a.machine, Adapters: adapters.All(), Starter: playbook.Starter()}
+	p = &install.Pipeline{Scope: harness.ForUser(a.machine), Adapters: adapters.All(), Starter: playbook.Starter()}
 	p.Waiting = func() { fmt.Fprintln(a.messages, "Waiting for another playbook to finish…") }
 	if isTerminal(a.messages) {
 		p.Progress = a.messages
 	}
 	if project {
-		if p.Project, err = install.FindProject(a.machine.Abs(".")); err != nil {
+		if p.Scope, err = harness.FindProject(a.machine, a.machine.Abs(".")); err != nil {
 			return nil, err
 		}
 	}
@@ -66,7 +67,7 @@ func (o *runOptions) addSyncFlags(cmd *cobra.Command) {
 	flags.BoolVar(&o.TakeOver, "take-over", false, "set aside what agent-playbook or agent-starter left, and what init --from-home copied; uninstall puts it back")
 	o.options = map[string]*bool{}
 	for _, adapter := range adapters.All() {
-		for _, option := range adapter.Offer().Options {
+		for _, option := range adapter.Options {
 			o.options[option.Flag] = flags.Bool(option.Flag, false, option.Usage)
 		}
 	}

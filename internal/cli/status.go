@@ -10,7 +10,6 @@ import (
 
 	"playbook/internal/check/doctor"
 	"playbook/internal/fault"
-	"playbook/internal/harness"
 	"playbook/internal/install"
 	"playbook/internal/source"
 )
@@ -41,7 +40,7 @@ It does not fetch. The exit status is 0 whatever it shows; doctor is the check.`
 }
 
 func printStatus(w io.Writer, status *doctor.Status, p *install.Pipeline) {
-	at := harness.Location{Machine: p.Machine, Project: p.Project}
+	at := p.Scope
 	row := func(name, value string) { fmt.Fprintf(w, "%-10s %s\n", name, oneLine(value)) }
 	if status.Installed {
 		var titles []string

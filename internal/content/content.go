@@ -31,6 +31,9 @@ type Agent struct {
 	Repaired bool   `yaml:"-"`
 }
 
+// Stem is the name of the agent's file without its extension. Installed files and their records go by it.
+func (a Agent) Stem() string { return stem(filepath.Base(a.File)) }
+
 // ReadOnly reports whether the agent lists its tools and none of them edits.
 func (a Agent) ReadOnly() bool {
 	return len(a.Tools) > 0 && !slices.ContainsFunc(a.Tools, func(tool string) bool {

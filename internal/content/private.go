@@ -20,11 +20,6 @@ type privacy struct {
 	failure error
 }
 
-// IsOverlay reports whether a file's name marks it as private.
-func IsOverlay(name string) bool {
-	return strings.HasSuffix(name, ".local.md") || strings.HasSuffix(name, ".local.toml")
-}
-
 // Ignored reports whether a path in the repo is private: an overlay, litter, or something that git ignores.
 // If git cannot answer, every path is, and CheckShared says why.
 func (p *Playbook) Ignored(inRepo string) bool { return p.privacy.hides(inRepo) }

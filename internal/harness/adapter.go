@@ -1,21 +1,54 @@
-// Package harness is the contract between the pipeline and the adapters.
+// Package harness is the contract between playbook and its adapters. A harness is a coding agent's program, such as
+// Claude Code. Its Adapter is a table that says what it takes and where, and a Scope says whom an install is for.
 package harness
 
 import (
+	"playbook/hooks"
 	"playbook/internal/claim"
+	"playbook/internal/content"
 	"playbook/internal/machine"
 )
 
-// Adapter describes one harness. Further abilities are separate interfaces that it may also implement.
-type Adapter interface {
-	// Identity names the harness.
-	Identity() Identity
+// Adapter describes one harness. Only Identity, Dir and Parts are required.
+type Adapter struct {
+	Identity
 	// Dir is the harness's user-level folder in this environment, whether or not it exists.
-	Dir(machine.Machine) string
-	// Offer says what the harness can take.
-	Offer() Offer
-	// Places lists everywhere that its installers may put a claim.
-	Places(Location) []claim.Place
+	Dir func(machine.Machine) string
+	// Parts says where each part goes. A part that the rules repo has and Parts lacks is reported as skipped.
+	Parts map[claim.Part]Target
+	// Finish runs after the installers of the parts.
+	Finish Installer
+	// Events lists the hook events that it has, as playbook.toml spells them.
+	Events []string
+	// Table is the zero value of its own table in playbook.toml.
+	Table   any
+	Options []Option
+
+	// Dialect is how it calls the guards.
+	Dialect *Dialect
+	// Controls names the files and programs that can switch the guards off.
+	Controls func() hooks.Controls
+	// EnvFiles lists the files that may give hooks their variables in a session in dir, strongest first.
+	// They need not exist.
+	EnvFiles func(m machine.Machine, dir string) []EnvFile
+
+	// Check looks for the ways in which the harness fails without a word, beyond those that its targets know.
+	// It writes nothing, and turns a file that it cannot read into a finding.
+	Check func(*Inspection)
+	// CheckRepo returns what the harness would not load, beyond what its installers report as skipped.
+	CheckRepo func(*content.Playbook) []Finding
+	// OwnRules lists the files that it reads instead of the AGENTS.md in the same folder.
+	OwnRules []OwnRules
+
+	// Belongings adds to the inventory what the user has put in the harness, for init and take-over.
+	Belongings func(*Inventory) error
+	// PluginSwitches lists the values that switch a plugin on. The last step of each key is NAME@MARKETPLACE.
+	PluginSwitches func(Location) []claim.Slot
+	// Plugin returns the adapter that lays a profile out as a plugin. Its notes of kind Next say how to install it.
+	Plugin      func(Plugin) Adapter
+	Transcripts *Transcripts
+	// Timers reaches the harness's scheduler at an address that an earlier Timers gave, or with "" at the usual one.
+	Timers func(m machine.Machine, address string) Timers
 }
 
 // Identity is how a harness is named and found.
@@ -31,28 +64,50 @@ type Identity struct {
 	Host, Marker string
 }
 
-// Offer is what a harness can take. A part that the rules repo has and Parts lacks is reported to the user.
-type Offer struct {
-	Parts   map[claim.Part]Installer
-	Finish  Installer // optional; runs after the parts
-	Events  []string  // the hook events that it has, as playbook.toml spells them
-	Table   any       // the zero value of its own table in playbook.toml, if it has one
-	Options []Option
+// IsAddOn reports whether this is an add-on to a harness, which the user cannot choose by name.
+func (i Identity) IsAddOn() bool { return i.Host != "" }
+
+// Target is how a harness takes one part.
+type Target struct {
+	Install Installer
+	// Places lists everywhere that Install may put a claim.
+	Places func(Location) []claim.Place
+	// Check is what doctor verifies about this sort of target in any harness. It may be nil.
+	Check func(*Inspection)
+	// Inherited stands in for the rest where the part arrives through another harness, which this one runs.
+	Inherited bool
 }
 
 // Installer adds one part's claims to a setup. It reads what it needs, and never writes.
 type Installer func(*Setup) error
 
-// Inherited is the installer of a part that reaches the harness through the other harnesses.
-func Inherited(*Setup) error { return nil }
-
 // Option is a flag of install, sync and diff that only one harness understands. It holds for one run.
 type Option struct{ Flag, Usage string }
 
-// Location is where one harness is set up.
-type Location struct {
-	Machine  machine.Machine
-	Dir      string // the harness's user-level folder
-	Explicit bool   // its variable named that folder
-	Project  string // the top of the project; empty in user scope
+// Takes reports whether the harness has a place for a part.
+func (a Adapter) Takes(part claim.Part) bool {
+	_, listed := a.Parts[part]
+	return listed
+}
+
+// Places lists everywhere that the adapter may put a claim.
+func (a Adapter) Places(at Location) (places []claim.Place) {
+	for _, part := range claim.Parts() {
+		if target := a.Parts[part]; target.Places != nil {
+			places = append(places, target.Places(at)...)
+		}
+	}
+	return places
+}
+
+// Inspect runs the adapter's checks for doctor.
+func (a Adapter) Inspect(in *Inspection) {
+	if a.Check != nil {
+		a.Check(in)
+	}
+	for _, part := range claim.Parts() {
+		if target := a.Parts[part]; target.Check != nil {
+			target.Check(in)
+		}
+	}
 }

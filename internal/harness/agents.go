@@ -38,7 +38,7 @@ func (f AgentFolder) Install(s *Setup) error {
 	}
 	theirs := f.usersAgents(s)
 	for _, agent := range s.Playbook.Agents {
-		path := filepath.Join(f.Dir, strings.TrimSuffix(filepath.Base(agent.File), ".md")+f.Extension)
+		path := filepath.Join(f.Dir, agent.Stem()+f.Extension)
 		if f.BuiltIn != nil && f.BuiltIn(agent.Name) {
 			agent = s.renameAgent(agent)
 		}
@@ -72,21 +72,23 @@ func (f AgentFolder) claim(s *Setup, path string, agent content.Agent) (err erro
 		}
 	}
 	if f.Render == nil && !agent.Repaired {
-		return s.Mirror(claim.Agents, path, agent.File)
+		return s.Mirror(claim.Agents, agent.Stem(), path, agent.File)
 	}
 	node := fsutil.NewFile(agent.Text, 0o666)
 	if f.Render != nil {
 		node.Content, err = f.Render(s, agent)
 		node.Content = claim.Seal(filepath.Base(path), node.Content)
-	} else if s.Project != "" {
+	} else if s.Shared() {
 		// Copy knows what others may be given, also of a file that is a link.
 		node, err = s.Playbook.Copy(agent.File)
 		node.Content = agent.Text
 	}
-	if s.Playbook.Ignored(agent.File) && (s.Project != "" || s.Exposed(path)) {
+	if s.Playbook.Ignored(agent.File) && (s.Shared() || s.Exposed(path)) {
 		node = fsutil.Node{}
 	}
-	s.addCopy(claim.ForEntry(claim.Agents, path, node), agent.File)
+	c := claim.ForEntry(claim.Agents, path, node)
+	c.Item = agent.Stem()
+	s.addCopy(c, agent.File)
 	return err
 }
 

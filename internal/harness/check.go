@@ -13,19 +13,6 @@ import (
 	"playbook/internal/receipt"
 )
 
-// Checker is an Adapter that knows how its harness fails without a word.
-// Doctor itself checks that each claim is in place, that links lead somewhere, and that AGENTS.md is not hidden.
-type Checker interface {
-	// Check looks at the disk. It writes nothing, and turns a file that it cannot read into a finding.
-	Check(*Inspection)
-}
-
-// RepoChecker is an Adapter whose harness puts limits of its own on a rules repo.
-type RepoChecker interface {
-	// CheckRepo returns what the harness would not load, beyond what its installers report as skipped.
-	CheckRepo(*content.Playbook) []Finding
-}
-
 // Inspection gathers what doctor finds about one harness.
 type Inspection struct {
 	Location // of the install that is examined
@@ -92,20 +79,12 @@ func (in *Inspection) Installed(parts ...claim.Part) (records []receipt.Record) 
 
 // Scopes lists the locations whose settings apply where doctor runs: the user's, then the project's or the folder's.
 func (in *Inspection) Scopes() []Location {
-	user, project := in.Location, in.Location
-	user.Project, project.Project = "", cmp.Or(in.Around, in.WorkDir)
-	if project.Project == "" || project.Project == fsutil.Real(in.Machine.Home) && in.Project == "" {
+	user := in.In(ForUser(in.Machine))
+	top := cmp.Or(in.Around, in.WorkDir)
+	if top == "" || top == fsutil.Real(in.Machine.Home) && !in.Shared() {
 		return []Location{user}
 	}
-	return []Location{user, project}
-}
-
-// Command spells a playbook command for the scope that is examined, as a fix quotes it.
-func (l Location) Command(words string) string {
-	if l.Project != "" {
-		words += " --project"
-	}
-	return "`playbook " + words + "`"
+	return []Location{user, in.In(ForProject(in.Machine, top))}
 }
 
 // CheckSwitches reports the variables that a settings file hands to hooks, where they switch guards off.

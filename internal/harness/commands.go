@@ -23,7 +23,7 @@ const FindBinary = `p="${PLAYBOOK_HOME:-${XDG_DATA_HOME:-$HOME/.local/share}/pla
 
 // Guard is the command that runs the guards. A crash or a missing binary blocks nothing.
 func (c Commands) Guard() string {
-	if c.Project != "" {
+	if c.Shared() {
 		return c.wrap(FindBinary + `"$p" hook ` + c.Harness + " --project || true")
 	}
 	return c.wrap(c.Machine.Shell(c.Machine.Own.Binary()) + " hook " + c.Harness + " || true")
@@ -58,7 +58,7 @@ func (c Commands) Ours(command string) bool {
 func (c Commands) repoCheck() string { return "[ -d " + c.quotedRepo() + " ] || exit 0; " }
 
 func (c Commands) quotedRepo() string {
-	if c.Project != "" {
+	if c.Shared() {
 		return `"` + cmp.Or(c.ProjectTop, "$(git rev-parse --show-toplevel)") + "/" + c.Show(c.Repo()) + `"`
 	}
 	return c.Machine.Shell(c.Repo())

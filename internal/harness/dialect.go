@@ -7,18 +7,12 @@ import (
 	"playbook/internal/machine"
 )
 
-// Dialect is an adapter whose harness can call the guards.
-type Dialect interface {
-	// GuardEntries lists the hook entries to register, one per event. They never depend on the policy.
-	GuardEntries() []GuardEntry
-	Controlled
+// Dialect is how a harness calls the guards.
+type Dialect struct {
+	// Entries lists the hook entries to register, one per event. They never depend on the policy.
+	Entries []GuardEntry
 	// Decode reads one payload. The reply is nil for a payload that no guard cares about.
-	Decode(payload []byte, m machine.Machine) (hooks.Event, Reply, error)
-}
-
-// Controlled is an adapter whose harness has files or programs that can switch the guards off.
-type Controlled interface {
-	Controls() hooks.Controls
+	Decode func(payload []byte, m machine.Machine) (hooks.Event, Reply, error)
 }
 
 // Reply words an answer as the sender of the payload expects it.

@@ -8,14 +8,7 @@ import (
 	"playbook/internal/fault"
 	"playbook/internal/fsutil"
 	"playbook/internal/git"
-	"playbook/internal/machine"
 )
-
-// EnvLoader is an adapter whose harness adds variables from a project's files to the environment of hooks.
-type EnvLoader interface {
-	// EnvFiles lists the files that may do so for a session in dir, strongest first. They need not exist.
-	EnvFiles(m machine.Machine, dir string) []EnvFile
-}
 
 // EnvFile is a file that gives hooks variables.
 type EnvFile struct {

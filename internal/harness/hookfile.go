@@ -61,6 +61,7 @@ func (f HookFile) InstallHooks(s *Setup) error {
 		}
 		c := f.group(claim.Hooks, "hook "+name, GuardEntry{hook.Event, hook.Matcher, time.Duration(hook.Timeout)}, f.Hook(hook.Command))
 		c.Command, c.Private = strings.TrimSpace(hook.Command), s.Playbook.Private("hooks", name)
+		c.Item = name
 		twins := [2]string{hook.Event, c.ID}
 		c.Nth = seen[twins]
 		seen[twins]++

@@ -8,13 +8,8 @@ import (
 	"playbook/internal/content"
 	"playbook/internal/edit"
 	"playbook/internal/fsutil"
+	"playbook/internal/markdown"
 )
-
-// OwnRulesReader is an Adapter whose harness can read a project's rules from a file other than AGENTS.md.
-type OwnRulesReader interface {
-	// OwnRules lists the files that the harness reads instead of the AGENTS.md in the same folder.
-	OwnRules() []OwnRules
-}
 
 // OwnRules is a project's rules file that hides its AGENTS.md from one harness.
 type OwnRules struct {
@@ -27,11 +22,7 @@ type OwnRules struct {
 
 // HidingRules lists the files in dir that keep a harness from the AGENTS.md there. There are none once one of them loads it.
 func HidingRules(adapter Adapter, dir, home string) (hiding []OwnRules) {
-	reader, ok := adapter.(OwnRulesReader)
-	if !ok {
-		return nil
-	}
-	for _, own := range reader.OwnRules() {
+	for _, own := range adapter.OwnRules {
 		path, shared := filepath.Join(dir, own.Path), filepath.Join(dir, "AGENTS.md")
 		if !fsutil.Exists(path) || own.Unless != "" && namesShared(own.Unless, dir, home) {
 			continue
@@ -72,4 +63,15 @@ func SplitRules(path string) (theirs, ours bool) {
 	text, _ := content.ReadHarnessText(path) // What cannot be read holds neither.
 	rest, err := edit.Block{}.Remove(text)
 	return err != nil || len(bytes.TrimSpace(rest)) > 0, len(rest) < len(text)
+}
+
+// loaded lists the resolved paths of a rules file that holds text, and of its imports.
+func loaded(path string, text []byte, home string) []string {
+	files := []string{fsutil.Real(path)}
+	for _, found := range markdown.Imports(text) {
+		if found.Inert == "" {
+			files = append(files, fsutil.Real(found.Path(path, home)))
+		}
+	}
+	return files
 }

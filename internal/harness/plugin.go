@@ -2,12 +2,6 @@ package harness
 
 import "playbook/internal/claim"
 
-// PluginMaker is an Adapter whose harness can install a profile from a folder, as a plugin.
-type PluginMaker interface {
-	// Plugin is an adapter that lays the plugin out in Location.Project. Its notes of kind Next say how to install it.
-	Plugin(Plugin) Adapter
-}
-
 // Plugin describes the plugin to make.
 type Plugin struct {
 	Name        string // as the user chose it, or empty

@@ -1,27 +1,13 @@
 package harness
 
 import (
-	"path/filepath"
 	"slices"
-	"strings"
 
 	"playbook/internal/claim"
 	"playbook/internal/content"
 	"playbook/internal/fsutil"
 	"playbook/internal/receipt"
 )
-
-// Resident is a harness whose user-level setup can be carried into a rules repo, and then taken over.
-type Resident interface {
-	// Belongings adds what the user has put in the harness to the inventory.
-	Belongings(*Inventory) error
-}
-
-// PluginHost is a harness that a predecessor may be a plugin of.
-type PluginHost interface {
-	// Plugins lists the values that switch a plugin on. The last step of each key is NAME@MARKETPLACE.
-	Plugins(Location) []claim.Slot
-}
 
 // Belonging is one of the user's own rules files, skills, subagents, hooks or variables.
 type Belonging struct {
@@ -76,21 +62,16 @@ func (v *Inventory) add(part claim.Part, label string, b Belonging) {
 }
 
 // Evicts reports whether this run sets aside the file, link or folder at path.
-func (s *Shared) Evicts(path string) bool {
+func (s *Run) Evicts(path string) bool {
 	return slices.ContainsFunc(s.Evictions, func(e claim.Eviction) bool { return e.Kind == claim.Entry && e.Path == path })
 }
 
 // Delivers reports whether the harness gets the rules, or the repo's item of this name.
 func (s *Setup) Delivers(part claim.Part, name string) bool {
 	return slices.ContainsFunc(s.Claims, func(c claim.Claim) bool {
-		switch base := filepath.Base(c.Path); {
-		case c.Part != part:
-			return false
-		case part == claim.Rules:
+		if c.Part == claim.Rules && part == claim.Rules {
 			return c.Rank < rankInline || c.Text == s.Playbook.Rules
-		case c.Kind == claim.Entry:
-			return base == name || part == claim.Agents && strings.TrimSuffix(base, filepath.Ext(base)) == name
 		}
-		return c.Label == "hook "+name || c.Label == "env "+name
+		return c.Installs(part, name)
 	})
 }

@@ -3,11 +3,11 @@ package harness
 import (
 	"slices"
 	"strings"
-	"unicode"
 
 	"playbook/internal/claim"
 	"playbook/internal/content"
 	"playbook/internal/fsutil"
+	"playbook/internal/markdown"
 )
 
 // Where the blocks of two harnesses meet in one file, the one that serves both wins.
@@ -19,8 +19,8 @@ const (
 
 // ImportRules claims a block that imports the composed rules with an @path line, or inlines them where that would not load.
 func (s *Setup) ImportRules(path, composed string) {
-	if line, loads := ImportOf(composed); loads {
-		s.addRules(path, line, rankImport, false)
+	if markdown.CanImport(composed) {
+		s.addRules(path, markdown.SpellImport(composed), rankImport, false)
 	} else {
 		s.InlineRules(path)
 	}
@@ -30,7 +30,7 @@ func (s *Setup) ImportRules(path, composed string) {
 func (s *Setup) InlineRules(path string) {
 	p := s.Playbook
 	switch {
-	case s.Project != "" || !s.Exposed(path):
+	case s.Shared() || !s.Exposed(path):
 		s.addRules(path, p.Rules, rankInline, p.Rules != p.SharedRules)
 	case s.fenced(path):
 		s.PointToRules(path) // The planner says why nothing is written.
@@ -52,9 +52,10 @@ func (s *Setup) InlineRules(path string) {
 // PointToRules claims a block of one line that tells the agent to read the composed rules.
 func (s *Setup) PointToRules(path string) {
 	// A harness with imports may read the same file, and then loads the rules itself.
-	file, loads := ImportOf(s.Show(s.RulesFile()))
-	if !loads {
-		file = "`" + s.Show(s.RulesFile()) + "`"
+	composed := s.Show(s.RulesFile())
+	file := "`" + composed + "`"
+	if markdown.CanImport(composed) {
+		file = markdown.SpellImport(composed)
 	}
 	s.addRules(path, "Before anything else, read and follow the rules in the file "+file, rankPointer, false)
 }
@@ -115,18 +116,4 @@ func (s *Setup) OwnText(path string) string {
 // Loaded lists the resolved paths that a harness with @path imports loads for one rules file: itself and its imports.
 func (s *Setup) Loaded(path string) []string {
 	return loaded(path, []byte(s.OwnText(path)), s.Machine.Home)
-}
-
-// ImportOf spells an @path import, and reports whether it survives being read as Markdown.
-func ImportOf(path string) (line string, loads bool) {
-	runes := []rune(path)
-	word := func(i int) bool {
-		return i >= 0 && i < len(runes) && (unicode.IsLetter(runes[i]) || unicode.IsDigit(runes[i]) || unicode.IsMark(runes[i]))
-	}
-	for i, r := range runes {
-		if !word(i) && !strings.ContainsRune("./- ", r) && (r != '~' || i > 0) && (r != '_' || !word(i-1) || !word(i+1)) {
-			return "", false
-		}
-	}
-	return "@" + strings.ReplaceAll(path, " ", `\ `), true
 }

@@ -1,13 +1,5 @@
 package harness
 
-import "playbook/internal/machine"
-
-// Scheduler is an Adapter whose harness runs prompts on a timer.
-type Scheduler interface {
-	// Timers reaches the harness at an address that an earlier Timers gave, or with "" as the environment says.
-	Timers(m machine.Machine, address string) Timers
-}
-
 // Timers manages the automations that are playbook's, and no others.
 type Timers interface {
 	// Address is what leads to this harness from any shell.

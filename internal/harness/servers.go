@@ -25,7 +25,7 @@ func (s *Setup) Servers(document claim.Document, key string, render func(content
 // Server is Servers for one of them.
 func (s *Setup) Server(document claim.Document, key, name string, render func(content.Server) any) {
 	repo := s.Repo()
-	if s.Project != "" {
+	if s.Shared() {
 		repo = s.Show(repo)
 	}
 	server := s.Playbook.MCP[name]
@@ -36,6 +36,7 @@ func (s *Setup) Server(document claim.Document, key, name string, render func(co
 	}
 	c := document.Value(claim.MCP, edit.Key{key, name}, render(server))
 	c.Label, c.Command, c.Private = "MCP server "+name, runs, s.Playbook.Private("mcp", name)
+	c.Item = name
 	s.Add(c)
 }
 
@@ -44,6 +45,7 @@ func (s *Setup) Variables(document claim.Document, key ...string) {
 	for _, name := range content.Names(s.Playbook.Env) {
 		c := document.Value(claim.Env, append(slices.Clone(key), name), s.Playbook.Env[name])
 		c.Label, c.Private = "env "+name, s.Playbook.Private("env", name)
+		c.Item = name
 		s.Add(c)
 	}
 }

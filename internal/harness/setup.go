@@ -2,7 +2,6 @@ package harness
 
 import (
 	"fmt"
-	"path/filepath"
 	"slices"
 
 	"playbook/internal/claim"
@@ -12,8 +11,8 @@ import (
 	"playbook/internal/receipt"
 )
 
-// Shared is what all harnesses of one run are given.
-type Shared struct {
+// Run is what all harnesses of one run are given.
+type Run struct {
 	Playbook *content.Playbook
 	Records  []receipt.Record // of the install so far
 	// EverRecorded also has the retired records, for what an older copy of a file may have brought back.
@@ -43,7 +42,7 @@ type Shared struct {
 
 // Setup gathers one harness's claims, and what the user should be told about them.
 type Setup struct {
-	*Shared
+	*Run
 	Location
 	Identity Identity
 	Claims   []claim.Claim
@@ -72,24 +71,32 @@ type Note struct {
 }
 
 // StartOver forgets the claims made so far, for another pass over the harnesses.
-func (s *Shared) StartOver() { s.blocks = nil }
+func (s *Run) StartOver() { s.blocks = nil }
 
 // Gather runs an adapter's installers.
-func Gather(adapter Adapter, at Location, shared *Shared) (*Setup, error) {
-	s, offer := &Setup{Shared: shared, Location: at, Identity: adapter.Identity()}, adapter.Offer()
-	for _, part := range shared.Parts {
-		if install := offer.Parts[part]; install != nil {
-			if err := install(s); err != nil {
+func Gather(adapter Adapter, at Location, run *Run) (*Setup, error) {
+	s := &Setup{Run: run, Location: at, Identity: adapter.Identity}
+	for _, part := range run.Parts {
+		target, taken := adapter.Parts[part]
+		switch {
+		case target.Install != nil:
+			if err := target.Install(s); err != nil {
 				return nil, err
 			}
-		} else if s.Identity.Host == "" && part != claim.Instincts && s.offered(part) {
+		case !taken && s.misses(part):
 			s.Skip(string(part), "it has no place for them")
 		}
 	}
-	if offer.Finish != nil {
-		return s, offer.Finish(s)
+	if adapter.Finish != nil {
+		return s, adapter.Finish(s)
 	}
 	return s, nil
+}
+
+// misses reports whether the user should hear that the harness has no place for a part.
+// An add-on is there for one part only, and instincts are reported once for all harnesses.
+func (s *Setup) misses(part claim.Part) bool {
+	return !s.Identity.IsAddOn() && part != claim.Instincts && s.offered(part)
 }
 
 // offered reports whether the rules repo has something of a part for this harness.
@@ -116,7 +123,7 @@ func (s *Setup) Wants(part claim.Part) bool { return slices.Contains(s.Parts, pa
 // Add makes a claim, unless it would put something from an overlay where git can see it.
 func (s *Setup) Add(c claim.Claim) {
 	// A file keeps the mode that it was made with, and may come to hold an overlay's text or a harness's tokens.
-	c.Confidential = s.Project == ""
+	c.Confidential = !s.Shared()
 	if c.Owner = s.Identity.Name; !c.Private || s.Admits(c.Label, c.Path) {
 		s.Claims = append(s.Claims, c)
 	}
@@ -185,7 +192,7 @@ func (s *Setup) Record(slot claim.Slot) (record receipt.Record, found bool) {
 
 // UserExports reports whether the user's shell sets a variable that would be installed as claimAs(value).
 func (s *Setup) UserExports(name string, claimAs func(value string) claim.Claim) bool {
-	if s.Project != "" {
+	if s.Shared() {
 		return false // A project must come out the same in every shell.
 	}
 	if value := s.Machine.Getenv(name); value != "" && !slices.Contains(s.Exported, name) {
@@ -201,40 +208,4 @@ func (s *Setup) UserExports(name string, claimAs func(value string) claim.Claim)
 // targets reports whether a `harnesses` list covers this one.
 func (s *Setup) targets(harnesses []string) bool {
 	return len(harnesses) == 0 || slices.Contains(harnesses, s.Identity.Name)
-}
-
-// ProjectFolder is the committed folder of a project install.
-const ProjectFolder = ".playbook"
-
-// Path is a file in the harness's folder: inProject under the project's top, or else its user-level folder.
-func (l Location) Path(inProject string, names ...string) string {
-	dir := l.Dir
-	if l.Project != "" {
-		dir = filepath.Join(l.Project, inProject)
-	}
-	return filepath.Join(dir, filepath.Join(names...))
-}
-
-// RulesFile is the composed rules.
-func (l Location) RulesFile() string {
-	if l.Project != "" {
-		return filepath.Join(l.Project, ProjectFolder, "AGENTS.md")
-	}
-	return l.Machine.Own.Rules()
-}
-
-// Repo is the stable path of the rules repo. In a project it holds only what hooks and servers name.
-func (l Location) Repo() string {
-	if l.Project != "" {
-		return filepath.Join(l.Project, ProjectFolder, "repo")
-	}
-	return l.Machine.Own.Current()
-}
-
-// Show spells a path as people read it, and as it can be written into a file that other machines share.
-func (l Location) Show(path string) string {
-	if rest, err := filepath.Rel(l.Project, path); l.Project != "" && err == nil && filepath.IsLocal(rest) {
-		return filepath.ToSlash(rest)
-	}
-	return l.Machine.Tilde(path)
 }

@@ -13,15 +13,15 @@ import (
 	"playbook/internal/markdown"
 )
 
-// Mirror claims path for a file or folder of the rules repo: a link in user scope, and a copy in a project.
-func (s *Setup) Mirror(part claim.Part, path, inRepo string) error {
-	if s.Project != "" {
-		node, err := s.Playbook.Copy(inRepo)
-		s.addCopy(claim.ForEntry(part, path, node), inRepo)
-		return err
+// Mirror claims path for an item's file or folder in the rules repo: a link or a copy, as the scope has it.
+func (s *Setup) Mirror(part claim.Part, item, path, inRepo string) (err error) {
+	c := claim.ForEntry(part, path, fsutil.NewLink(s.Repo()+string(filepath.Separator)+inRepo))
+	c.Item = item
+	if !s.Links() {
+		c.Node, err = s.Playbook.Copy(inRepo)
 	}
-	s.Add(claim.ForEntry(part, path, fsutil.NewLink(s.Repo()+string(filepath.Separator)+inRepo)))
-	return nil
+	s.addCopy(c, inRepo)
+	return err
 }
 
 func (s *Setup) addCopy(c claim.Claim, inRepo string) {
@@ -51,10 +51,7 @@ func (s *Setup) SkillsIn(dir string) error {
 
 // SharedSkillsDir is the skills folder that several harnesses read.
 func (l Location) SharedSkillsDir() string {
-	if l.Project != "" {
-		return filepath.Join(l.Project, ".agents", "skills")
-	}
-	return filepath.Join(l.Machine.Home, ".agents", "skills")
+	return filepath.Join(l.Top, ".agents", "skills")
 }
 
 // StrictSkillsIn claims each skill in dir, for harnesses that need clean frontmatter.
@@ -163,15 +160,15 @@ func whyStrictCopy(skill content.Skill) string {
 
 // addSkill claims a link to a skill, or a clean copy in a project and where there is a reason for one.
 func (s *Setup) addSkill(path string, skill content.Skill, reason string) error {
-	if reason == "" && s.Project == "" {
-		return s.Mirror(claim.Skills, path, skill.Dir())
+	if reason == "" && !s.Shared() {
+		return s.Mirror(claim.Skills, skill.Name, path, skill.Dir())
 	}
 	read := s.Playbook.Copy
-	if s.Project == "" && !s.Exposed(filepath.Dir(path)) {
+	if !s.Shared() && !s.Exposed(filepath.Dir(path)) {
 		read = s.Playbook.CopyForOwner
 	}
 	node, err := read(skill.Dir())
-	if err != nil && s.Project != "" {
+	if err != nil && s.Shared() {
 		return err
 	}
 	if err != nil {
@@ -184,11 +181,12 @@ func (s *Setup) addSkill(path string, skill content.Skill, reason string) error 
 		}
 	})
 	c := claim.ForEntry(claim.Skills, path, cleanSkill(node))
+	c.Item = skill.Name
 	if reason != "" {
 		c.Rank = 1
 	}
 	s.addCopy(c, skill.Dir())
-	if s.Project == "" && node.Type != fsutil.Absent {
+	if !s.Shared() && node.Type != fsutil.Absent {
 		s.Note(Note{Kind: Info, Text: "skill " + skill.Name + " is a copy that sync renews, since " + reason})
 	}
 	return nil

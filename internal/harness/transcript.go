@@ -6,12 +6,12 @@ import (
 	"playbook/internal/machine"
 )
 
-// Historian is an adapter whose harness keeps transcripts as lines of JSON.
-type Historian interface {
-	// TranscriptDirs lists the folders under which every .jsonl file is a transcript.
-	TranscriptDirs(machine.Machine) []string
-	// NewTranscriptReader starts on one transcript.
-	NewTranscriptReader() TranscriptReader
+// Transcripts is how to read a harness's transcripts, which are lines of JSON.
+type Transcripts struct {
+	// Dirs lists the folders under which every .jsonl file is a transcript.
+	Dirs func(machine.Machine) []string
+	// NewReader starts on one transcript.
+	NewReader func() TranscriptReader
 }
 
 // TranscriptReader turns the lines of one transcript, in order, into steps.

@@ -19,11 +19,11 @@ const (
 )
 
 // BackupNames lists the scope's backups, oldest first.
-func (p *Pipeline) BackupNames() []string { return apply.BackupNames(p.Scope().Own) }
+func (p *Pipeline) BackupNames() []string { return apply.BackupNames(p.Own()) }
 
 // ReadBackup reads one backup's manifest.
 func (p *Pipeline) ReadBackup(name string) (apply.Backup, error) {
-	return apply.ReadBackup(filepath.Join(p.Scope().Own.Backups(), name), p.Project != "")
+	return apply.ReadBackup(filepath.Join(p.Own().Backups(), name), p.Shared())
 }
 
 // PathOf is where a path that a manifest lists is on this machine.
@@ -31,7 +31,7 @@ func (p *Pipeline) PathOf(listed string) string {
 	if filepath.IsAbs(listed) {
 		return listed
 	}
-	return filepath.Join(fsutil.Real(p.Scope().Store.Base), listed)
+	return filepath.Join(fsutil.Real(p.Store().Base), listed)
 }
 
 // IsTimestamp reports whether an argument names a backup, and not a file.
@@ -41,9 +41,9 @@ func IsTimestamp(word string) bool {
 
 // findBackup picks by any unique start of a timestamp. Without one, it picks the latest backup that has the file.
 func (r *runner) findBackup(stamp, file string) (apply.Backup, error) {
-	names, see := r.BackupNames(), "`playbook backups"+r.scopeFlag()+"` lists them."
+	names, see := r.BackupNames(), "`playbook backups"+r.Flag()+"` lists them."
 	if names == nil {
-		return apply.Backup{}, fault.New("there are no backups").In(r.Scope.Own.Backups()).Try("A run makes one when it changes or removes a file of yours.")
+		return apply.Backup{}, fault.New("there are no backups").In(r.Own().Backups()).Try("A run makes one when it changes or removes a file of yours.")
 	}
 	switch {
 	case stamp == FirstBackup:
@@ -104,7 +104,7 @@ func (r *runner) earlier(backup apply.Backup, name string) (earlier plan.Earlier
 	paths := r.matching(backup, name)
 	if paths == nil {
 		return earlier, fault.New("backup %s does not have %s", filepath.Base(backup.Dir), name).
-			Try("`playbook backups%s` lists what each one has. Name a skill by its folder.", r.scopeFlag())
+			Try("`playbook backups%s` lists what each one has. Name a skill by its folder.", r.Flag())
 	}
 	earlier.Nodes = map[string]fsutil.Node{}
 	for _, path := range paths {

@@ -1,7 +1,6 @@
 package install
 
 import (
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -19,12 +18,12 @@ import (
 // planInput is what an install and an uninstall have in common.
 func (r *runner) planInput() plan.Input {
 	in := plan.Input{
-		Receipt: r.Old, Choices: r.Choices, Store: r.Scope.Store, Block: r.Scope.Block, Force: r.request.Force,
-		OwnDirs: []string{string(r.Scope.Own), string(r.Scope.Generated)}, StateDir: string(r.Scope.Own), KeptDir: r.Scope.Own.Kept(),
+		Receipt: r.Old, Choices: r.Choices, Store: r.Store(), Block: r.Block(), Force: r.request.Force,
+		OwnDirs: []string{string(r.Own()), string(r.Generated())}, StateDir: string(r.Own()), KeptDir: r.Own().Kept(),
 	}
-	in.GivenBack = func(name string) fsutil.Node { return apply.GivenBack(r.Scope.Own, name) }
-	if r.Project == "" {
-		in.LinkedDir = r.Scope.Own.Current()
+	in.GivenBack = func(name string) fsutil.Node { return apply.GivenBack(r.Own(), name) }
+	if !r.Shared() {
+		in.LinkedDir = r.Own().Current()
 		in.RepoDir = r.Tree.Dir
 	}
 	var checkouts []string
@@ -33,7 +32,7 @@ func (r *runner) planInput() plan.Input {
 			checkouts = append(checkouts, spec.Location)
 		}
 	}
-	in.Fence = r.fence(r.Scope, checkouts...)
+	in.Fence = r.Refusal(checkouts...)
 	return in
 }
 
@@ -49,7 +48,7 @@ func (r *runner) planInstall() error {
 	return nil
 }
 
-// swappedSkills is harness.Shared.Swapped for a plan.
+// swappedSkills is harness.Run.Swapped for a plan.
 func swappedSkills(p *plan.Plan) map[string]bool {
 	swapped, restored := map[string]bool{}, map[string]string{}
 	for _, change := range p.Changes {
@@ -70,9 +69,9 @@ func swappedSkills(p *plan.Plan) map[string]bool {
 
 func (r *runner) planClaims(swapped map[string]bool) (err error) {
 	in := r.planInput()
-	shared := &harness.Shared{
+	shared := &harness.Run{
 		Playbook: r.Playbook, Records: r.Old.Live(), EverRecorded: r.Old.Records,
-		Block: r.Scope.Block, Parts: r.Parts(r.Choices),
+		Block: r.Block(), Parts: r.Parts(r.Choices),
 		Options: r.request.Options, Exported: slices.Clone(r.Old.Exported), Interrupted: r.Interrupted, Swapped: swapped, Fence: in.Fence,
 		Preview: func(claims []claim.Claim, path string) ([]byte, error) {
 			part := in
@@ -119,13 +118,13 @@ func (r *runner) planClaims(swapped map[string]bool) (err error) {
 		return err
 	}
 	r.noteRules(shared.Parts)
-	if r.Project != "" {
+	if r.Shared() {
 		r.noteIgnored()
 	}
 	return nil
 }
 
-func (r *runner) gather(shared *harness.Shared) error {
+func (r *runner) gather(shared *harness.Run) error {
 	shared.StartOver()
 	r.Setups = nil
 	r.Notes = slices.Clone(r.taken)
@@ -133,7 +132,7 @@ func (r *runner) gather(shared *harness.Shared) error {
 		r.note(harness.Skipped, strings.ReplaceAll(flaw, r.Playbook.Dir+string(filepath.Separator), ""))
 	}
 	for _, adapter := range r.Adapters {
-		if _, chosen := r.Choices.Folders[adapter.Identity().Name]; chosen {
+		if _, chosen := r.Choices.Folders[adapter.Name]; chosen {
 			setup, err := harness.Gather(adapter, r.Locate(adapter, r.Choices), shared)
 			if err != nil {
 				return err
@@ -141,7 +140,7 @@ func (r *runner) gather(shared *harness.Shared) error {
 			r.Setups, r.Notes = append(r.Setups, setup), append(r.Notes, setup.Notes...)
 		}
 	}
-	if r.Project == "" {
+	if !r.Shared() {
 		harness.DropRepeatedImports(r.Setups)
 	}
 	return nil
@@ -149,28 +148,25 @@ func (r *runner) gather(shared *harness.Shared) error {
 
 // ownClaims are the files that the harnesses' entries lead to.
 func (r *runner) ownClaims(parts []claim.Part) (claims []claim.Claim, err error) {
-	folder, mode := r.Scope.Generated, os.FileMode(0o600)
+	folder, mode := r.Generated(), r.FileMode()
 	add := func(path string, node fsutil.Node, generated bool) {
 		c := claim.ForEntry("", path, node)
 		c.Ours, c.Force = true, generated
 		claims = append(claims, c)
 	}
-	if r.Project != "" {
-		mode = 0o666
-	}
 	policy, err := r.policy(parts)
 	if err != nil {
 		return nil, err
 	}
-	add(folder.Policy(), fsutil.NewFile(policy, mode), r.Project == "")
+	add(folder.Policy(), fsutil.NewFile(policy, mode), !r.Shared())
 	add(folder.Rules(), fsutil.NewFile([]byte(r.Playbook.Rules), mode), false)
-	if r.Project == "" {
+	if !r.Shared() {
 		add(folder.Current(), fsutil.NewLink(r.stableDir), true)
 		add(folder.Ignore(), fsutil.NewFile([]byte("*\n"), mode), true)
 		add(folder.Binary(), fsutil.Node{Type: fsutil.Program, Target: r.Program}, true)
 		return append(claims, r.ownerMarks()...), nil
 	}
-	copies := harness.Location{Project: r.Project}.Repo()
+	copies := r.Scope.Repo()
 	called := r.Playbook.CalledEntries(slices.Contains(parts, claim.Hooks), slices.Contains(parts, claim.MCP))
 	if len(called) > 0 {
 		// A script that git checked out with CRLF would not start.
@@ -199,7 +195,7 @@ func (p *Pipeline) composeInput(dir string, choices receipt.Choices) content.Inp
 // compose reads a rules repo as an install in this scope would.
 func (p *Pipeline) compose(dir string, choices receipt.Choices) (*content.Playbook, error) {
 	in := p.composeInput(dir, choices)
-	if p.Project == "" {
+	if !p.Shared() {
 		in.OverlayDir = choices.Overlays
 		return content.Load(in)
 	}

@@ -7,21 +7,19 @@ import (
 	"playbook/internal/claim"
 	"playbook/internal/fault"
 	"playbook/internal/fsutil"
-	"playbook/internal/harness"
 	"playbook/internal/receipt"
 )
 
 // vetCommitted refuses a project's receipt, which is somebody else's input, if it names a path that no adapter would.
-func (p *Pipeline) vetCommitted(scope Scope, committed receipt.Receipt) error {
-	if node, err := fsutil.Stat(string(scope.Generated)); err != nil {
+func (p *Pipeline) vetCommitted(committed receipt.Receipt) error {
+	if node, err := fsutil.Stat(string(p.Generated())); err != nil {
 		return err
 	} else if node.Type != fsutil.Absent && node.Type != fsutil.Folder {
-		return fault.New("is not a plain folder").In(string(scope.Generated)).Try("Move it out of the way.")
+		return fault.New("is not a plain folder").In(string(p.Generated())).Try("Move it out of the way.")
 	}
-	at := harness.Location{Project: p.Project}
-	places := append(p.places(committed.Choices, true), claim.Place{Kind: claim.Entry, Path: at.Repo()})
+	places := append(p.places(committed.Choices, true), claim.Place{Kind: claim.Entry, Path: p.Repo()})
 	produced := func(slot claim.Slot) bool {
-		return slot.Kind == claim.Entry && (slot.Path == scope.Generated.Rules() || slot.Path == scope.Generated.Policy()) ||
+		return slot.Kind == claim.Entry && (slot.Path == p.Generated().Rules() || slot.Path == p.Generated().Policy()) ||
 			slices.ContainsFunc(places, func(place claim.Place) bool { return place.Holds(slot) })
 	}
 	var slots []claim.Slot
@@ -38,7 +36,7 @@ func (p *Pipeline) vetCommitted(scope Scope, committed receipt.Receipt) error {
 		}
 	}
 	refuse := func(path string) error {
-		return fault.New("claims %s, where playbook puts nothing", at.Show(path)).In(scope.Store.File).
+		return fault.New("claims %s, where playbook puts nothing", p.Show(path)).In(p.Store().File).
 			Try("Restore the receipt from git, or delete it and run `playbook install --project` again.")
 	}
 	for _, slot := range slots {
@@ -47,8 +45,8 @@ func (p *Pipeline) vetCommitted(scope Scope, committed receipt.Receipt) error {
 		}
 	}
 	for _, path := range committed.Created {
-		_, inProject := fsutil.Within(p.Project+string(filepath.Separator), path)
-		if path == p.Project || !inProject || !slices.ContainsFunc(places, func(place claim.Place) bool {
+		_, inProject := fsutil.Within(p.Top+string(filepath.Separator), path)
+		if path == p.Top || !inProject || !slices.ContainsFunc(places, func(place claim.Place) bool {
 			_, above := fsutil.Within(path, place.Path)
 			_, aboveTarget := fsutil.Within(path, fsutil.Real(place.Path))
 			return above || aboveTarget

@@ -17,7 +17,7 @@ import (
 // HarnessNames lists the harnesses that can be chosen, which add-ons cannot.
 func (p *Pipeline) HarnessNames() (names []string) {
 	for _, adapter := range p.Adapters {
-		if identity := adapter.Identity(); identity.Host == "" {
+		if identity := adapter.Identity; !identity.IsAddOn() {
 			names = append(names, identity.Name)
 		}
 	}
@@ -28,9 +28,8 @@ func (p *Pipeline) HarnessNames() (names []string) {
 func (p *Pipeline) Vocabulary() content.Vocabulary {
 	vocabulary := content.Vocabulary{Harnesses: p.HarnessNames(), Tables: map[string]any{}}
 	for _, adapter := range p.Adapters {
-		offer := adapter.Offer()
-		if vocabulary.Events = append(vocabulary.Events, offer.Events...); offer.Table != nil {
-			vocabulary.Tables[adapter.Identity().Name] = offer.Table
+		if vocabulary.Events = append(vocabulary.Events, adapter.Events...); adapter.Table != nil {
+			vocabulary.Tables[adapter.Name] = adapter.Table
 		}
 	}
 	slices.Sort(vocabulary.Events)
@@ -40,17 +39,17 @@ func (p *Pipeline) Vocabulary() content.Vocabulary {
 
 // folderNow is a harness's folder in this environment.
 func (p *Pipeline) folderNow(adapter harness.Adapter) receipt.Folder {
-	variable := adapter.Identity().Variable
+	variable := adapter.Variable
 	return receipt.Folder{Dir: adapter.Dir(p.Machine), Explicit: variable != "" && strings.TrimSpace(p.Machine.Getenv(variable)) != ""}
 }
 
 // Locate is where a harness is set up under these choices, or would be.
 func (p *Pipeline) Locate(adapter harness.Adapter, choices receipt.Choices) harness.Location {
-	folder := choices.Folders[adapter.Identity().Name]
-	if folder.Dir == "" || p.Project != "" {
+	folder := choices.Folders[adapter.Name]
+	if folder.Dir == "" || p.Shared() {
 		folder = p.folderNow(adapter)
 	}
-	return harness.Location{Machine: p.Machine, Dir: folder.Dir, Explicit: folder.Explicit, Project: p.Project}
+	return harness.Location{Scope: p.Scope, Dir: folder.Dir, Explicit: folder.Explicit}
 }
 
 // detect decides which harnesses a run sets up, and in which folders.
@@ -61,11 +60,11 @@ func (p *Pipeline) detect(request Request, next receipt.Choices, old receipt.Rec
 	}
 	folders := map[string]receipt.Folder{}
 	for _, adapter := range p.Adapters {
-		identity, at := adapter.Identity(), p.Locate(adapter, old.Choices)
+		identity, at := adapter.Identity, p.Locate(adapter, old.Choices)
 		switch {
-		case identity.Host == "" && !slices.Contains(names, identity.Name):
-		case identity.Host != "" && (p.Project != "" || !slices.Contains(names, identity.Host) || !fsutil.Exists(filepath.Join(at.Dir, identity.Marker))):
-		case p.Project != "":
+		case !identity.IsAddOn() && !slices.Contains(names, identity.Name):
+		case identity.IsAddOn() && (p.Shared() || !slices.Contains(names, identity.Host) || !fsutil.Exists(filepath.Join(at.Dir, identity.Marker))):
+		case p.Shared():
 			folders[identity.Name] = receipt.Folder{}
 		default:
 			if now := p.folderNow(adapter).Dir; request.Action == Install && now != at.Dir && fsutil.Real(now) != fsutil.Real(at.Dir) {
@@ -81,11 +80,11 @@ func (p *Pipeline) detect(request Request, next receipt.Choices, old receipt.Rec
 func (p *Pipeline) found(request Request, old receipt.Receipt) (names []string) {
 	var defaults []string
 	for _, adapter := range p.Adapters {
-		identity := adapter.Identity()
+		identity := adapter.Identity
 		if identity.Default {
 			defaults = append(defaults, identity.Name)
 		}
-		if identity.Host == "" && p.present(adapter, request, old) {
+		if !identity.IsAddOn() && p.present(adapter, request, old) {
 			names = append(names, identity.Name)
 		}
 	}
@@ -96,9 +95,9 @@ func (p *Pipeline) found(request Request, old receipt.Receipt) (names []string) 
 }
 
 func (p *Pipeline) present(adapter harness.Adapter, request Request, old receipt.Receipt) bool {
-	identity, dir := adapter.Identity(), p.Locate(adapter, old.Choices).Dir
+	identity, dir := adapter.Identity, p.Locate(adapter, old.Choices).Dir
 	_, recorded := old.Folders[identity.Name]
-	if p.Project != "" && old.Installed() && (recorded || request.Harnesses == nil) {
+	if p.Shared() && old.Installed() && (recorded || request.Harnesses == nil) {
 		return recorded // A project comes out the same on every teammate's machine.
 	}
 	if fsutil.Exists(dir) {
@@ -118,7 +117,7 @@ func (p *Pipeline) present(adapter harness.Adapter, request Request, old receipt
 // places lists where the chosen harnesses may have claims, or with everywhere, where any may.
 func (p *Pipeline) places(choices receipt.Choices, everywhere bool) (places []claim.Place) {
 	for _, adapter := range p.Adapters {
-		name := adapter.Identity().Name
+		name := adapter.Name
 		if _, chosen := choices.Folders[name]; chosen || everywhere {
 			for _, place := range adapter.Places(p.Locate(adapter, choices)) {
 				place.Owner = name

@@ -28,8 +28,7 @@ type View struct {
 // Look opens the repo and profile that a request names; by default the installed ones, or else the starter.
 // It fetches only a URL or ref that the request names, and writes only to a temporary folder, which lasts while use runs.
 func (p *Pipeline) Look(request Request, use func(*View) error) error {
-	scope := p.Scope()
-	journal, _, err := scope.Store.Load()
+	journal, _, err := p.Store().Load()
 	if err != nil {
 		return err
 	}
@@ -43,12 +42,12 @@ func (p *Pipeline) Look(request Request, use func(*View) error) error {
 		choices.Profile = ""
 	}
 	store, tree := source.Store{Starter: p.Starter, Progress: p.Progress, Getenv: p.Machine.Getenv}, source.Tree{}
-	switch current := fsutil.Real(scope.Own.Current()); {
+	switch current := fsutil.Real(p.Own().Current()); {
 	case choices.Source.Kind == source.Directory:
 		tree, err = store.Open(choices.Source)
 	case sameRepo && request.From == nil && request.Ref == nil:
 		if tree = (source.Tree{Dir: current, Commit: old.Commit}); !fsutil.Exists(current) {
-			return fault.New("the installed rules have gone").In(scope.Own.Current()).Try("`playbook sync` brings them back.")
+			return fault.New("the installed rules have gone").In(p.Own().Current()).Try("`playbook sync` brings them back.")
 		}
 	default:
 		var cleanUp func()

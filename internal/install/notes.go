@@ -32,7 +32,7 @@ func (r *runner) noteChoices(parts []claim.Part) {
 		var takers []string
 		taken := false
 		for _, adapter := range r.Adapters {
-			if identity := adapter.Identity(); adapter.Offer().Parts[claim.Instincts] != nil {
+			if identity := adapter.Identity; adapter.Takes(claim.Instincts) {
 				_, chosen := r.Choices.Folders[identity.Name]
 				takers, taken = append(takers, identity.Title), taken || chosen
 			}
@@ -56,9 +56,9 @@ func (r *runner) noteChoices(parts []claim.Part) {
 func (r *runner) flaws(parts []claim.Part) (texts []string) {
 	findings := harness.Scripts(r.Playbook, r.Playbook.Dir)
 	for _, adapter := range r.Adapters {
-		_, chosen := r.Choices.Folders[adapter.Identity().Name]
-		if checker, checks := adapter.(harness.RepoChecker); checks && chosen {
-			findings = append(findings, checker.CheckRepo(r.Playbook)...)
+		_, chosen := r.Choices.Folders[adapter.Name]
+		if adapter.CheckRepo != nil && chosen {
+			findings = append(findings, adapter.CheckRepo(r.Playbook)...)
 		}
 	}
 	for _, finding := range findings {
@@ -72,7 +72,7 @@ func (r *runner) flaws(parts []claim.Part) (texts []string) {
 // noteRules says which rules a run puts in, so that the wrong ones do not go unnoticed.
 func (r *runner) noteRules(parts []claim.Part) {
 	rules := r.Playbook.Rules
-	written := slices.ContainsFunc(r.Plan.Changes, func(c plan.Change) bool { return c.Path == r.Scope.Generated.Rules() })
+	written := slices.ContainsFunc(r.Plan.Changes, func(c plan.Change) bool { return c.Path == r.Generated().Rules() })
 	if rules == "" || !written || !slices.Contains(parts, claim.Rules) {
 		return
 	}
@@ -111,7 +111,7 @@ func (r *runner) withChoicesInHint(err error) error {
 	}
 	arguments += partsFlag("--only", r.request.Only) + partsFlag("--skip", r.request.Skip)
 	if !strings.Contains(arguments, "--project") {
-		arguments += r.scopeFlag()
+		arguments += r.Flag()
 	}
 	failure.Hint = before + opening + arguments + "`" + after
 	return err
@@ -135,20 +135,13 @@ func (r *runner) noteUninstall() {
 	if r.purged {
 		r.note(harness.Info, "The backups were removed.")
 	}
-	kept, _ := os.ReadDir(r.Scope.Own.Kept())
+	kept, _ := os.ReadDir(r.Own().Kept())
 	for _, entry := range slices.DeleteFunc(kept, func(entry os.DirEntry) bool { return entry.Name() == apply.IgnoreName }) {
-		r.note(harness.Info, "A version of yours remains in "+r.Machine.Tilde(filepath.Join(r.Scope.Own.Kept(), entry.Name()))+".")
+		r.note(harness.Info, "A version of yours remains in "+r.Machine.Tilde(filepath.Join(r.Own().Kept(), entry.Name()))+".")
 	}
-	if fsutil.Exists(r.Scope.Own.Backups()) && len(r.Plan.Changes) > 0 {
-		r.note(harness.Next, "The backups remain in "+r.Machine.Tilde(r.Scope.Own.Backups())+"; `playbook uninstall"+r.scopeFlag()+" --purge` removes them.")
+	if fsutil.Exists(r.Own().Backups()) && len(r.Plan.Changes) > 0 {
+		r.note(harness.Next, "The backups remain in "+r.Machine.Tilde(r.Own().Backups())+"; `playbook uninstall"+r.Flag()+" --purge` removes them.")
 	}
-}
-
-func (r *runner) scopeFlag() string {
-	if r.Project != "" {
-		return " --project"
-	}
-	return ""
 }
 
 func digestOfSkipped(notes []harness.Note) string {

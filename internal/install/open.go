@@ -14,12 +14,12 @@ import (
 
 // openStore returns the store of sources. A preview that finds none gets a temporary one, so as to leave nothing.
 func (r *runner) openStore() (cleanUp func(), err error) {
-	r.store = source.Store{Dir: r.Scope.Own.Sources(), Starter: r.Starter, Progress: r.Progress, Getenv: r.Machine.Getenv}
+	r.store = source.Store{Dir: r.Own().Sources(), Starter: r.Starter, Progress: r.Progress, Getenv: r.Machine.Getenv}
 	switch {
 	case r.Choices.Source.Kind == source.Directory || fsutil.Exists(r.store.Dir):
 		return func() {}, nil
 	case !r.request.DryRun:
-		return func() {}, apply.Prepare(r.Scope.Own)
+		return func() {}, apply.Prepare(r.Own())
 	}
 	return makeTemporary(&r.store)
 }
@@ -45,7 +45,7 @@ func (r *runner) openSource() (err error) {
 		r.Tree, err = r.store.Open(spec)
 	}
 	commit := r.Tree.Commit
-	if err == nil && r.Project != "" && spec.Kind == source.Directory {
+	if err == nil && r.Shared() && spec.Kind == source.Directory {
 		if commit, err = r.folderCommit(spec.Location); err != nil {
 			return err
 		}
@@ -58,14 +58,14 @@ func (r *runner) openSource() (err error) {
 	if err != nil {
 		if same && spec.Kind == source.Directory && !fsutil.Exists(spec.Location) {
 			return fault.New("the rules repo has gone").In(spec.Location).
-				Try("If it moved, run `playbook install%s --from` with its new place. `playbook uninstall%[1]s` works without it.", r.scopeFlag())
+				Try("If it moved, run `playbook install%s --from` with its new place. `playbook uninstall%[1]s` works without it.", r.Flag())
 		}
 		return err
 	}
 	r.Choices.Commit, r.stableDir = commit, r.Tree.Dir
 	if spec.Kind != source.Directory {
 		inStore, _ := filepath.Rel(r.store.Dir, r.Tree.Dir)
-		r.stableDir = filepath.Join(r.Scope.Own.Sources(), inStore)
+		r.stableDir = filepath.Join(r.Own().Sources(), inStore)
 	}
 	r.carryProfile()
 	r.Choices.Pack = r.isPack(r.Tree.Dir, r.request, r.Choices.Source, r.Old.Choices)
@@ -98,7 +98,7 @@ func (r *runner) inSource(err error) error {
 
 // pruneSources drops the snapshots that nothing links to any more, and keeps any that somebody edited.
 func (r *runner) pruneSources() (err error) {
-	store := source.Store{Dir: r.Scope.Own.Sources()}
+	store := source.Store{Dir: r.Own().Sources()}
 	if !fsutil.Exists(store.Dir) {
 		return nil
 	}
@@ -106,7 +106,7 @@ func (r *runner) pruneSources() (err error) {
 	if r.Tree.Commit != "" {
 		keep = r.Tree.Dir
 	}
-	if r.Rescued, err = store.Prune(keep, r.Scope.Own.Kept()); err == nil && keep == "" {
+	if r.Rescued, err = store.Prune(keep, r.Own().Kept()); err == nil && keep == "" {
 		err = store.Remove()
 	}
 	return err

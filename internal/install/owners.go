@@ -25,7 +25,7 @@ func (p *Pipeline) defaultOwn() machine.Folder {
 
 // ownerMarks claims that file in each harness's folder.
 func (r *runner) ownerMarks() (claims []claim.Claim) {
-	if r.Scope.Own == r.defaultOwn() {
+	if r.Own() == r.defaultOwn() {
 		return nil
 	}
 	for _, setup := range r.Setups {
@@ -40,7 +40,7 @@ func (r *runner) ownerMarks() (claims []claim.Claim) {
 }
 
 func (r *runner) ownerMark() fsutil.Node {
-	return fsutil.NewFile([]byte(r.Machine.Tilde(string(r.Scope.Own))+"\n"), 0o666)
+	return fsutil.NewFile([]byte(r.Machine.Tilde(string(r.Own()))+"\n"), 0o666)
 }
 
 // lostOwnerMarks finds this install's marks, for an uninstall that has no receipt.
@@ -49,7 +49,7 @@ func (r *runner) lostOwnerMarks() (records []receipt.Record) {
 	for _, adapter := range r.Adapters {
 		slot := claim.Slot{Kind: claim.Entry, Path: filepath.Join(adapter.Dir(r.Machine), ownerName)}
 		if text, _ := fsutil.ReadFile(slot.Path); bytes.Equal(text, mark.Content) {
-			origin := claim.Origin{Owner: adapter.Identity().Name}
+			origin := claim.Origin{Owner: adapter.Name}
 			records = append(records, receipt.Record{Slot: slot, Origin: origin, Fingerprint: mark.Fingerprint()})
 		}
 	}
@@ -63,7 +63,7 @@ func (r *runner) otherOwner(harnessName, dir string) (owner machine.Folder, foun
 		candidates = append(candidates, machine.Folder(r.Machine.Abs(strings.TrimSpace(string(text)))))
 	}
 	for _, own := range candidates {
-		if own == r.Scope.Own || fsutil.Real(string(own)) == fsutil.Real(string(r.Scope.Own)) {
+		if own == r.Own() || fsutil.Real(string(own)) == fsutil.Real(string(r.Own())) {
 			continue
 		}
 		store := receipt.Store{File: own.Receipt(), Journal: own.Journal(), Base: r.Machine.Home}
@@ -78,18 +78,18 @@ func (r *runner) otherOwner(harnessName, dir string) (owner machine.Folder, foun
 
 // leaveOthersFolders drops each harness whose folder belongs to another install.
 func (r *runner) leaveOthersFolders() error {
-	if r.Project != "" {
+	if r.Shared() {
 		return nil
 	}
 	var refusal *fault.Error
 	for _, adapter := range r.Adapters {
-		identity := adapter.Identity()
+		identity := adapter.Identity
 		folder, chosen := r.Choices.Folders[identity.Name]
 		if !chosen {
 			continue
 		}
 		owner, taken := r.otherOwner(identity.Name, folder.Dir)
-		if _, hasHost := r.Choices.Folders[identity.Host]; identity.Host != "" && !hasHost {
+		if _, hasHost := r.Choices.Folders[identity.Host]; identity.IsAddOn() && !hasHost {
 			delete(r.Choices.Folders, identity.Name)
 		} else if taken {
 			delete(r.Choices.Folders, identity.Name)
@@ -117,13 +117,13 @@ func (r *runner) refuseFolder(identity harness.Identity, dir string, owner machi
 
 // belongsElsewhere reports whether what an uninstall might find in a place could be another install's.
 func (r *runner) belongsElsewhere(place claim.Place) bool {
-	if r.Project != "" {
+	if r.Shared() {
 		return r.userPlaces()[fsutil.Real(place.Path)] != ""
 	}
 	if _, ours := r.Old.Folders[place.Owner]; ours || place.Kind != claim.Entry {
 		return false // Blocks and hooks say whose they are.
 	}
-	at := slices.IndexFunc(r.Adapters, func(a harness.Adapter) bool { return a.Identity().Name == place.Owner })
+	at := slices.IndexFunc(r.Adapters, func(a harness.Adapter) bool { return a.Identity.Name == place.Owner })
 	dir := r.Locate(r.Adapters[at], r.Old.Choices).Dir
 	_, inFolder := fsutil.Within(dir, place.Path)
 	_, taken := r.otherOwner(place.Owner, dir)
@@ -134,7 +134,7 @@ func (r *runner) belongsElsewhere(place claim.Place) bool {
 func (r *runner) userPlaces() map[string]string {
 	if r.usersOwn == nil {
 		user := *r.Pipeline
-		user.Project = ""
+		user.Scope = harness.ForUser(r.Machine)
 		var paths fsutil.Resolver
 		r.usersOwn = map[string]string{}
 		for _, place := range user.places(receipt.Choices{}, true) {
@@ -146,7 +146,7 @@ func (r *runner) userPlaces() map[string]string {
 
 // checkProject refuses a project whose files are the user's own settings, as in the home folder or a dotfiles repo.
 func (r *runner) checkProject() error {
-	if r.Project == "" {
+	if !r.Shared() {
 		return nil
 	}
 	var paths fsutil.Resolver
@@ -158,7 +158,7 @@ func (r *runner) checkProject() error {
 		if r.request.Action == Uninstall && !r.Old.Empty() {
 			return r.spareUserInstall()
 		}
-		return fault.New("cannot be a project, since it holds your own %s", r.Machine.Tilde(own)).In(r.Project).
+		return fault.New("cannot be a project, since it holds your own %s", r.Machine.Tilde(own)).In(r.Top).
 			Try("Run the command without --project, or in a project's own repository.")
 	}
 	return nil
@@ -167,8 +167,8 @@ func (r *runner) checkProject() error {
 // spareUserInstall lets an uninstall clear such a project, apart from what the user's own install has there too.
 func (r *runner) spareUserInstall() error {
 	user := *r.Pipeline
-	user.Project = ""
-	theirs, _, err := user.Scope().Store.Load()
+	user.Scope = harness.ForUser(r.Machine)
+	theirs, _, err := user.Store().Load()
 	held := map[string]bool{}
 	for _, record := range theirs.Live() {
 		held[fsutil.Real(record.Path)+record.Address()] = true

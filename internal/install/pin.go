@@ -15,7 +15,7 @@ const dirtyMark = "-dirty"
 
 // folderCommit is what a project pins of a source folder: nothing for one that the project's own commits carry.
 func (r *runner) folderCommit(dir string) (string, error) {
-	if _, holdsProject := fsutil.Within(dir, r.Project); holdsProject {
+	if _, holdsProject := fsutil.Within(dir, r.Top); holdsProject {
 		return "", fault.New("holds the project, and playbook never writes into a rules repo").In(dir).
 			Try("Keep the rules in a folder of their own, such as agent-rules/ in the project, and name that with --from.")
 	}
@@ -35,7 +35,7 @@ func (r *runner) folderCommit(dir string) (string, error) {
 // carries reports whether a folder is in the project's own working tree, and not in a repo nested there.
 func (r *runner) carries(dir string) bool {
 	found, _ := git.Find(dir)
-	return found.Root == r.Project
+	return found.Root == r.Top
 }
 
 // whyUnpinned says why the source that was just opened, at commit, cannot stand for the pin. It returns "" if it can.

@@ -12,7 +12,6 @@ import (
 	"playbook/internal/fault"
 	"playbook/internal/fsutil"
 	"playbook/internal/harness"
-	"playbook/internal/machine"
 	"playbook/internal/plan"
 	"playbook/internal/receipt"
 	"playbook/internal/source"
@@ -23,11 +22,10 @@ const maxPlans = 10
 
 // Pipeline is what runs need from their surroundings.
 type Pipeline struct {
-	Machine  machine.Machine
+	harness.Scope
 	Adapters []harness.Adapter
 	Starter  fs.FS
 	Program  string // the running binary
-	Project  string // the top of the project; empty in user scope
 
 	Progress io.Writer // the terminal, or nil
 	Waiting  func()    // called when another run holds this one up
@@ -39,7 +37,6 @@ type Pipeline struct {
 
 // Outcome is what a run did, or would do.
 type Outcome struct {
-	Scope       Scope
 	Old         receipt.Receipt
 	Interrupted bool            // an earlier run was cut short
 	Choices     receipt.Choices // none after an uninstall
@@ -60,7 +57,6 @@ type Outcome struct {
 type runner struct {
 	*Pipeline
 	*Outcome
-	Scope     Scope
 	request   Request
 	store     source.Store
 	purged    bool
@@ -73,15 +69,14 @@ type runner struct {
 
 // Run carries out a request, and passes the outcome to report while the source's files are still there.
 func (p *Pipeline) Run(request Request, report func(*Outcome) error) error {
-	scope := p.Scope()
-	r := &runner{Pipeline: p, Outcome: &Outcome{Scope: scope}, Scope: scope, request: request}
-	unlock, err := apply.Lock(scope.Store.Base, p.Waiting)
+	r := &runner{Pipeline: p, Outcome: &Outcome{}, request: request}
+	unlock, err := apply.Lock(p.Top, p.Waiting)
 	if err != nil {
 		return err
 	}
 	defer unlock()
-	defer fsutil.HandOver(scope.Own.Sources())
-	r.hadOwn = fsutil.Exists(string(scope.Own))
+	defer fsutil.HandOver(p.Own().Sources())
+	r.hadOwn = fsutil.Exists(string(p.Own()))
 	if err := r.loadReceipt(); err != nil {
 		return err
 	}
@@ -95,22 +90,22 @@ func (p *Pipeline) Run(request Request, report func(*Outcome) error) error {
 }
 
 func (r *runner) loadReceipt() error {
-	journal, interrupted, err := r.Scope.Store.Load()
+	journal, interrupted, err := r.Store().Load()
 	if err != nil {
 		return err
 	}
 	if r.Old, r.Interrupted = journal.Receipt, interrupted; interrupted || r.request.Action == Uninstall {
-		r.Old.Records = plan.WithoutOriginals(r.Old, r.Scope.Own.Kept())
+		r.Old.Records = plan.WithoutOriginals(r.Old, r.Own().Kept())
 	}
-	if r.Project != "" {
-		err = r.vetCommitted(r.Scope, r.Old)
+	if r.Shared() {
+		err = r.vetCommitted(r.Old)
 	} else if r.Old.Version == 0 { // There is no receipt.
-		err = apply.CheckOwn(r.Scope.Own)
+		err = apply.CheckOwn(r.Own())
 	}
 	if err != nil || r.request.DryRun {
 		return err
 	}
-	return apply.Recover(r.Scope.Store, journal.Staged)
+	return apply.Recover(r.Store(), journal.Staged)
 }
 
 // ErrNotInstalled is behind the failure of a sync with nothing installed.
@@ -119,7 +114,7 @@ var ErrNotInstalled = errors.New("nothing is installed")
 func (r *runner) install(report func(*Outcome) error) (err error) {
 	if !r.Old.Installed() && r.request.Action == Sync {
 		if !r.request.OrInstall {
-			return errors.Join(fault.From(ErrNotInstalled).Try("Run `playbook install%s` first.", r.scopeFlag()), r.withdraw())
+			return errors.Join(fault.From(ErrNotInstalled).Try("Run `playbook install%s` first.", r.Flag()), r.withdraw())
 		}
 		r.request.Action = Install
 	}
@@ -158,13 +153,13 @@ func (r *runner) install(report func(*Outcome) error) (err error) {
 
 // withdraw takes back playbook's folder after a first install that came to nothing.
 func (r *runner) withdraw() error {
-	if r.request.DryRun || r.Old.Installed() && r.hadOwn || fsutil.Exists(r.Scope.Own.Policy()) || fsutil.Exists(r.Scope.Own.Journal()) {
+	if r.request.DryRun || r.Old.Installed() && r.hadOwn || fsutil.Exists(r.Own().Policy()) || fsutil.Exists(r.Own().Journal()) {
 		return nil
 	}
 	if r.Old.Installed() || !r.Old.Empty() {
-		return apply.Withdraw(r.Scope.Own, false)
+		return apply.Withdraw(r.Own(), false)
 	}
-	return apply.Vacate(r.Scope.Own, false)
+	return apply.Vacate(r.Own(), false)
 }
 
 // settle plans and applies, and starts over when a file has changed in between.
@@ -180,7 +175,7 @@ func (r *runner) settle(makePlan func() error) error {
 		}
 		command := strings.TrimSpace(string(r.request.Action) + " " + r.Choices.Profile)
 		var err error
-		r.Backup, err = apply.Apply(apply.Run{Plan: r.Plan, Old: r.Old, Store: r.Scope.Store, Own: r.Scope.Own, Command: command})
+		r.Backup, err = apply.Apply(apply.Run{Plan: r.Plan, Old: r.Old, Store: r.Store(), Own: r.Own(), Command: command})
 		if !errors.Is(err, apply.ErrChanged) || attempt == maxPlans {
 			return err
 		}

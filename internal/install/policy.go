@@ -19,7 +19,7 @@ func (r *runner) policy(parts []claim.Part) ([]byte, error) {
 	if slices.Contains(parts, claim.Permissions) {
 		policy.DeniedCommands = r.deniedCommands()
 	}
-	if r.Project != "" {
+	if r.Shared() {
 		return r.projectPolicy(policy)
 	}
 	policy.Overlays = r.Choices.Overlays
@@ -38,7 +38,7 @@ func (r *runner) policy(parts []claim.Part) ([]byte, error) {
 func (r *runner) deniedCommands() (patterns []string) {
 	for _, permission := range r.Playbook.PermissionRules() {
 		pattern := permission.DeniedCommand()
-		if pattern != "" && (r.Project == "" || !permission.Private) {
+		if pattern != "" && (!r.Shared() || !permission.Private) {
 			patterns = append(patterns, pattern)
 		}
 	}

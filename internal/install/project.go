@@ -13,14 +13,13 @@ func (r *runner) noteIgnored() {
 	if len(r.Plan.Changes) == 0 {
 		return
 	}
-	at := harness.Location{Project: r.Project}
-	paths := []string{at.Show(r.Scope.Store.File)}
+	paths := []string{r.Show(r.Store().File)}
 	for _, record := range r.Plan.Receipt.Live() {
-		paths = append(paths, at.Show(record.Path))
+		paths = append(paths, r.Show(record.Path))
 	}
 	slices.Sort(paths)
 	// git fails when none is ignored.
-	listed, _ := git.Run(r.Project, append([]string{"check-ignore", "--"}, slices.Compact(paths)...)...)
+	listed, _ := git.Run(r.Top, append([]string{"check-ignore", "--"}, slices.Compact(paths)...)...)
 	if listed == "" {
 		return
 	}

@@ -72,7 +72,7 @@ func (r *runner) hasSameLayers() bool {
 }
 
 func (r *runner) checkoutOverlays() (names []string) {
-	if r.Project != "" || r.Choices.Source.Kind != source.Directory || r.Choices.Profile == "" {
+	if r.Shared() || r.Choices.Source.Kind != source.Directory || r.Choices.Profile == "" {
 		return nil
 	}
 	for _, extension := range []string{".md", ".toml"} {
@@ -95,7 +95,7 @@ func (r *runner) deliversSame(setup *harness.Setup, original plan.Original) bool
 		return json.Unmarshal([]byte(original.Text), &value) == nil && value == r.Playbook.Env[item.Name]
 	case claim.Hooks:
 		return slices.ContainsFunc(setup.Claims, func(c claim.Claim) bool {
-			return c.Label == "hook "+item.Name && setup.Recorded(c)
+			return c.Installs(item.Part, item.Name) && setup.Recorded(c)
 		})
 	}
 	inRepo := filepath.Join("skills", item.Name)
@@ -103,7 +103,7 @@ func (r *runner) deliversSame(setup *harness.Setup, original plan.Original) bool
 		inRepo = filepath.Join("agents", item.Name+".md")
 	}
 	next := filepath.Join(r.Tree.Dir, inRepo)
-	return fsutil.SameContent(next, original.Kept) || fsutil.SameContent(next, filepath.Join(r.Scope.Own.Current(), inRepo))
+	return fsutil.SameContent(next, original.Kept) || fsutil.SameContent(next, filepath.Join(r.Own().Current(), inRepo))
 }
 
 func rulesOf(original plan.Original) string {

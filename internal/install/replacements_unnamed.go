@@ -20,7 +20,7 @@ func (r *runner) withReplacements(evicted []receipt.Evicted) []receipt.Evicted {
 		return evicted
 	}
 	// Without init's list, a hook or skill comes back only at uninstall.
-	originals, _ := scaffold.ReadOriginals(r.Scope.Own.Current())
+	originals, _ := scaffold.ReadOriginals(r.Own().Current())
 	evicted = slices.Clone(evicted)
 	for i := range evicted {
 		items := slices.DeleteFunc(slices.Clone(originals.Items), func(item scaffold.Original) bool {

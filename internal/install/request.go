@@ -54,7 +54,7 @@ func (r Request) NamesChoices() bool {
 
 // choose lays the request over the remembered choices.
 func (p *Pipeline) choose(request Request, old receipt.Choices) (next receipt.Choices, err error) {
-	if request.TakeOver && p.Project != "" {
+	if request.TakeOver && p.Shared() {
 		return next, fault.New("--take-over works on your home folder, not on a project").Try("Run it without --project.")
 	}
 	if next = old; !old.Installed() {
@@ -64,18 +64,18 @@ func (p *Pipeline) choose(request Request, old receipt.Choices) (next receipt.Ch
 		if next.Source, err = source.Parse(*request.From, p.Machine); err != nil {
 			return next, err
 		}
-		if p.Project == "" && next.Source.Kind == source.Directory && p.passesThroughOwn(next.Source.Location) {
+		if !p.Shared() && next.Source.Kind == source.Directory && p.passesThroughOwn(next.Source.Location) {
 			return next, fault.New("is inside playbook's own folder, which each install rewrites").In(next.Source.Location).
 				Try("Name the rules repo by its URL or by its own place; `playbook status` shows it.")
 		}
-		if p.Project != "" {
+		if p.Shared() {
 			next.Source = next.Source.ByRealPath()
 		}
 		if next.Source.SameRepo(old.Source) {
 			next.Source.Ref = old.Source.Ref
 		}
 	}
-	if p.Project == "" {
+	if !p.Shared() {
 		next.Overlays = p.overlayFolder(request, old.Overlays)
 	}
 	if request.Ref != nil {
@@ -163,6 +163,6 @@ func (p *Pipeline) Parts(choices receipt.Choices) []claim.Part {
 		skip = append(slices.Clone(skip), claim.Hooks, claim.Guards)
 	}
 	return slices.DeleteFunc(claim.Parts(), func(part claim.Part) bool {
-		return slices.Contains(skip, part) || choices.Only != nil && !slices.Contains(choices.Only, part) || part == claim.Instincts && p.Project != ""
+		return slices.Contains(skip, part) || choices.Only != nil && !slices.Contains(choices.Only, part) || !p.Takes(part)
 	})
 }

@@ -29,9 +29,9 @@ type Restoration struct {
 
 // Restore puts files back from a backup, once consent has returned no error.
 func (p *Pipeline) Restore(request RestoreRequest, consent func(*Restoration) error) (*Restoration, error) {
-	scope := p.Scope()
-	r := &runner{Pipeline: p, Outcome: &Outcome{Scope: scope}, Scope: scope, request: Request{DryRun: request.DryRun}}
-	unlock, err := apply.Lock(scope.Store.Base, p.Waiting)
+	scope := p.Scope
+	r := &runner{Pipeline: p, Outcome: &Outcome{}, request: Request{DryRun: request.DryRun}}
+	unlock, err := apply.Lock(scope.Store().Base, p.Waiting)
 	if err != nil {
 		return nil, err
 	}
@@ -47,16 +47,16 @@ func (p *Pipeline) Restore(request RestoreRequest, consent func(*Restoration) er
 	if err != nil {
 		return nil, err
 	}
-	if earlier.Receipt, err = result.From.Receipt(scope.Store); err != nil {
+	if earlier.Receipt, err = result.From.Receipt(scope.Store()); err != nil {
 		return nil, err
 	}
-	result.Unrecorded = earlier.Receipt.Empty() && result.From.Dir != filepath.Join(scope.Own.Backups(), r.BackupNames()[0])
+	result.Unrecorded = earlier.Receipt.Empty() && result.From.Dir != filepath.Join(scope.Own().Backups(), r.BackupNames()[0])
 	if result.Plan, err = plan.Rewind(r.planInput(), earlier); err != nil {
 		return nil, err
 	}
 	result.Originals = slices.ContainsFunc(r.Old.Evicted, func(e receipt.Evicted) bool {
 		was := earlier.Nodes[e.Path]
-		kept, _ := fsutil.Load(filepath.Join(scope.Own.Kept(), e.Original))
+		kept, _ := fsutil.Load(filepath.Join(scope.Own().Kept(), e.Original))
 		return was.Type != fsutil.Absent && (was.Equal(kept) || fsutil.Hash(was.Content) == e.Was)
 	})
 	// Without changes, all that can be left to do is to clear up after an interrupted run.
@@ -69,7 +69,7 @@ func (p *Pipeline) Restore(request RestoreRequest, consent func(*Restoration) er
 	}
 	// A file that changes from here on stops the run, since the yes was to another diff.
 	result.Backup, err = apply.Apply(apply.Run{
-		Plan: result.Plan, Old: r.Old, Store: scope.Store, Own: scope.Own, Command: "restore " + filepath.Base(result.From.Dir), SaveAll: changes,
+		Plan: result.Plan, Old: r.Old, Store: scope.Store(), Own: scope.Own(), Command: "restore " + filepath.Base(result.From.Dir), SaveAll: changes,
 	})
 	return result, err
 }

@@ -26,11 +26,11 @@ type takeover struct {
 func (p *Pipeline) predecessors(choices receipt.Choices) *predecessor.Found {
 	var harnesses []predecessor.Harness
 	for _, adapter := range p.Adapters {
-		name, at := adapter.Identity().Name, p.Locate(adapter, choices)
+		name, at := adapter.Name, p.Locate(adapter, choices)
 		if _, chosen := choices.Folders[name]; chosen || choices.Folders == nil {
 			h := predecessor.Harness{Name: name, Dir: at.Dir, Places: adapter.Places(at)}
-			if host, has := adapter.(harness.PluginHost); has {
-				h.Plugins = host.Plugins(at)
+			if adapter.PluginSwitches != nil {
+				h.Plugins = adapter.PluginSwitches(at)
 			}
 			harnesses = append(harnesses, h)
 		}
@@ -45,9 +45,9 @@ func (p *Pipeline) belongings(old receipt.Receipt, found *predecessor.Found, pat
 		foreign = append(foreign, leftover.Eviction)
 	}
 	for _, adapter := range p.Adapters {
-		if resident, has := adapter.(harness.Resident); has {
-			inventory := &harness.Inventory{Location: p.Locate(adapter, old.Choices), Identity: adapter.Identity(), Records: old.Live(), Foreign: foreign, Paths: paths}
-			if err := resident.Belongings(inventory); err != nil {
+		if adapter.Belongings != nil {
+			inventory := &harness.Inventory{Location: p.Locate(adapter, old.Choices), Identity: adapter.Identity, Records: old.Live(), Foreign: foreign, Paths: paths}
+			if err := adapter.Belongings(inventory); err != nil {
 				return nil, err
 			}
 			all = append(all, inventory.Items...)
@@ -58,7 +58,7 @@ func (p *Pipeline) belongings(old receipt.Receipt, found *predecessor.Found, pat
 
 // Home reads what the user has put in their harnesses, and what predecessors have. It changes nothing.
 func (p *Pipeline) Home() ([]harness.Belonging, *predecessor.Found, error) {
-	journal, _, err := p.Scope().Store.Load()
+	journal, _, err := p.Store().Load()
 	if err != nil {
 		return nil, nil, err
 	}
@@ -85,7 +85,7 @@ func (r *runner) carryProfile() {
 
 func (r *runner) survey(parts []claim.Part) (*takeover, error) {
 	t := &takeover{found: &predecessor.Found{}}
-	if r.Project != "" || r.request.Action != Install && !r.request.TakeOver && !r.Interrupted {
+	if r.Shared() || r.request.Action != Install && !r.request.TakeOver && !r.Interrupted {
 		return t, nil
 	}
 	t.found = r.predecessors(r.Choices)

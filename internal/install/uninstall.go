@@ -11,7 +11,6 @@ import (
 	"playbook/internal/claim"
 	"playbook/internal/fault"
 	"playbook/internal/fsutil"
-	"playbook/internal/harness"
 	"playbook/internal/machine"
 	"playbook/internal/plan"
 	"playbook/internal/receipt"
@@ -21,7 +20,7 @@ func (r *runner) uninstall(report func(*Outcome) error) error {
 	if err := r.settle(r.planUninstall); err != nil {
 		return err
 	}
-	if r.Project == "" {
+	if !r.Shared() {
 		r.Notes = append(r.Notes, automation.New(r.Machine, r.Adapters).Uninstall(r.request.DryRun)...)
 	}
 	if r.blocked != nil {
@@ -37,11 +36,11 @@ func (r *runner) uninstall(report func(*Outcome) error) error {
 }
 
 func (r *runner) vacate() error {
-	r.purged = r.request.Purge && fsutil.Exists(r.Scope.Own.Backups())
+	r.purged = r.request.Purge && fsutil.Exists(r.Own().Backups())
 	if err := r.pruneSources(); err != nil {
 		return err
 	}
-	if err := apply.Vacate(r.Scope.Own, r.request.Purge); err != nil {
+	if err := apply.Vacate(r.Own(), r.request.Purge); err != nil {
 		return err
 	}
 	if !fsutil.Exists(r.Backup) {
@@ -70,7 +69,7 @@ func (r *runner) canGoRound(path string) bool {
 	if path == "" || r.isBlocked(path) {
 		return false
 	}
-	for _, own := range []machine.Folder{r.Scope.Own, r.Scope.Generated} {
+	for _, own := range []machine.Folder{r.Own(), r.Generated()} {
 		_, inOwn := fsutil.Within(fsutil.Real(string(own)), fsutil.Real(path))
 		_, holdsOwn := fsutil.Within(fsutil.Real(path), fsutil.Real(string(own)))
 		if inOwn || holdsOwn {
@@ -93,12 +92,12 @@ func (r *runner) isBlocked(path string) bool {
 func (r *runner) uninstallInput() plan.Input {
 	in := r.planInput()
 	in.Places = slices.DeleteFunc(r.places(r.Old.Choices, true), r.belongsElsewhere)
-	if !r.Old.Installed() && fsutil.Exists(r.Scope.Generated.Policy()) {
+	if !r.Old.Installed() && fsutil.Exists(r.Generated().Policy()) {
 		// Without a receipt there is no telling whether the composed rules were edited, so they are kept.
-		lost := claim.Slot{Kind: claim.Entry, Path: r.Scope.Generated.Rules()}
+		lost := claim.Slot{Kind: claim.Entry, Path: r.Generated().Rules()}
 		in.Receipt.Records = append(slices.Clone(in.Receipt.Records), receipt.Record{Slot: lost, Ours: true})
 	}
-	if !r.Old.Installed() && r.Project == "" {
+	if !r.Old.Installed() && !r.Shared() {
 		in.Receipt.Records = slices.Concat(in.Receipt.Records, r.lostOwnerMarks())
 	}
 	if r.blocked == nil {
@@ -106,7 +105,7 @@ func (r *runner) uninstallInput() plan.Input {
 	}
 	// The receipt that remains stays hidden from git.
 	in.Remaining, in.Receipt = in.Receipt.Split(func(path string) bool {
-		return path == r.Scope.Own.Ignore() || r.isBlocked(path)
+		return path == r.Own().Ignore() || r.isBlocked(path)
 	})
 	in.Places = slices.DeleteFunc(in.Places, func(place claim.Place) bool { return r.isBlocked(place.Path) })
 	return in
@@ -124,6 +123,6 @@ func (r *runner) reportBlocked(report func(*Outcome) error) error {
 		return errors.Join(err, r.blocked[0])
 	}
 	const left = "Everything else is uninstalled. Run %s again to take playbook's entries out of this too."
-	command := harness.Location{Project: r.Project}.Command("uninstall")
+	command := r.Scope.Command("uninstall")
 	return apply.Unfinished(r.blocked[0], fmt.Sprintf(left, command))
 }

@@ -15,9 +15,9 @@ import (
 )
 
 const (
-	maxHeader = 64 << 10
-	maxYAMLDepth  = 64
-	maxNodes  = 100_000 // with every alias expanded
+	maxHeader    = 64 << 10
+	maxYAMLDepth = 64
+	maxNodes     = 100_000 // with every alias expanded
 )
 
 // SplitFrontmatter cuts text at its two lines of dashes. Without both, the body is all of it. A byte order mark is dropped.

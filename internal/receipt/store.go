@@ -41,6 +41,7 @@ func (s Store) Load() (journal Journal, interrupted bool, err error) {
 		if text != nil {
 			err = decode(bytes.TrimPrefix(text, []byte("\ufeff")), path, &journal)
 			journal.Receipt = journal.withPaths(s.absolute)
+			addImpliedItems(journal.Records)
 			journal.Source.Location = s.sourceHere(journal.Source.Location)
 			return journal, path == s.Journal, err
 		}
@@ -91,6 +92,7 @@ func (s Store) Encode(journal Journal) []byte {
 	journal.Version = Version
 	journal.Source.Location = s.sourceAnywhere(journal.Source.Location)
 	records := journal.Records
+	dropImpliedItems(records)
 	journal.Records = nil
 
 	var out bytes.Buffer

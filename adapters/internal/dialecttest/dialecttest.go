@@ -33,7 +33,7 @@ func Payload(t testing.TB, name string) []byte {
 }
 
 // Decodes checks each payload's event, apart from its session. Dir defaults to the captures' project.
-func Decodes(t *testing.T, dialect harness.Dialect, events map[string]hooks.Event) {
+func Decodes(t *testing.T, dialect *harness.Dialect, events map[string]hooks.Event) {
 	t.Helper()
 	for name, want := range events {
 		got, _, err := dialect.Decode(Payload(t, name), Machine())
@@ -48,7 +48,7 @@ func Decodes(t *testing.T, dialect harness.Dialect, events map[string]hooks.Even
 }
 
 // Fuzz checks that no payload crashes the decoder, that paths are absolute, and that every reply is JSON that never allows.
-func Fuzz(f *testing.F, dialect harness.Dialect, seeds ...string) {
+func Fuzz(f *testing.F, dialect *harness.Dialect, seeds ...string) {
 	captured, _ := filepath.Glob("testdata/payloads/*.json")
 	for _, path := range captured {
 		seeds = append(seeds, strings.TrimSuffix(filepath.Base(path), ".json"))

@@ -25,7 +25,7 @@ type Report struct {
 type examination struct {
 	*install.Pipeline
 	*Report
-	at              harness.Location
+	at              harness.Scope
 	workDir, around string
 }
 
@@ -33,7 +33,7 @@ type examination struct {
 func Examine(p *install.Pipeline, workDir string) *Report {
 	e := &examination{
 		Pipeline: p, Report: &Report{Status: Look(p), Findings: []harness.Finding{}, Calls: []Call{}},
-		at: harness.Location{Machine: p.Machine, Project: p.Project}, workDir: fsutil.Real(workDir),
+		at: p.Scope, workDir: fsutil.Real(workDir),
 	}
 	if found, inside := git.Find(e.workDir); inside {
 		e.around = found.Root
@@ -73,8 +73,8 @@ func (e *examination) report(level harness.Level, check, owner string, failure *
 // chosen lists the harnesses that are set up. With no receipt to say, it is those that have a folder.
 func (e *examination) chosen() []harness.Adapter {
 	return slices.DeleteFunc(slices.Clone(e.Adapters), func(adapter harness.Adapter) bool {
-		identity := adapter.Identity()
-		return !slices.Contains(e.Harnesses, identity.Name) && (!e.damaged || identity.Host != "" || !fsutil.Exists(adapter.Dir(e.Machine)))
+		identity := adapter.Identity
+		return !slices.Contains(e.Harnesses, identity.Name) && (!e.damaged || identity.IsAddOn() || !fsutil.Exists(adapter.Dir(e.Machine)))
 	})
 }
 
@@ -97,7 +97,7 @@ func (e *examination) inspectHarnesses() {
 
 func (e *examination) inspect(adapter harness.Adapter) *harness.Inspection {
 	in := &harness.Inspection{
-		Location: e.Locate(adapter, e.receipt.Choices), Identity: adapter.Identity(), Block: e.Scope().Block,
+		Location: e.Locate(adapter, e.receipt.Choices), Identity: adapter.Identity, Block: e.Block(),
 		WorkDir: e.workDir, Around: e.around,
 	}
 	for _, record := range e.receipt.Live() {
@@ -110,24 +110,22 @@ func (e *examination) inspect(adapter harness.Adapter) *harness.Inspection {
 			In(in.Dir).Try("Set %s to the installed folder, or give the other an install of its own with a second PLAYBOOK_HOME.", cmp.Or(in.Identity.Variable, "its variable")))
 	}
 	checkHidden(adapter, in)
-	if checker, ok := adapter.(harness.Checker); ok {
-		checker.Check(in)
-	}
+	adapter.Inspect(in)
 	return in
 }
 
 // checkHidden finds the project's files that a harness reads instead of its AGENTS.md.
 func checkHidden(adapter harness.Adapter, in *harness.Inspection) {
 	for _, scope := range in.Scopes()[1:] {
-		shared := filepath.Join(scope.Project, "AGENTS.md")
+		shared := filepath.Join(scope.Top, "AGENTS.md")
 		theirs, ours := harness.SplitRules(shared)
-		for _, own := range harness.HidingRules(adapter, scope.Project, in.Machine.Home) {
+		for _, own := range harness.HidingRules(adapter, scope.Top, in.Machine.Home) {
 			// Nothing is lost where AGENTS.md holds only playbook's block, and the other file has one too.
-			if _, alsoOurs := harness.SplitRules(filepath.Join(scope.Project, own.Path)); !theirs && (!ours || alsoOurs) {
+			if _, alsoOurs := harness.SplitRules(filepath.Join(scope.Top, own.Path)); !theirs && (!ours || alsoOurs) {
 				continue
 			}
 			in.Report(in.LevelOf(shared), "rules-hidden", fault.New("%s reads this file instead of the project's AGENTS.md", in.Identity.Title).
-				In(filepath.Join(scope.Project, own.Path)).Try("To have both read, %s.", own.Remedy()))
+				In(filepath.Join(scope.Top, own.Path)).Try("To have both read, %s.", own.Remedy()))
 		}
 	}
 }

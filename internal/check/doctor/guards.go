@@ -41,7 +41,7 @@ func callGuards(in *harness.Inspection) (calls []Call) {
 			continue
 		}
 		fix := "Run `playbook sync`, which renews the binary that hooks call."
-		if in.Project != "" {
+		if in.Shared() {
 			fix = "Put playbook on the PATH, or run `playbook install` for yourself."
 		}
 		in.Report(harness.Broken, "guards-silent", fault.New("the guards do not answer, so nothing is stopped: %w", err).In(call.File).Try("%s", fix))
@@ -76,7 +76,7 @@ func (e *examination) checkGuards() {
 	if runtime.PolicyError != nil {
 		e.report(harness.Broken, "policy", "", fault.From(runtime.PolicyError))
 	}
-	runtime.JoinProject(e.workDir, e.Project != "")
+	runtime.JoinProject(e.workDir, e.Shared())
 	if runtime.ProjectError != nil {
 		e.report(harness.Broken, "policy", "", fault.From(runtime.ProjectError))
 	}

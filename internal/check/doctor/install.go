@@ -43,7 +43,7 @@ func (e *examination) checkLinks() {
 	// All of playbook's links lead through this one.
 	current := e.Machine.Own.Current()
 	repoGone := !fsutil.Exists(current)
-	if target, err := os.Readlink(current); repoGone && err == nil && e.Project == "" && !names(e.Findings, target) {
+	if target, err := os.Readlink(current); repoGone && err == nil && !e.Shared() && !names(e.Findings, target) {
 		e.report(harness.Broken, "dangling-link", "", fault.New("the rules have gone from %s, and the skills and subagents with them", e.at.Show(target)).
 			In(current).Try("Run `playbook sync`."))
 	}
@@ -58,9 +58,9 @@ func (e *examination) checkLinks() {
 				target, _ := os.Readlink(path)
 				failure := fault.New("is a link to %s, which does not exist", e.at.Show(target)).In(path)
 				if filepath.Dir(filepath.Dir(target)) != current {
-					e.report(harness.Warning, "dangling-link", adapter.Identity().Name, failure.Try("Remove the link, or restore what it leads to."))
+					e.report(harness.Warning, "dangling-link", adapter.Name, failure.Try("Remove the link, or restore what it leads to."))
 				} else if !repoGone {
-					e.report(harness.Broken, "dangling-link", adapter.Identity().Name, failure.Try("Restore it in the rules repo, or run `playbook sync`."))
+					e.report(harness.Broken, "dangling-link", adapter.Name, failure.Try("Restore it in the rules repo, or run `playbook sync`."))
 				}
 			}
 		}

@@ -33,7 +33,7 @@ func (s *Status) compareRecords(p *install.Pipeline) {
 		for _, kept := range differing {
 			if kept.Reason == plan.Missing {
 				s.Drift = append(s.Drift, Drift{Origin: kept.Origin, State: Missing, Path: kept.Path})
-			} else if path != p.Scope().Generated.Binary() {
+			} else if path != p.Generated().Binary() {
 				s.Drift = append(s.Drift, Drift{Origin: kept.Origin, State: Edited, Path: kept.Path})
 			}
 		}

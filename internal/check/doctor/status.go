@@ -53,9 +53,9 @@ const (
 // Look reads the receipt, and compares it with the disk and with the rules at the installed commit.
 func Look(p *install.Pipeline) *Status {
 	s := &Status{Harnesses: []string{}, Drift: []Drift{}, Trouble: []harness.Finding{}}
-	at := harness.Location{Machine: p.Machine, Project: p.Project}
+	at := p.Scope
 	var outcome *install.Outcome
-	request := install.Request{Action: install.Sync, DryRun: true, Offline: true, Pinned: true, OrReceipt: p.Project != ""}
+	request := install.Request{Action: install.Sync, DryRun: true, Offline: true, Pinned: true, OrReceipt: p.Shared()}
 	planErr := asInstalled(p).Run(request, func(o *install.Outcome) error {
 		if o.Unpinned == "" {
 			outcome = o
@@ -76,22 +76,22 @@ func Look(p *install.Pipeline) *Status {
 	}
 	s.Source, s.Commit, s.Profile = s.receipt.Source, s.receipt.Commit, s.receipt.Profile
 	for _, adapter := range p.Adapters {
-		if _, chosen := s.receipt.Folders[adapter.Identity().Name]; chosen {
-			s.Harnesses = append(s.Harnesses, adapter.Identity().Name)
+		if _, chosen := s.receipt.Folders[adapter.Name]; chosen {
+			s.Harnesses = append(s.Harnesses, adapter.Name)
 		}
 	}
 	if interrupted {
-		s.note(harness.Broken, "interrupted", fault.New("the last run was cut short").In(p.Scope().Store.Journal).
+		s.note(harness.Broken, "interrupted", fault.New("the last run was cut short").In(p.Store().Journal).
 			Try("Run that command again, or %s.", at.Command("sync")))
 	}
 	if outcome != nil {
-		s.compare(outcome.Plan, p.Scope())
+		s.compare(outcome.Plan, p.Scope)
 		return s
 	}
 	s.compareRecords(p)
 	// A project holds all that it needs, whatever has become of its source.
 	level := harness.Broken
-	if p.Project != "" {
+	if p.Shared() {
 		level = harness.Warning
 	}
 	if planErr != nil {
@@ -102,7 +102,7 @@ func Look(p *install.Pipeline) *Status {
 
 // noteLeftovers names the files that hold playbook's entries though nothing is installed: a restore brought them back,
 // or an uninstall could not edit them.
-func (s *Status) noteLeftovers(at harness.Location) {
+func (s *Status) noteLeftovers(at harness.Scope) {
 	for _, record := range s.receipt.Live() {
 		if record.Owner != "" && fsutil.Exists(record.Path) {
 			failure := fault.New("may still hold playbook's entries").In(record.Path)
@@ -143,7 +143,7 @@ func names(findings []harness.Finding, file string) bool {
 type item struct{ path, label string }
 
 // compare reads the drift off a plan.
-func (s *Status) compare(next *plan.Plan, scope install.Scope) {
+func (s *Status) compare(next *plan.Plan, scope harness.Scope) {
 	recorded := map[item]bool{}
 	for _, record := range s.receipt.Records {
 		recorded[item{record.Path, record.Label}] = recorded[item{record.Path, record.Label}] || !record.Retired
@@ -161,7 +161,7 @@ func (s *Status) compare(next *plan.Plan, scope install.Scope) {
 		drift := Drift{Origin: change.Origin, State: Pending, Path: change.Path, Detail: string(change.Verb)}
 		if change.Verb == plan.Add && recorded[item{change.Path, change.Label}] {
 			drift.State, drift.Detail = Missing, ""
-		} else if change.Path == scope.Generated.Binary() {
+		} else if change.Path == scope.Generated().Binary() {
 			drift.Detail = staleBinary
 		}
 		s.Drift = append(s.Drift, drift)

@@ -98,7 +98,7 @@ func (v *validation) checkComposed(p *content.Playbook, adapters []harness.Adapt
 	v.checkCommitted(p)
 	v.add(harness.Scripts(p, v.dir)...)
 	for _, adapter := range adapters {
-		if adapter.Identity().Host == "" {
+		if !adapter.IsAddOn() {
 			v.tryHarness(p, adapter)
 		}
 	}
@@ -106,17 +106,17 @@ func (v *validation) checkComposed(p *content.Playbook, adapters []harness.Adapt
 
 // tryHarness runs an adapter's installers for an empty home, and sees what they leave out.
 func (v *validation) tryHarness(p *content.Playbook, adapter harness.Adapter) {
-	identity, offer := adapter.Identity(), adapter.Offer()
-	at := harness.Location{Machine: nowhere(), Dir: adapter.Dir(nowhere())}
+	identity := adapter.Identity
+	at := harness.Location{Scope: harness.ForUser(nowhere()), Dir: adapter.Dir(nowhere())}
 	add := func(finding harness.Finding) {
 		finding.Owner = identity.Name
 		v.add(finding)
 	}
 	for _, part := range claim.Parts() {
-		if offer.Parts[part] == nil {
+		if !adapter.Takes(part) {
 			continue
 		}
-		setup, err := harness.Gather(adapter, at, &harness.Shared{Playbook: p, Parts: []claim.Part{part}})
+		setup, err := harness.Gather(adapter, at, &harness.Run{Playbook: p, Parts: []claim.Part{part}})
 		if err != nil {
 			add(harness.Broken.Finding("compose", fault.From(err)))
 			continue
@@ -129,13 +129,13 @@ func (v *validation) tryHarness(p *content.Playbook, adapter harness.Adapter) {
 		}
 	}
 	for _, name := range content.Names(p.Hooks) {
-		if hook := p.Hooks[name]; slices.Contains(hook.Harnesses, identity.Name) && offer.Events != nil && !slices.Contains(offer.Events, hook.Event) {
+		if hook := p.Hooks[name]; slices.Contains(hook.Harnesses, identity.Name) && adapter.Events != nil && !slices.Contains(adapter.Events, hook.Event) {
 			failure := fault.New("hook %s is meant for %s, which has no %s event", name, identity.Title, hook.Event).Try("Take it out of harnesses, or use another event.")
 			add(harness.Broken.Finding("hook", p.Blame(failure, "hooks", name, "harnesses")))
 		}
 	}
-	if checker, ok := adapter.(harness.RepoChecker); ok {
-		for _, finding := range checker.CheckRepo(p) {
+	if adapter.CheckRepo != nil {
+		for _, finding := range adapter.CheckRepo(p) {
 			add(finding)
 		}
 	}

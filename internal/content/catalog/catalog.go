@@ -110,7 +110,7 @@ func Narrow(items []Item, present []receipt.Record, switches []run.Status, sched
 	kinds := map[claim.Part]Kind{claim.Skills: Skill, claim.Agents: Agent, claim.Hooks: Hook, claim.Guards: Guard, claim.MCP: Server, claim.Instincts: Instinct}
 	for _, record := range present {
 		kind := kinds[record.Part]
-		placed[[2]string{string(kind), recordedName(record)}], anyOf[kind] = true, true
+		placed[[2]string{string(kind), record.Item}], anyOf[kind] = true, true
 		for _, name := range record.Items {
 			placed[[2]string{string(kind), name}] = true
 		}
@@ -132,18 +132,4 @@ func Narrow(items []Item, present []receipt.Record, switches []run.Status, sched
 		}
 		item.Active = item.Why == ""
 	}
-}
-
-func recordedName(record receipt.Record) string {
-	base := filepath.Base(record.Path)
-	switch {
-	case record.Part == claim.Skills:
-		return base
-	case record.Part == claim.Agents:
-		return strings.TrimSuffix(base, filepath.Ext(base))
-	case record.Part == claim.MCP && record.Kind == claim.Value:
-		return record.Key[len(record.Key)-1]
-	}
-	_, name, _ := strings.Cut(record.Label, " ")
-	return name
 }

@@ -44,13 +44,14 @@ func Plugin(m machine.Machine, layout harness.Adapter, p *content.Playbook, dir 
 		return result, err
 	}
 	defer unlock()
-	store := receipt.Store{File: filepath.Join(result.Dir, ".playbook-export.json"), Journal: filepath.Join(result.Dir, ".playbook-journal.json"), Base: result.Dir}
-	old, err := load(store)
+	scope := harness.ForPlugin(m, result.Dir)
+	store := scope.Store()
+	old, err := load(scope)
 	if err != nil {
 		return result, err
 	}
-	shared := &harness.Shared{Playbook: p, Records: old.Live(), Parts: claim.Parts()}
-	setup, err := harness.Gather(layout, harness.Location{Machine: m, Project: result.Dir}, shared)
+	shared := &harness.Run{Playbook: p, Records: old.Live(), Parts: claim.Parts()}
+	setup, err := harness.Gather(layout, harness.Location{Scope: scope}, shared)
 	if err == nil {
 		err = addCalledFiles(setup)
 	}
@@ -87,29 +88,23 @@ func check(m machine.Machine, p *content.Playbook, dir string) error {
 }
 
 // load reads the last export's receipt, which may have come with a clone, and so is held to the folder.
-func load(store receipt.Store) (receipt.Receipt, error) {
+func load(scope harness.Scope) (receipt.Receipt, error) {
+	store := scope.Store()
 	journal, _, err := store.Load()
 	if err != nil {
 		return receipt.Receipt{}, err
 	}
 	outside := func(path string) bool {
-		return fence(store.Base, filepath.Join(fsutil.Real(filepath.Dir(path)), filepath.Base(path))) != ""
+		return scope.Refusal()(filepath.Join(fsutil.Real(filepath.Dir(path)), filepath.Base(path))) != ""
 	}
 	journal.Created, journal.Evicted = slices.DeleteFunc(journal.Created, outside), nil
 	return journal.Receipt, apply.Recover(store, slices.DeleteFunc(journal.Staged, outside))
 }
 
-func fence(dir, path string) string {
-	if rest, _ := fsutil.Within(dir, path); rest == "" || slices.Contains(strings.Split(filepath.ToSlash(rest), "/"), ".git") {
-		return "leads out of the plugin"
-	}
-	return ""
-}
-
 // addCalledFiles copies what the repo's hooks run.
 func addCalledFiles(s *harness.Setup) error {
 	for _, name := range s.Playbook.CalledEntries(true, false) {
-		if err := s.Mirror(claim.Hooks, filepath.Join(s.Repo(), name), name); err != nil {
+		if err := s.Mirror(claim.Hooks, "", filepath.Join(s.Repo(), name), name); err != nil {
 			return err
 		}
 	}
@@ -123,8 +118,8 @@ func write(s *harness.Setup, store receipt.Store, old receipt.Receipt) (*plan.Pl
 		return nil, fsutil.Failure(os.TempDir(), "write", err)
 	}
 	defer os.RemoveAll(scratch)
-	if err := os.MkdirAll(s.Project, 0o777); err != nil {
-		return nil, fsutil.Failure(s.Project, "create", err).Try("Name a folder that you can write to.")
+	if err := os.MkdirAll(s.Top, 0o777); err != nil {
+		return nil, fsutil.Failure(s.Top, "create", err).Try("Name a folder that you can write to.")
 	}
 	// An edit is the user's even where only playbook could have written the thing, since no rescued copy would be kept.
 	for i := range s.Claims {
@@ -134,7 +129,7 @@ func write(s *harness.Setup, store receipt.Store, old receipt.Receipt) (*plan.Pl
 	planned, err := plan.Build(plan.Input{
 		Claims: s.Claims, Receipt: old, Choices: receipt.Choices{Source: source.Spec{Kind: sourceKind}, Profile: s.Playbook.Profile}, Store: store,
 		Forget:  true,
-		OwnDirs: []string{scratch}, StateDir: scratch, KeptDir: own.Kept(), Fence: func(path string) string { return fence(s.Project, path) },
+		OwnDirs: []string{scratch}, StateDir: scratch, KeptDir: own.Kept(), Fence: s.Refusal(),
 	})
 	if err != nil {
 		return nil, err

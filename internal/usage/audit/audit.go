@@ -123,13 +123,12 @@ func Run(adapters []harness.Adapter, m machine.Machine, since time.Time) Report 
 		tools:  map[string]*Tool{}, seed: maphash.MakeSeed(), buffer: bufio.NewReaderSize(nil, 256<<10), counted: recent[int64]{limit: 100_000},
 	}
 	for _, adapter := range adapters {
-		historian, ok := adapter.(harness.Historian)
-		if !ok {
+		if adapter.Transcripts == nil {
 			continue
 		}
-		share := &Harness{Name: adapter.Identity().Name}
-		for _, dir := range historian.TranscriptDirs(m) {
-			a.walk(dir, func(path string) error { return a.read(path, share, historian.NewTranscriptReader()) })
+		share := &Harness{Name: adapter.Name}
+		for _, dir := range adapter.Transcripts.Dirs(m) {
+			a.walk(dir, func(path string) error { return a.read(path, share, adapter.Transcripts.NewReader()) })
 		}
 		a.Harnesses = append(a.Harnesses, share)
 		a.add(share.Totals)
