@@ -46,7 +46,7 @@ func places(at harness.Location) []claim.Place {
 	if at.Shared() {
 		return nil
 	}
-	return []claim.Place{{Kind: claim.Value, Path: index(at).Path, Format: edit.JSON, Hint: "Sinapsis shows no instinct while it cannot read this file."}}
+	return []claim.Place{{Kind: claim.Value, Path: index(at).Path, Format: edit.JSON, Expires: true, Hint: "Sinapsis shows no instinct while it cannot read this file."}}
 }
 
 func index(at harness.Location) claim.Document {

@@ -164,6 +164,8 @@ type Place struct {
 	Ours   func(id string) bool
 	// Hint tells the user what a syntax error in this file means to the harness.
 	Hint string
+	// Expires marks a file whose harness moves, changes and drops playbook's elements as time goes by.
+	Expires bool
 }
 
 // Holds reports whether a slot lies in the place.
