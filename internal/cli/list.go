@@ -9,8 +9,9 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"playbook/internal/check/catalog"
 	"playbook/internal/check/doctor"
-	"playbook/internal/content/catalog"
+	"playbook/internal/content"
 	"playbook/internal/install"
 	"playbook/internal/source"
 )
@@ -23,12 +24,12 @@ const (
 func init() { commands = append(commands, newListCommand) }
 
 type listing struct {
-	Source    source.Spec    `json:"source"`
-	Commit    string         `json:"commit,omitempty"`
-	Profile   string         `json:"profile"`
-	Installed bool           `json:"installed"` // otherwise an item is active if an install would take it
-	Profiles  []string       `json:"profiles"`
-	Items     []catalog.Item `json:"items"`
+	Source    source.Spec     `json:"source"`
+	Commit    string          `json:"commit,omitempty"`
+	Profile   string          `json:"profile"`
+	Installed bool            `json:"installed"` // otherwise an item is active if an install would take it
+	Profiles  []string        `json:"profiles"`
+	Items     []catalog.Entry `json:"items"`
 
 	// Skipped names what looks like content and cannot be installed.
 	Skipped []string `json:"skipped,omitempty"`
@@ -59,63 +60,76 @@ func (a *app) list(view *install.View) error {
 	if err != nil {
 		return err
 	}
-	l := listing{Source: view.Source, Commit: view.Commit, Profile: p.Profile, Installed: view.Receipt != nil, Profiles: orEmpty(p.Profiles)}
+	l := listing{
+		Source:    view.Source,
+		Commit:    view.Commit,
+		Profile:   p.Profile,
+		Installed: view.Receipt != nil,
+		Profiles:  orEmpty(p.Profiles),
+	}
 	for _, text := range p.Skipped() {
 		l.Skipped = append(l.Skipped, oneLine(text))
 	}
-	if l.Items, err = catalog.Items(p); err != nil {
-		return err
-	}
+	var state *catalog.Install
 	if l.Installed {
 		scheduled, err := a.automations().Added()
 		if err != nil {
 			return err
 		}
-		install, err := a.pipeline(false)
+		installer, err := a.pipeline(false)
 		if err != nil {
 			return err
 		}
-		status := doctor.Look(install)
-		catalog.Narrow(l.Items, status.Present(), a.guards().Statuses(), scheduled)
+		status := doctor.Look(installer)
+		state = &catalog.Install{Present: status.Present(), Switches: a.guards().Statuses(), Scheduled: scheduled}
 		l.pending = status.SyncAdds()
+	}
+	l.Items, err = catalog.Entries(p, state)
+	if err != nil {
+		return err
 	}
 	return a.report(l, func(w io.Writer) { a.printListing(w, l) })
 }
 
 func (a *app) printListing(w io.Writer, l listing) {
-	state := map[bool]string{true: "Installed:", false: "Not installed:"}[l.Installed]
+	state := "Not installed:"
+	if l.Installed {
+		state = "Installed:"
+	}
 	fmt.Fprintf(w, "%s %s.\n", state, describeInstall(a.machine, l.Profile, l.Source, l.Commit))
 	width := 0
 	for _, item := range l.Items {
 		width = min(max(width, len(item.Name)), listNameRoom)
 	}
-	line := func(active bool, name, text string) string {
-		mark := a.paint(green, "on ")
-		if !active {
-			mark = a.paint(yellow, "off")
-		}
-		rest := []rune(printable(fmt.Sprintf("%-*s  %s", width, oneLine(name), strings.Join(strings.Fields(text), " "))))
-		if room := max(listWidth-len("  off  "), len(name)+1); len(rest) > room {
-			rest = append(rest[:room-1], '…')
-		}
-		return mark + "  " + strings.TrimSpace(string(rest))
-	}
-	var lines []string
+	var profiles []string
 	for _, profile := range l.Profiles {
-		lines = append(lines, line(profile == l.Profile, profile, ""))
+		profiles = append(profiles, a.listLine(profile == l.Profile, profile, width, ""))
 	}
-	a.printSection(w, "Profiles", lines)
-	for _, kind := range catalog.Kinds() {
-		lines = nil
-		for _, item := range l.Items {
-			if item.Kind == kind {
-				lines = append(lines, line(item.Active, item.Name, cmp.Or(item.Why, item.Summary)))
-			}
-		}
-		a.printSection(w, kind.Title(), lines)
+	a.printSection(w, "Profiles", profiles)
+	linesOf := map[string][]string{} // by kind
+	for _, item := range l.Items {
+		line := a.listLine(item.Active, item.Name, width, cmp.Or(item.Why, item.Summary))
+		linesOf[item.Kind] = append(linesOf[item.Kind], line)
+	}
+	for _, kind := range content.Kinds() {
+		a.printSection(w, kind.Title, linesOf[kind.Name])
 	}
 	a.printSection(w, "Skipped", l.Skipped)
-	if l.pending && slices.ContainsFunc(l.Items, func(item catalog.Item) bool { return item.Why == catalog.NotInstalled }) {
+	notInstalled := func(item catalog.Entry) bool { return item.Why == catalog.NotInstalled }
+	if l.pending && slices.ContainsFunc(l.Items, notInstalled) {
 		fmt.Fprintln(w, "\n`playbook sync` would add some of what is not installed; `playbook status` says which.")
 	}
+}
+
+// listLine pads a name to width, and cuts the text after it to fit the line.
+func (a *app) listLine(active bool, name string, width int, text string) string {
+	mark := a.paint(green, "on ")
+	if !active {
+		mark = a.paint(yellow, "off")
+	}
+	rest := []rune(printable(fmt.Sprintf("%-*s  %s", width, oneLine(name), strings.Join(strings.Fields(text), " "))))
+	if room := max(listWidth-len("  off  "), len(name)+1); len(rest) > room {
+		rest = append(rest[:room-1], '…')
+	}
+	return mark + "  " + strings.TrimSpace(string(rest))
 }

@@ -1,29 +1,30 @@
 package content
 
 import (
-	"path/filepath"
+	"cmp"
 	"strings"
-	"unicode/utf8"
 
 	"playbook/internal/fault"
 	"playbook/internal/markdown"
 )
+
+const automationsFolder = "automations"
 
 // maxPrompt keeps a prompt within what one argument of a command can hold.
 const maxPrompt = 100 << 10
 
 // Automation is a prompt to run on a timer, from automations/.
 type Automation struct {
-	File        string `yaml:"-"` // relative to the repo
+	File        string `yaml:"-"` // from the repo's top, with slashes
 	Name        string `yaml:"-"`
 	Description string `yaml:"description"`
 	Schedule    string `yaml:"schedule"`
 	Prompt      string `yaml:"-"`
 }
 
-// Automations reads automations/, which an install does not need. It returns the sound ones, and the flaws of the rest.
+// Automations reads automations/, which an install does not need. It returns the sound ones, and the others' flaws.
 func (p *Playbook) Automations() (automations []Automation, flaws []error) {
-	names, err := listWith(filepath.Join(p.Dir, "automations"), ".md")
+	names, err := p.tree.namesWith(automationsFolder, ".md")
 	if err != nil {
 		return nil, []error{err}
 	}
@@ -31,10 +32,9 @@ func (p *Playbook) Automations() (automations []Automation, flaws []error) {
 		if name == "README.md" {
 			continue
 		}
-		automation := Automation{File: filepath.Join("automations", name), Name: stem(name)}
-		path := filepath.Join(p.Dir, automation.File)
-		if err := automation.read(path); err != nil {
-			flaws = append(flaws, fault.From(err).In(path))
+		automation := Automation{File: automationsFolder + "/" + name, Name: stem(name)}
+		if err := automation.read(p.tree); err != nil {
+			flaws = append(flaws, fault.From(err).In(p.tree.path(automation.File)))
 		} else {
 			automations = append(automations, automation)
 		}
@@ -42,8 +42,27 @@ func (p *Playbook) Automations() (automations []Automation, flaws []error) {
 	return automations, flaws
 }
 
-func (a *Automation) read(path string) error {
-	text, err := ReadText(path)
+func loadAutomations(p *Playbook, _ *Kind) error {
+	automations, flaws := p.Automations()
+	p.automations = automations
+	return cmp.Or(flaws...)
+}
+
+func automationItems(p *Playbook) (items []Item) {
+	for _, automation := range p.automations {
+		items = append(items, Item{
+			Name:    automation.Name,
+			Path:    automation.File,
+			Summary: automation.Description,
+			Facts:   []Fact{{"Schedule", automation.Schedule}},
+			Body:    automation.Prompt,
+		})
+	}
+	return items
+}
+
+func (a *Automation) read(t tree) error {
+	text, err := t.text(a.File)
 	if err != nil {
 		return err
 	}
@@ -52,11 +71,13 @@ func (a *Automation) read(path string) error {
 		return err
 	}
 	a.Prompt = strings.TrimSpace(string(body))
-	if a.Prompt == "" || len(a.Prompt) > maxPrompt || !utf8.ValidString(a.Prompt) || strings.ContainsRune(a.Prompt, 0) {
-		return fault.New("an automation needs a prompt of UTF-8 text, up to %d KB", maxPrompt>>10).Try("Write it below the frontmatter.")
+	if a.Prompt == "" || len(a.Prompt) > maxPrompt || checkEncoding(body) != nil {
+		return fault.New("an automation needs a prompt of UTF-8 text, up to %d KB", maxPrompt>>10).
+			Try("Write it below the frontmatter.")
 	}
 	if a.Schedule != "" && !IsSchedule(a.Schedule) {
-		return fault.New("the schedule %q does not have five fields", a.Schedule).Try("Give minute, hour, day, month and weekday.")
+		return fault.New("the schedule %q does not have five fields", a.Schedule).
+			Try("Give minute, hour, day, month and weekday.")
 	}
 	return nil
 }

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"fmt"
 	"io/fs"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -17,7 +16,7 @@ import (
 const removeCredential = "Take it out, or mark a harmless example with secret-ok on its line."
 
 // WithholdCredentials readies the playbook for a project or a plugin, which others get.
-// An item that holds a credential is taken out and named in Withheld. One in what cannot be left out is an error.
+// An item that holds a credential is taken out and named by Skipped. One in the rules or [guards] is an error.
 func (p *Playbook) WithholdCredentials() error {
 	if err := p.checkRulesText(); err != nil {
 		return err
@@ -25,20 +24,14 @@ func (p *Playbook) WithholdCredentials() error {
 	if err := p.checkGuardSettings(); err != nil {
 		return err
 	}
-	p.Skills = slices.DeleteFunc(p.Skills, func(skill Skill) bool {
-		return p.withholdFiles("skill "+skill.Name, skill.Dir())
-	})
-	p.Agents = slices.DeleteFunc(p.Agents, func(agent Agent) bool {
-		return p.withholdFiles("subagent "+agent.Name, agent.File)
-	})
-	for _, name := range Names(p.Env) {
-		if p.withholdSetting("env "+name, Assignment(name, p.Env[name]), "env", name) {
-			delete(p.Env, name)
+	for _, kind := range Kinds() {
+		if kind.remove == nil {
+			continue
 		}
-	}
-	for _, name := range Names(p.Hooks) {
-		if p.withholdSetting("hook "+name, p.Hooks[name].Command, "hooks", name, "command") {
-			delete(p.Hooks, name)
+		for _, item := range p.itemsOf(kind) {
+			if p.withholdItem(item) {
+				kind.remove(p, item.Name)
+			}
 		}
 	}
 	p.Permissions.Allow = p.withholdPermissions("allow", p.Permissions.Allow)
@@ -47,19 +40,15 @@ func (p *Playbook) WithholdCredentials() error {
 	return nil
 }
 
-// Assignment spells a variable as the credential scan reads it. Single quotes say that no shell expands the value.
-func Assignment(name, value string) string {
-	if strings.Contains(value, "'") {
-		return name + `="` + value + `"`
+func (p *Playbook) withholdItem(item Item) bool {
+	label := item.Kind.Noun + " " + item.Name
+	if !item.Kind.Copied {
+		return p.withholdSetting(label, item.setting, item.Kind.Table, item.Name, item.settingField)
 	}
-	return name + "='" + value + "'"
-}
-
-func (p *Playbook) withholdFiles(label, inRepo string) bool {
-	node, _ := p.Copy(inRepo) // What cannot be copied is reported when a harness wants it.
-	failure := findCredential(filepath.ToSlash(inRepo), node)
+	node, _ := p.Copy(item.Path) // What cannot be copied is reported when a harness wants it.
+	failure := findCredential(item.Path, node, credential.FindInFile)
 	if failure != nil {
-		p.Withheld = append(p.Withheld, fmt.Sprintf("%s: %s. %s", label, describeCredential(failure), failure.Hint))
+		p.withheld = append(p.withheld, fmt.Sprintf("%s: %s. %s", label, describeCredential(failure), failure.Hint))
 	}
 	return failure != nil
 }
@@ -70,9 +59,9 @@ func (p *Playbook) withholdSetting(label, text string, key ...string) bool {
 		return false
 	}
 	failure := p.Blame(holdsCredential(found[0]), key...)
-	failure.File = filepath.ToSlash(strings.TrimPrefix(failure.File, p.Dir+string(filepath.Separator)))
+	failure.File = filepath.ToSlash(p.Shorten(failure.File))
 	note := fmt.Sprintf("%s: %s. Let each user's shell or overlay supply it.", label, describeCredential(failure))
-	p.Withheld = append(p.Withheld, note)
+	p.withheld = append(p.withheld, note)
 	return true
 }
 
@@ -98,27 +87,27 @@ func (p *Playbook) checkGuardSettings() error {
 }
 
 func (p *Playbook) checkRulesText() error {
-	found := credential.FindInFile("AGENTS.md", p.SharedRules)
+	found := credential.FindInFile(rulesFile, p.SharedRules)
 	if found == nil {
 		return nil
 	}
 	file, line := p.findInRules(p.SharedRules[found[0].Start:found[0].End])
-	return holdsCredential(found[0]).In(filepath.Join(p.Dir, file)).At(line, 0).
+	return holdsCredential(found[0]).In(p.tree.path(file)).At(line, 0).
 		Try("Move the line to a private overlay, or mark a harmless example with secret-ok on its line.")
 }
 
 // findInRules finds the file that a secret of the composed rules came from, which may be any import.
 func (p *Playbook) findInRules(secret string) (file string, line int) {
-	_ = fs.WalkDir(os.DirFS(p.Dir), ".", func(name string, entry fs.DirEntry, err error) error {
-		if err != nil || entry.IsDir() || p.Ignored(filepath.FromSlash(name)) {
+	_ = fs.WalkDir(p.tree.files, ".", func(name string, entry fs.DirEntry, err error) error {
+		if err != nil || entry.IsDir() || p.Ignored(name) {
 			return nil
 		}
-		text, _ := ReadText(filepath.Join(p.Dir, name)) // A file that cannot be read is not in the rules.
+		text, _ := p.tree.text(name) // A file that cannot be read is not in the rules.
 		if !bytes.Contains(text, []byte(secret)) {
 			return nil
 		}
 		lines := strings.Split(string(text), "\n")
-		for _, match := range credential.FindInFile("AGENTS.md", string(text)) {
+		for _, match := range credential.FindInFile(rulesFile, string(text)) {
 			if strings.Contains(p.SharedRules, lines[match.Line-1]) {
 				file = name
 				line = match.Line
@@ -131,11 +120,8 @@ func (p *Playbook) findInRules(secret string) (file string, line int) {
 }
 
 // findCredential places the first credential in the text of a file or folder, or returns nil.
-func findCredential(name string, node fsutil.Node) *fault.Error {
-	return scanFiles(name, node, credential.FindInFile)
-}
-
-func scanFiles(name string, node fsutil.Node, find func(name, text string) []credential.Match) (failure *fault.Error) {
+func findCredential(name string, node fsutil.Node, find func(name, text string) []credential.Match) *fault.Error {
+	var failure *fault.Error
 	node.Walk(name, func(name string, leaf fsutil.Node) {
 		if failure != nil {
 			return

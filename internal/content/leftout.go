@@ -2,8 +2,6 @@ package content
 
 import (
 	"fmt"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -53,52 +51,57 @@ func (p *Playbook) leaveOut(kind *leftOutKind, paths ...string) {
 	}
 }
 
-// skipItem names a skill or subagent that cannot be read. Unlike a bad hook or setting, it does not stop the rest.
-func (p *Playbook) skipItem(in Input, problem error) {
-	p.skipped++
-	if in.Report != nil {
-		in.Report(problem)
-		return
-	}
-	text := strings.TrimSpace(problem.Error() + ". " + fault.From(problem).Hint)
-	p.Withheld = append(p.Withheld, strings.ReplaceAll(text, p.Dir+string(filepath.Separator), ""))
-}
-
-// nameLeftOut warns of what looks like content and is not installed.
-func (p *Playbook) nameLeftOut(Input) error {
-	// What was cut out of an installed item is left out, whoever uses it.
-	cutOut := p.leftOut
-	p.leftOut = nil
-	p.searchRepo()
-	p.dropUsed()
-	p.leftOut = append(cutOut, p.leftOut...)
-	for _, notice := range p.notices() {
-		p.warn("%s", notice.line())
+// warnOfLeftOut warns of what looks like content and is not installed.
+func (p *Playbook) warnOfLeftOut() {
+	// What was cut out of an installed item is in the list already, and stays there whoever uses it.
+	p.leftOut = append(p.leftOut, p.withoutUsed(p.findStrays())...)
+	for _, group := range groupBy(p.leftOut, func(f leftOutFile) string { return f.kind.one + "/" + f.ownFolder() }) {
+		advice := group[0].kind.advice
+		if folder := group[0].ownFolder(); folder != "" {
+			const either = "if %s/ is for work on this repo, put an empty playbook.toml beside it; otherwise %s"
+			advice = fmt.Sprintf(either, folder, advice)
+		}
+		p.warnings = append(p.warnings, warning{text: "not installed: " + describe(group), advice: advice})
 	}
 	for _, entry := range p.notSkills {
-		dir := "skills/" + entry.Name()
-		isNamed := slices.ContainsFunc(p.leftOut, func(f leftOutFile) bool { return strings.HasPrefix(f.path, dir+"/") })
-		info, err := os.Stat(filepath.Join(p.Dir, dir))
-		if !isNamed && !isHidden(entry.Name()) && (err != nil || info.IsDir()) {
+		dir := skillsFolder + "/" + entry.Name()
+		isInside := func(f leftOutFile) bool { return strings.HasPrefix(f.path, dir+"/") }
+		isPlainFile := p.tree.exists(dir) && !p.tree.isFolder(dir)
+		if !isPlainFile && !isHidden(entry.Name()) && !slices.ContainsFunc(p.leftOut, isInside) {
 			p.warn("%s has no SKILL.md, so it is not a skill", dir)
 		}
 	}
-	return nil
 }
 
-// checkFound refuses a source that gives nothing, and says what it holds instead.
-func (p *Playbook) checkFound() error {
+// ownFolder is the hidden folder at the top that holds the file, such as .claude, or "".
+// A plugin's manifest is no such file, since it is meant for others.
+func (f leftOutFile) ownFolder() string {
+	top, _, inFolder := strings.Cut(f.path, "/")
+	if !inFolder || !isHidden(top) || strings.HasSuffix(top, "-plugin") {
+		return ""
+	}
+	return top
+}
+
+// givesSomething reports whether the repo itself has anything to install, be it disabled.
+func (p *Playbook) givesSomething() bool {
 	hasSettings := slices.ContainsFunc(p.layers, func(l layer) bool { return !l.private })
-	items := len(p.Profiles) + len(p.Skills) + len(p.Agents) + len(p.Instincts)
-	hasDisabled := slices.ContainsFunc(p.Disabled, func(item string) bool {
-		kind, _, _ := strings.Cut(item, ":")
-		return slices.Contains([]string{"skill", "agent", "instinct"}, kind)
-	})
-	if p.SharedRules != "" || hasSettings || hasDisabled || items > 0 {
+	if p.SharedRules != "" || hasSettings || len(p.Profiles) > 0 {
+		return true
+	}
+	if slices.ContainsFunc(p.disabled, func(item Item) bool { return item.Kind.Folder != "" }) {
+		return true
+	}
+	return slices.ContainsFunc(Kinds(), func(kind *Kind) bool { return kind.Folder != "" && len(kind.items(p)) > 0 })
+}
+
+// checkNotEmpty refuses a source that gives nothing, and says what it holds instead.
+func (p *Playbook) checkNotEmpty() error {
+	if p.givesSomething() {
 		return nil
 	}
 	var seen []string
-	for _, group := range p.leftOutByKind() {
+	for _, group := range groupBy(p.leftOut, func(f leftOutFile) string { return f.kind.one }) {
 		seen = append(seen, describe(group))
 	}
 	for _, dir := range p.otherRepos {
@@ -106,23 +109,23 @@ func (p *Playbook) checkFound() error {
 	}
 	hint := "playbook reads AGENTS.md, playbook.toml, profiles/, skills/NAME/SKILL.md and agents/NAME.md. " +
 		"Name a folder that has one of them, or make one with `playbook init`."
-	if slices.Contains(p.Warnings, packGuide) {
+	if slices.Contains(p.warnings, warning{text: packGuide}) {
 		hint = packGuide + ". " + hint
 	}
-	hint = strings.Join(append(slices.Clone(p.Withheld), hint), " ")
+	hint = strings.Join(append(slices.Clone(p.withheld), hint), " ")
 	if seen != nil {
 		return fault.New("has nothing that playbook installs, only %s", strings.Join(seen, ", ")).
 			In(p.Dir).Try("%s", hint)
 	}
-	if p.skipped > 0 {
+	if p.faulty > 0 {
 		return fault.New("has no skill or subagent that can be read").In(p.Dir).Try("%s", hint)
 	}
-	return fault.New("is not a rules repo: %s", describeTop(p.Dir)).In(p.Dir).Try("%s", hint)
+	return fault.New("is not a rules repo: %s", p.tree.describeTop()).In(p.Dir).Try("%s", hint)
 }
 
-func describeTop(dir string) string {
+func (t tree) describeTop() string {
 	const maxNames = 8
-	names, _ := list(dir) // It has just been read.
+	names, _ := t.names(".") // It has just been read.
 	if len(names) == 0 {
 		return "it is empty"
 	}

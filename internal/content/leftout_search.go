@@ -3,13 +3,9 @@ package content
 import (
 	"encoding/json"
 	"io/fs"
-	"os"
 	"path"
-	"path/filepath"
 	"slices"
 	"strings"
-
-	"playbook/internal/fsutil"
 )
 
 const (
@@ -25,7 +21,8 @@ type search struct {
 	*Playbook
 	// declared means that the repo is made for playbook, so its hidden folders are for work on the repo itself.
 	declared bool
-	folders  int
+	folders  int // entered so far
+	found    []leftOutFile
 }
 
 // folder is one that is being searched.
@@ -47,16 +44,18 @@ func (f folder) isBase() bool {
 	if f.path == "." || isHidden(path.Base(f.path)) || path.Base(path.Dir(f.path)) == "plugins" {
 		return true
 	}
-	return f.has("skills") || f.has(PluginFolder)
+	return f.has(skillsFolder) || f.has(PluginFolder)
 }
 
-func (p *Playbook) searchRepo() {
-	s := &search{Playbook: p, declared: p.Profiles != nil || fsutil.Exists(filepath.Join(p.Dir, "playbook.toml"))}
+// findStrays lists what looks like content, in places that playbook does not read.
+func (p *Playbook) findStrays() []leftOutFile {
+	s := &search{Playbook: p, declared: p.Profiles != nil || p.tree.exists(settingsFile)}
 	s.enter(folder{path: "."})
-	s.look(folder{path: "skills", entries: p.notSkills})
+	s.look(folder{path: skillsFolder, entries: p.notSkills})
 	if s.folders > maxSearchFolders {
 		p.warn("only the first %d folders were searched for content that is not installed", maxSearchFolders)
 	}
+	return s.found
 }
 
 func (s *search) enter(f folder) {
@@ -65,22 +64,23 @@ func (s *search) enter(f folder) {
 	if s.folders > maxSearchFolders || strings.Count(dir, "/") >= maxSearchDepth {
 		return
 	}
-	if s.folders > smallRepo && s.KnownPrivate(filepath.FromSlash(dir)) {
+	if s.folders > smallRepo && s.KnownPrivate(dir) {
 		return
 	}
-	f.entries, _ = os.ReadDir(filepath.Join(s.Dir, dir)) // What cannot be read could not be installed either.
-	f.inProse = f.inProse || dir != "." && f.has("SKILL.md") || path.Base(dir) == "docs"
+	f.entries, _ = s.tree.entries(dir) // What cannot be read could not be installed either.
+	isSkill := dir != "." && f.has(SkillFile)
+	f.inProse = f.inProse || isSkill || path.Base(dir) == "docs"
 	switch {
 	case dir == ".":
 		s.look(f)
 	case f.has(".playbook-export.json"): // made from this repo
-	case f.has("playbook.toml"):
+	case f.has(settingsFile):
 		s.otherRepos = append(s.otherRepos, dir)
 	default:
-		before := len(s.leftOut)
+		before := len(s.found)
 		s.look(f)
-		if len(s.leftOut) == before && f.has(PluginFolder) {
-			s.leaveOut(strayPlugin, dir)
+		if len(s.found) == before && f.has(PluginFolder) {
+			s.found = append(s.found, leftOutFile{strayPlugin, dir})
 		}
 	}
 }
@@ -101,21 +101,21 @@ func (s *search) look(f folder) {
 				s.enter(folder{path: at, holds: holds, inProse: f.inProse})
 			}
 		} else if kind := s.kindOfFile(f, name, isBase); kind != nil {
-			s.leaveOut(kind, at)
+			s.found = append(s.found, leftOutFile{kind, at})
 		}
 	}
 }
 
 func (s *search) passesOver(dir string) bool {
 	if !strings.Contains(dir, "/") && IsRootName(dir) {
-		return dir != "agents" && dir != "hooks"
+		return dir != "agents" && dir != scriptsFolder // These two may hold more than playbook reads.
 	}
 	if s.declared && isHidden(dir) {
 		return true
 	}
 	name := path.Base(dir)
 	isTests := slices.Contains([]string{"test", "tests", "__tests__", "testdata", "fixtures"}, name)
-	return isToolFolder(name) || isTests && !fsutil.Exists(filepath.Join(s.Dir, dir, "SKILL.md"))
+	return isToolFolder(name) || isTests && !s.tree.exists(dir+"/"+SkillFile)
 }
 
 func isToolFolder(name string) bool {
@@ -143,7 +143,7 @@ func (s *search) kindOfFile(f folder, name string, isBase bool) *leftOutKind {
 	switch {
 	case isReadme(name) || IsOverlay(name):
 		return nil
-	case strings.EqualFold(name, "SKILL.md"), f.path == "skills" && extension == ".md":
+	case strings.EqualFold(name, SkillFile), f.path == skillsFolder && extension == ".md":
 		return straySkill
 	case name == "hooks.json" && (isBase || f.holds == strayScript):
 		return strayHooks
@@ -173,20 +173,20 @@ func (s *search) kindOfBaseFile(f folder, name string) *leftOutKind {
 		return straySettings
 	case "CLAUDE.md", "GEMINI.md", ".cursorrules":
 		// Beside an AGENTS.md, these are its copies for other tools.
-		return strayRule.when(f.path == "." && !f.has("AGENTS.md") && !s.declared)
+		return strayRule.when(f.path == "." && !f.has(rulesFile) && !s.declared)
 	case "plugin.json", "gemini-extension.json":
-		return inlineKind(filepath.Join(s.Dir, f.path, name))
+		return s.inlineKind(path.Join(f.path, name))
 	}
 	return nil
 }
 
 // inlineKind says whether a manifest itself defines servers or hooks, and does not just name their files.
-func inlineKind(manifest string) *leftOutKind {
+func (s *search) inlineKind(manifest string) *leftOutKind {
 	var inline struct {
 		Servers map[string]json.RawMessage `json:"mcpServers"`
 		Hooks   map[string]json.RawMessage `json:"hooks"`
 	}
-	text, _ := ReadText(manifest)
+	text, _ := s.tree.text(manifest)
 	_ = json.Unmarshal(text, &inline) // A path in place of a table leaves that field empty.
 	if len(inline.Servers) > 0 {
 		return strayServers

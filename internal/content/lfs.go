@@ -4,11 +4,11 @@ import (
 	"bytes"
 	"errors"
 	"io/fs"
-	"os"
-	"path/filepath"
+	"path"
 	"slices"
 	"strings"
 
+	"playbook/internal/claim"
 	"playbook/internal/fault"
 )
 
@@ -32,36 +32,32 @@ func pointerFailure(path string) error {
 		Try("Commit the file itself, or run `git lfs pull` in a checkout and name that with --from.")
 }
 
-// usesLFS reports whether an attributes file puts files in Git LFS.
-func usesLFS(attributes string) bool {
-	text, _ := os.ReadFile(attributes) // git passes over one that it cannot read.
+// usesLFS reports whether a folder's attributes put files in Git LFS.
+func (t tree) usesLFS(folder string) bool {
+	text, _ := fs.ReadFile(t.files, path.Join(folder, attributesFile)) // git passes over one that it cannot read.
 	return bytes.Contains(text, []byte("filter=lfs"))
 }
 
-// A pointerSearch lists the pointers below a folder of the repo, from the top and with slashes.
-// It opens only links, and files below attributes that use Git LFS.
-type pointerSearch struct {
-	repo  string
-	inLFS bool // attributes above the folder may use it
+// pointersIn lists the pointers below a folder. It opens only links, and files below attributes that use Git LFS.
+// inLFS says that attributes above the folder may.
+func (t tree) pointersIn(folder string, inLFS bool) []string {
+	entries, _ := t.entries(folder) // What cannot be read is not known to be a pointer.
+	return t.pointersAmong(folder, entries, inLFS)
 }
 
-func (s pointerSearch) in(folder string) []string {
-	entries, _ := os.ReadDir(filepath.Join(s.repo, folder)) // What cannot be read is not known to be a pointer.
-	return s.among(folder, entries)
-}
-
-func (s pointerSearch) among(folder string, entries []fs.DirEntry) (pointers []string) {
-	if !s.inLFS && hasEntry(entries, attributesFile) {
-		s.inLFS = usesLFS(filepath.Join(s.repo, folder, attributesFile))
+// pointersAmong is pointersIn for a folder that has been listed.
+func (t tree) pointersAmong(folder string, entries []fs.DirEntry, inLFS bool) (pointers []string) {
+	if !inLFS && hasEntry(entries, attributesFile) {
+		inLFS = t.usesLFS(folder)
 	}
 	for _, entry := range entries {
+		if isToolFolder(entry.Name()) {
+			continue
+		}
 		name := folder + "/" + entry.Name()
-		mayBePointer := s.inLFS || isLinkEntry(entry)
-		switch {
-		case isToolFolder(entry.Name()):
-		case entry.IsDir():
-			pointers = append(pointers, s.in(name)...)
-		case mayBePointer && isPointerFile(filepath.Join(s.repo, name)):
+		if entry.IsDir() {
+			pointers = append(pointers, t.pointersIn(name, inLFS)...)
+		} else if (inLFS || isLinkEntry(entry)) && t.isPointer(name) {
 			pointers = append(pointers, name)
 		}
 	}
@@ -74,31 +70,23 @@ func hasEntry(entries []fs.DirEntry, name string) bool {
 
 func isLinkEntry(entry fs.DirEntry) bool { return entry.Type()&fs.ModeSymlink != 0 }
 
-func isPointerFile(path string) bool {
-	raw, _, _ := readRaw(path, maxPointerSize) // A larger file is no pointer.
+func (t tree) isPointer(name string) bool {
+	raw, _ := t.read(name, maxPointerSize) // A larger file is no pointer.
 	return IsPointer(raw)
 }
 
 // checkPointers refuses a hook or server that would run a pointer, and names the pointers among other loose files.
-func (p *Playbook) checkPointers(in Input) error {
-	var called []string
-	for _, name := range Names(p.Hooks) {
-		called = append(called, p.Hooks[name].Files()...)
-	}
-	for _, name := range Names(p.MCP) {
-		for _, word := range append([]string{p.MCP[name].Command}, p.MCP[name].Args...) {
-			called = append(called, Hook{Command: word}.Files()...)
-		}
+func (p *Playbook) checkPointers() error {
+	for _, folder := range []string{scriptsFolder, templatesFolder} {
+		p.leaveOut(lfsPointer, p.tree.pointersIn(folder, true)...) // These are small, so every file is opened.
 	}
 	var problems []error
-	for _, file := range called {
-		if path := filepath.Join(p.Dir, file); isPointerFile(path) {
-			problems = append(problems, pointerFailure(path))
+	for _, command := range p.commands(claim.Hooks, claim.MCP) {
+		for _, file := range filesNamedIn(command) {
+			if p.tree.isPointer(file) {
+				problems = append(problems, pointerFailure(p.tree.path(file)))
+			}
 		}
 	}
-	search := pointerSearch{repo: p.Dir, inLFS: true} // These folders are small.
-	for _, folder := range []string{"hooks", "templates"} {
-		p.leaveOut(lfsPointer, search.in(folder)...)
-	}
-	return in.stopAt(problems...)
+	return p.fail(problems...)
 }

@@ -6,7 +6,6 @@ import (
 	"strings"
 	"sync"
 
-	"playbook/internal/fsutil"
 	"playbook/internal/markdown"
 )
 
@@ -16,14 +15,6 @@ var mention = sync.OnceValue(func() *regexp.Regexp {
 	const start = "(?:~/|/|[^\\s`]*\\.\\./|[\\pL\\d_./-]*\\.\\pL)"
 	return regexp.MustCompile(before + "@(" + start + "[^\\s`*)\\]]*)")
 })
-
-// sourceLine is a line of a rules file on its way into the joined text.
-type sourceLine struct {
-	text, path string
-	number     int
-	inCode     bool // as its author means it
-	private    bool
-}
 
 // write adds a line. In a shared layer, it makes each @path plain text, since a harness would take that for an import
 // of one of the user's files.
@@ -54,9 +45,9 @@ func (j *joiner) defuse(line sourceLine, segment markdown.Segment, afterSpan boo
 		before := parts[1]
 		path := parts[2]
 		name := strings.TrimRight(path, ".,;:!?")
-		if filepath.IsLocal(name) && fsutil.Exists(filepath.Join(filepath.Dir(line.path), name)) {
+		if filepath.IsLocal(name) && j.exists(filepath.Join(filepath.Dir(line.path), name)) {
 			const notInlined = "%s:%d: @%s is not inlined, since it shares its line with other text"
-			j.playbook.warn(notInlined, line.path, line.number, name)
+			j.warn(notInlined, line.path, line.number, name)
 		}
 		touchesSpan := afterSpan && before == "" || strings.Contains(line.text, "@"+name+"`")
 		if segment.Unsure || touchesSpan {

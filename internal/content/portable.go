@@ -44,6 +44,7 @@ func freshCopy(node fsutil.Node) fsutil.Node {
 
 // whyNotCopied finds what a commit would publish, or what a copy would lose.
 func whyNotCopied(top, inside string, node fsutil.Node) string {
+	const readableByOthers = 0o044
 	name := path.Join(top, inside)
 	switch {
 	case path.Base(inside) == ".git":
@@ -54,7 +55,7 @@ func whyNotCopied(top, inside string, node fsutil.Node) string {
 		if filepath.IsAbs(node.Target) || !filepath.IsLocal(filepath.Join(path.Dir(inside), node.Target)) {
 			return fmt.Sprintf("%s is a link to %s, and a copy would miss its updates", name, node.Target)
 		}
-	case node.Mode&0o044 == 0:
+	case node.Mode&readableByOthers == 0:
 		// git keeps no mode but the executable bit.
 		return fmt.Sprintf("%s is private: its mode is %04o", name, node.Mode.Perm())
 	}
@@ -80,7 +81,7 @@ func Secrets(name string, node fsutil.Node) (where string) {
 		return where
 	}
 	find := func(_, text string) []credential.Match { return credential.FindInPersonalFile(text) }
-	if failure := scanFiles(name, node, find); failure != nil {
+	if failure := findCredential(name, node, find); failure != nil {
 		return describeCredential(failure)
 	}
 	return ""

@@ -1,9 +1,11 @@
 package content
 
 import (
+	"cmp"
 	"errors"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"playbook/internal/fault"
@@ -20,9 +22,25 @@ type privacy struct {
 	failure error
 }
 
-// Ignored reports whether a path in the repo is private: an overlay, litter, or something that git ignores.
+// Something is private when it is the user's alone: others never get it, and it is not written where git would see it.
+// A setting is private if an overlay has a say in it. A file is if it is an overlay, or if git ignores it.
+
+// Private reports whether the setting at key is private.
+func (p *Playbook) Private(key ...string) bool {
+	return slices.ContainsFunc(p.layers, func(l layer) bool { return l.private && l.lookUp(key) != nil })
+}
+
+// Ignored reports whether a path in the repo is private, or litter such as .DS_Store.
 // If git cannot answer, every path is, and CheckShared says why.
 func (p *Playbook) Ignored(inRepo string) bool { return p.privacy.hides(inRepo) }
+
+// IsPrivate reports whether an item is private, whichever its kind.
+func (p *Playbook) IsPrivate(item Item) bool {
+	if item.Kind.Table != "" {
+		return p.Private(item.Kind.Table, item.Name)
+	}
+	return p.Ignored(cmp.Or(item.Path, item.Kind.PathOf(item.Name)))
+}
 
 // KnownPrivate is Ignored for a choice that gives nothing to others, where a failure of git need not hide everything.
 func (p *Playbook) KnownPrivate(inRepo string) bool {
@@ -32,12 +50,12 @@ func (p *Playbook) KnownPrivate(inRepo string) bool {
 // IgnoredLayer names a file of the shared rules or settings that is private, or returns "". It fails if git does.
 func (p *Playbook) IgnoredLayer() (string, error) {
 	root := fsutil.Real(p.Dir)
-	profile := "profiles/" + p.Profile
-	for _, file := range []string{"AGENTS.md", "playbook.toml", profile + ".md", profile + ".toml"} {
-		path := filepath.Join(p.Dir, file)
-		target, _ := fsutil.Within(root, fsutil.Real(path))
-		private := p.Ignored(filepath.FromSlash(file)) || p.Ignored(target) || IsOverlay(fsutil.Real(path))
-		if private && p.privacy.failure == nil && fsutil.Exists(path) {
+	profile := profilesFolder + "/" + p.Profile
+	for _, file := range []string{rulesFile, settingsFile, profile + RulesExtension, profile + SettingsExtension} {
+		target := fsutil.Real(p.tree.path(file))
+		inRepo, _ := fsutil.Within(root, target)
+		private := p.Ignored(file) || p.Ignored(inRepo) || IsOverlay(target)
+		if private && p.privacy.failure == nil && p.tree.exists(file) {
 			return file, nil
 		}
 	}
@@ -50,7 +68,7 @@ func (p *Playbook) CheckShared() error {
 	if file == "" {
 		return err
 	}
-	return fault.New("is private: git ignores it, or it leads to an overlay").In(filepath.Join(p.Dir, file)).
+	return fault.New("is private: git ignores it, or it leads to an overlay").In(p.tree.path(file)).
 		Try("Choose a profile that is shared, or move this text to an overlay.")
 }
 
@@ -66,11 +84,15 @@ func (v *privacy) hides(inRepo string) bool {
 			ignored = v.ignoredIn(path)
 		}
 		path = filepath.Join(path, name)
-		if ignored[path] || name == ".git" || IsOverlay(name) || fsutil.IsLitter(name) {
+		if ignored[path] || isNeverShared(name) {
 			return true
 		}
 	}
 	return v.failure != nil
+}
+
+func isNeverShared(name string) bool {
+	return name == ".git" || IsOverlay(name) || fsutil.IsLitter(name)
 }
 
 func (v *privacy) ignoredIn(folder string) map[string]bool {

@@ -5,7 +5,6 @@ import (
 	"maps"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/knadh/koanf/parsers/toml/v2"
 	"github.com/knadh/koanf/providers/rawbytes"
@@ -19,7 +18,7 @@ import (
 // Settings is playbook.toml, and a profile's or an overlay's TOML file.
 type Settings struct {
 	Schema        string               `json:"$schema,omitempty" doc:"The JSON Schema for editors to check this file with."`
-	Disable       []string             `json:"disable,omitempty" doc:"Items to leave out, as KIND:NAME. The kinds are skill, agent, hook, guard, env, timeout, mcp and instinct."`
+	Disable       []string             `json:"disable,omitempty" doc:"Items to leave out, as KIND:NAME."`
 	InlineTracked bool                 `json:"inline_tracked,omitempty" doc:"Inline the shared rules even in a file that git tracks."`
 	Env           map[string]string    `json:"env,omitempty" doc:"Variables for the agents' shells."`
 	Timeouts      Timeouts             `json:"timeouts,omitzero" doc:"How long harnesses wait."`
@@ -30,106 +29,20 @@ type Settings struct {
 	Permissions   Permissions          `json:"permissions,omitzero" doc:"Permission rules such as Bash(terraform apply *). The lists of all layers add up."`
 }
 
-// Timeouts is [timeouts]. After loading, zero means disabled.
-type Timeouts struct {
-	StreamIdle hooks.Duration `json:"stream_idle,omitempty" doc:"How long a model's stream may stay silent. Default: 5m."`
-	MCPStartup hooks.Duration `json:"mcp_startup,omitempty" doc:"How long an MCP server may take to start. Default: 2m."`
-	Shell      hooks.Duration `json:"shell,omitempty" doc:"How long a shell command runs in the foreground. Default: 2m."`
-}
-
-// Hook is one [hooks.NAME].
-type Hook struct {
-	Event     string         `json:"event,omitempty" doc:"The event, such as PreToolUse."`
-	Matcher   string         `json:"matcher,omitempty" doc:"The tools that it applies to, such as Bash or Edit|Write. Default: all."`
-	Command   string         `json:"command,omitempty" doc:"A shell command. {repo} becomes the quoted path of the rules repo."`
-	Timeout   hooks.Duration `json:"timeout,omitempty" doc:"How long it may run, such as 10s. Default: the harness's own."`
-	Harnesses []string       `json:"harnesses,omitempty" doc:"Default: every harness that has the event."`
-}
-
-// Server is one [mcp.NAME].
-type Server struct {
-	Command     string            `json:"command,omitempty" doc:"The program of a local server."`
-	Args        []string          `json:"args,omitempty" doc:"Its arguments."`
-	Env         map[string]string `json:"env,omitempty" doc:"Its variables. A secret is written NAME = \"${NAME}\", and comes from the harness's environment."`
-	URL         string            `json:"url,omitempty" doc:"The address of a remote server."`
-	BearerToken string            `json:"bearer_token_env,omitempty" doc:"The name of the variable that holds a remote server's token."`
-	Harnesses   []string          `json:"harnesses,omitempty" doc:"Default: every harness."`
-}
-
-// Variables parts those that the server gets from the harness's environment from those with a fixed value.
-func (s Server) Variables() (passed []string, fixed map[string]string) {
-	fixed = map[string]string{}
-	for _, name := range Names(s.Env) {
-		if s.Env[name] == "${"+name+"}" {
-			passed = append(passed, name)
-		} else {
-			fixed[name] = s.Env[name]
-		}
-	}
-	return passed, fixed
-}
-
-// Permissions is [permissions].
-type Permissions struct {
-	Allow []string `json:"allow,omitempty" doc:"Run without asking."`
-	Ask   []string `json:"ask,omitempty" doc:"Ask first."`
-	Deny  []string `json:"deny,omitempty" doc:"Refuse."`
-}
-
-// Permission is one rule of [permissions].
-type Permission struct {
-	Decision string // allow, ask or deny
-	Rule     string
-	Private  bool
-}
-
-// DeniedCommand returns the pattern of a deny rule on commands, such as "git push *", or "" for any other rule.
-func (p Permission) DeniedCommand() string {
-	pattern, isCommand := strings.CutPrefix(p.Rule, "Bash(")
-	switch {
-	case p.Decision != "deny":
-		return ""
-	case p.Rule == "Bash":
-		return "*"
-	case isCommand:
-		return strings.TrimSpace(strings.TrimSuffix(pattern, ")"))
-	}
-	return ""
-}
-
-// CommandPrefix returns the literal words of a rule such as Bash(git push *), or nil for any other rule.
-func (p Permission) CommandPrefix() []string {
-	command, isCommand := strings.CutPrefix(strings.TrimSuffix(p.Rule, ")"), "Bash(")
-	command = strings.TrimSuffix(strings.TrimSuffix(command, ":*"), " *")
-	special := func(r rune) bool {
-		return r < ' ' || r == '\u2028' || r == '\u2029' || strings.ContainsRune("*?\"'`$\\|&;<>()", r)
-	}
-	if !isCommand || strings.TrimSpace(command) == "" || strings.ContainsFunc(command, special) {
-		return nil
-	}
-	return strings.Fields(command)
-}
-
 // Names returns a table's keys in order.
 func Names[T any](table map[string]T) []string { return slices.Sorted(maps.Keys(table)) }
 
-// merged is all layers as one tree.
-type merged = *koanf.Koanf
-
-// Names may hold dots, so koanf is given a delimiter that they cannot hold.
+// delimiter joins the steps of a key for koanf. A dot would not do, since names may hold dots.
 const delimiter = "\x00"
 
-func additiveLists() []edit.Key {
-	return []edit.Key{{"disable"}, {"permissions", "allow"}, {"permissions", "ask"}, {"permissions", "deny"}}
-}
-
-func (p *Playbook) loadSettings(in Input) (err error) {
-	if p.layers, err = p.readLayers(in, "playbook.toml", ".toml"); err != nil {
+func (p *Playbook) loadSettings() (err error) {
+	p.merged = koanf.New(delimiter)
+	p.layers, err = p.readLayers(settingsFile)
+	if err != nil {
 		return err
 	}
-	p.merged = koanf.New(delimiter)
 	for i := range p.layers {
-		if err := p.mergeLayer(&p.layers[i], in); in.stopAt(err) != nil {
+		if err := p.fail(p.mergeLayer(&p.layers[i])); err != nil {
 			return err
 		}
 	}
@@ -138,49 +51,77 @@ func (p *Playbook) loadSettings(in Input) (err error) {
 			return err
 		}
 	}
-	if err := p.checkDisable(in); err != nil {
+	if err := p.fail(p.checkDisable()...); err != nil {
 		return err
 	}
-	p.applyDisable()
-	return p.checkSettings(in)
+	p.setDefaultTimeouts()
+	p.disableSettings()
+	return p.fail(slices.Concat(p.checkVariables(), p.checkHooks(), p.checkServers(), p.checkPermissions())...)
 }
 
-func (p *Playbook) mergeLayer(l *layer, in Input) error {
+func (p *Playbook) mergeLayer(l *layer) error {
 	// The editor's parser names the place of an error, and bounds the depth.
 	if _, err := edit.Parse(edit.TOML, l.text); err != nil {
-		return fault.From(err).In(l.path)
+		return fault.From(err).In(l.path())
 	}
 	loaded := koanf.New(delimiter)
 	if err := loaded.Load(rawbytes.Provider(l.text), toml.Parser()); err != nil {
-		return fault.From(err).In(l.path).Try("Correct the TOML.")
+		return fault.From(err).In(l.path()).Try("Correct the TOML.")
 	}
 	l.values = loaded.Raw()
-	// A faulty value is taken out, so that the rest of the file can be checked.
-	for key, problem := l.checkShape(in.Vocabulary); problem != nil; key, problem = l.checkShape(in.Vocabulary) {
-		if err := in.stopAt(problem); err != nil {
+	for {
+		key, problem := l.checkTable(nil, l.values, p.input.Fields())
+		if problem == nil {
+			break
+		}
+		if err := p.fail(problem); err != nil {
 			return err
 		}
-		for l.lookUp(key) == nil { // It lies inside a list.
-			key = key[:len(key)-1]
-		}
-		table, _ := l.lookUp(key[:len(key)-1]).(map[string]any)
-		delete(table, key[len(key)-1])
-		loaded.Delete(strings.Join(key, delimiter))
+		// The faulty value is taken out, so that the rest of the file can be checked.
+		loaded.Delete(strings.Join(l.remove(key), delimiter))
 	}
-	for _, key := range additiveLists() {
-		if path := strings.Join(key, delimiter); loaded.Exists(path) {
-			all := p.merged.Strings(path)
-			seen := make(map[string]bool, len(all))
-			all = slices.DeleteFunc(append(all, loaded.Strings(path)...), func(item string) bool {
-				defer func() { seen[item] = true }()
-				return seen[item]
-			})
-			if err := loaded.Set(path, all); err != nil {
-				return err
-			}
-		}
+	if err := p.extendLists(loaded); err != nil {
+		return err
 	}
 	return p.merged.Merge(loaded)
+}
+
+// extendLists puts the weaker layers' elements before a layer's own, in the lists that add up.
+func (p *Playbook) extendLists(loaded *koanf.Koanf) error {
+	for _, key := range []edit.Key{{"disable"}, {"permissions", "allow"}, {"permissions", "ask"}, {"permissions", "deny"}} {
+		path := strings.Join(key, delimiter)
+		if !loaded.Exists(path) {
+			continue
+		}
+		var all []string
+		seen := map[string]bool{}
+		for _, element := range append(p.merged.Strings(path), loaded.Strings(path)...) {
+			if !seen[element] {
+				seen[element] = true
+				all = append(all, element)
+			}
+		}
+		if err := loaded.Set(path, all); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// remove deletes the value at key, or the whole list that it lies in. It returns the key of what went.
+func (l layer) remove(key edit.Key) edit.Key {
+	for l.lookUp(key) == nil {
+		key = key[:len(key)-1]
+	}
+	table, _ := l.lookUp(key[:len(key)-1]).(map[string]any)
+	delete(table, key[len(key)-1])
+	return key
+}
+
+// lists reports whether the layer's list at key holds an element.
+func (l layer) lists(key edit.Key, element string) bool {
+	elements, _ := l.lookUp(key).([]any)
+	return slices.Contains(elements, any(element))
 }
 
 // Table decodes a harness's own table.
@@ -202,28 +143,6 @@ func (p *Playbook) Sets(key ...string) bool {
 	return slices.ContainsFunc(p.layers, func(l layer) bool { return l.lookUp(key) != nil })
 }
 
-// Private reports whether an overlay has a say in the setting at key.
-func (p *Playbook) Private(key ...string) bool {
-	return slices.ContainsFunc(p.layers, func(l layer) bool { return l.private && l.lookUp(key) != nil })
-}
-
-// PermissionRules lists [permissions], strictest first.
-func (p *Playbook) PermissionRules() (rules []Permission) {
-	for i, list := range [][]string{p.Permissions.Deny, p.Permissions.Ask, p.Permissions.Allow} {
-		decision, shared := []string{"deny", "ask", "allow"}[i], map[any]bool{}
-		for _, l := range p.layers {
-			own, _ := l.lookUp(edit.Key{"permissions", decision}).([]any)
-			for _, rule := range own {
-				shared[rule] = shared[rule] || !l.private
-			}
-		}
-		for _, rule := range list {
-			rules = append(rules, Permission{decision, rule, !shared[rule]})
-		}
-	}
-	return rules
-}
-
 // Blame places a failure at the strongest layer that sets key, or as much of it as any does.
 func (p *Playbook) Blame(failure *fault.Error, key ...string) *fault.Error {
 	for ; len(key) > 0; key = key[:len(key)-1] {
@@ -236,10 +155,10 @@ func (p *Playbook) Blame(failure *fault.Error, key ...string) *fault.Error {
 	return failure
 }
 
-// blameItem places a failure at the layer whose list holds item.
-func (p *Playbook) blameItem(failure *fault.Error, item string, key ...string) *fault.Error {
+// blameElement places a failure at the layer whose list at key holds an element.
+func (p *Playbook) blameElement(failure *fault.Error, element string, key ...string) *fault.Error {
 	for _, l := range p.layers {
-		if items, _ := l.lookUp(key).([]any); slices.Contains(items, any(item)) {
+		if l.lists(key, element) {
 			return l.blame(failure, key)
 		}
 	}
@@ -247,48 +166,24 @@ func (p *Playbook) blameItem(failure *fault.Error, item string, key ...string) *
 }
 
 func (l layer) blame(failure *fault.Error, key edit.Key) *fault.Error {
-	return failure.In(l.path).At(edit.TOMLLine(l.text, key), 0)
+	return failure.In(l.path()).At(edit.TOMLLine(l.text, key), 0)
 }
 
-// Disables reports whether `disable` names an item.
-func (p *Playbook) Disables(kind, name string) bool { return slices.Contains(p.Disable, kind+":"+name) }
-
-// disables is Disables for an item that the repo has.
-func (p *Playbook) disables(kind, name string) bool {
-	if !p.Disables(kind, name) {
-		return false
-	}
-	p.Disabled = append(p.Disabled, kind+":"+name)
-	return true
+func unknown(what, name string, known []string) *fault.Error {
+	return fault.New("unknown %s %q", what, name).Try("Did you mean %q?", fault.Nearest(name, known))
 }
 
-func (p *Playbook) applyDisable() {
-	maps.DeleteFunc(p.Env, func(name, _ string) bool { return p.disables("env", name) })
-	maps.DeleteFunc(p.Hooks, func(name string, _ Hook) bool { return p.disables("hook", name) })
-	maps.DeleteFunc(p.MCP, func(name string, _ Server) bool { return p.disables("mcp", name) })
-	slices.Sort(p.Disabled)
-	settle := func(name string, timeout *hooks.Duration, standard time.Duration) {
-		if *timeout = hooks.Duration(hooks.Or(*timeout, standard)); p.disables("timeout", name) {
-			*timeout = 0
+func (p *Playbook) checkHarnesses(names []string) *fault.Error {
+	for _, name := range names {
+		if !slices.Contains(p.input.Harnesses, name) {
+			return unknown("harness", name, p.input.Harnesses)
 		}
 	}
-	settle("stream_idle", &p.Timeouts.StreamIdle, 5*time.Minute)
-	settle("mcp_startup", &p.Timeouts.MCPStartup, 2*time.Minute)
-	settle("shell", &p.Timeouts.Shell, 2*time.Minute)
+	return nil
 }
 
-// Policy compiles what the guards need to know.
-func (p *Playbook) Policy() hooks.Policy {
-	policy := hooks.Policy{Version: hooks.PolicyVersion, Guards: p.Guards, Ledger: p.Ledger}
-	for _, item := range p.Disable {
-		if name, ok := strings.CutPrefix(item, "guard:"); ok {
-			policy.Disabled = append(policy.Disabled, name)
-		}
-	}
-	for _, agent := range p.Agents {
-		if agent.ReadOnly() {
-			policy.ReadOnlyAgents = append(policy.ReadOnlyAgents, agent.Name)
-		}
-	}
-	return policy
+// isName reports whether a name has only ASCII letters, digits, underscores and the characters in alsoAllowed.
+func isName(name, alsoAllowed string) bool {
+	const wordCharacters = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_"
+	return name != "" && strings.Trim(name, wordCharacters+alsoAllowed) == ""
 }

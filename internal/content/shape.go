@@ -11,9 +11,12 @@ import (
 	"playbook/internal/fault"
 )
 
-// Fields lists a settings struct's fields by their key in TOML.
-func Fields(table reflect.Type) map[string]reflect.StructField {
-	fields := map[string]reflect.StructField{}
+// FieldsByKey has the fields of a settings struct by their key in TOML.
+type FieldsByKey map[string]reflect.StructField
+
+// Fields lists a settings struct's fields.
+func Fields(table reflect.Type) FieldsByKey {
+	fields := FieldsByKey{}
 	for _, field := range reflect.VisibleFields(table) {
 		if name, _, _ := strings.Cut(field.Tag.Get("json"), ","); name != "" && name != "-" {
 			fields[name] = field
@@ -22,14 +25,8 @@ func Fields(table reflect.Type) map[string]reflect.StructField {
 	return fields
 }
 
-// checkShape holds a layer against the settings' types, so that a slip is named where it is.
-// It returns the first one, with its key.
-func (l layer) checkShape(vocabulary Vocabulary) (edit.Key, error) {
-	return l.checkTable(nil, l.values, vocabulary.Fields())
-}
-
 // Fields lists the top-level keys of playbook.toml, the harnesses' own tables among them.
-func (v Vocabulary) Fields() map[string]reflect.StructField {
+func (v Vocabulary) Fields() FieldsByKey {
 	fields := Fields(reflect.TypeFor[Settings]())
 	for name, table := range v.Tables {
 		fields[name] = reflect.StructField{Type: reflect.TypeOf(table)}
@@ -37,12 +34,15 @@ func (v Vocabulary) Fields() map[string]reflect.StructField {
 	return fields
 }
 
-func (l layer) checkTable(key edit.Key, table map[string]any, fields map[string]reflect.StructField) (edit.Key, error) {
+// checkTable holds a table of a layer against the settings' types, so that a slip is named where it is.
+// It returns the first one, with its key.
+func (l layer) checkTable(key edit.Key, table map[string]any, fields FieldsByKey) (edit.Key, error) {
 	for _, name := range Names(table) {
 		at := append(slices.Clone(key), name)
 		field, known := fields[name]
 		if !known {
-			return at, l.blame(fault.New("unknown key %s", strings.Join(at, ".")).Try("Did you mean %s?", fault.Nearest(name, Names(fields))), at)
+			nearest := fault.Nearest(name, Names(fields))
+			return at, l.blame(fault.New("unknown key %s", strings.Join(at, ".")).Try("Did you mean %s?", nearest), at)
 		}
 		if faulty, err := l.checkValue(at, table[name], field.Type); err != nil {
 			return faulty, err
@@ -55,8 +55,9 @@ func (l layer) checkValue(key edit.Key, value any, want reflect.Type) (edit.Key,
 	if want.Kind() == reflect.Pointer {
 		want = want.Elem()
 	}
-	if expected := mismatch(value, want); expected != "" {
-		return key, l.blame(fault.New("%s has the wrong kind of value", strings.Join(key, ".")).Try("It takes %s.", expected), key)
+	if expected, fits := fitsType(value, want); !fits {
+		failure := fault.New("%s has the wrong kind of value", strings.Join(key, ".")).Try("It takes %s.", expected)
+		return key, l.blame(failure, key)
 	}
 	table, _ := value.(map[string]any)
 	switch want.Kind() {
@@ -78,35 +79,29 @@ func (l layer) checkValue(key edit.Key, value any, want reflect.Type) (edit.Key,
 	return nil, nil
 }
 
-// mismatch says what a value should have been, or returns "".
-func mismatch(value any, want reflect.Type) string {
-	var fits bool
-	var expected string
-	switch kind := want.Kind(); {
-	case want == reflect.TypeFor[hooks.Duration]():
-		text, _ := value.(string)
+// fitsType reports whether a value of TOML fits a field's type, and words what would.
+func fitsType(value any, want reflect.Type) (expected string, fits bool) {
+	text, isText := value.(string)
+	if want == reflect.TypeFor[hooks.Duration]() {
 		duration, _ := time.ParseDuration(text)
-		fits, expected = duration >= time.Millisecond, `a length of time in quotes, such as "90s" or "5m"`
-	case kind == reflect.Struct || kind == reflect.Map:
-		_, fits = value.(map[string]any)
-		expected = "a table"
-	case kind == reflect.Slice:
-		_, fits = value.([]any)
-		expected = "a list in square brackets"
-	case kind == reflect.Bool:
-		_, fits = value.(bool)
-		expected = "true or false"
-	case kind == reflect.String:
-		text, isText := value.(string)
-		if fits, expected = isText && !strings.Contains(text, "\x00"), "text in quotes"; isText {
-			expected = "text without a NUL character"
+		return `a length of time in quotes, such as "90s" or "5m"`, duration >= time.Millisecond
+	}
+	switch want.Kind() {
+	case reflect.Struct, reflect.Map:
+		_, isTable := value.(map[string]any)
+		return "a table", isTable
+	case reflect.Slice:
+		_, isList := value.([]any)
+		return "a list in square brackets", isList
+	case reflect.Bool:
+		_, isBool := value.(bool)
+		return "true or false", isBool
+	case reflect.String:
+		if strings.Contains(text, "\x00") {
+			return "text without a NUL character", false
 		}
-	default:
-		number, isNumber := value.(int64)
-		fits, expected = isNumber && number >= 0, "a whole number"
+		return "text in quotes", isText
 	}
-	if fits {
-		return ""
-	}
-	return expected
+	number, isNumber := value.(int64)
+	return "a whole number", isNumber && number >= 0
 }

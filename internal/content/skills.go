@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"io/fs"
-	"os"
+	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -17,8 +17,13 @@ import (
 	"playbook/internal/markdown"
 )
 
-// PluginFolder holds a plugin's manifest. A harness that finds it in a skill starts that folder's hooks and servers.
-const PluginFolder = ".claude-plugin"
+const (
+	skillsFolder = "skills"
+	// SkillFile makes a folder a skill.
+	SkillFile = "SKILL.md"
+	// PluginFolder holds a plugin's manifest. A harness that finds it in a skill starts that folder's hooks and servers.
+	PluginFolder = ".claude-plugin"
+)
 
 // Skill is a folder of skills/. Harnesses differ in what they forgive, so flaws are recorded rather than refused.
 type Skill struct {
@@ -37,7 +42,7 @@ type Skill struct {
 }
 
 // Dir is the skill's folder in the repo.
-func (s Skill) Dir() string { return "skills" + string(filepath.Separator) + s.Name }
+func (s Skill) Dir() string { return skillsFolder + string(filepath.Separator) + s.Name }
 
 // StrictFlaw says why a harness that insists on frontmatter would not load the skill, or returns "".
 func (s Skill) StrictFlaw() string {
@@ -53,6 +58,22 @@ func (s Skill) StrictFlaw() string {
 	return ""
 }
 
+func skillItems(p *Playbook) (items []Item) {
+	for _, skill := range p.Skills {
+		item := Item{Name: skill.Name, Path: filepath.ToSlash(skill.Dir()), Summary: skill.Description}
+		if skill.Manual {
+			item.Facts = []Fact{{"Started by", "a person only"}}
+		}
+		item.Facts = append(item.Facts, Fact{"Flaw", skill.StrictFlaw()})
+		items = append(items, item)
+	}
+	return items
+}
+
+func removeSkill(p *Playbook, name string) {
+	p.Skills = slices.DeleteFunc(p.Skills, func(skill Skill) bool { return skill.Name == name })
+}
+
 // skillEntry is what one entry of skills/ turned out to be. With neither a skill nor a problem, it is something else.
 type skillEntry struct {
 	skill    *Skill
@@ -60,52 +81,48 @@ type skillEntry struct {
 	pointers []string
 }
 
-func (p *Playbook) loadSkills(in Input) error {
-	dir := filepath.Join(p.Dir, "skills")
-	entries, err := os.ReadDir(dir)
-	if err != nil && !fsutil.IsAbsent(err) {
-		return fsutil.Failure(dir, "read", err)
+func loadSkills(p *Playbook, kind *Kind) error {
+	entries, err := p.tree.entries(kind.Folder)
+	if err != nil {
+		return err
 	}
-	entries = slices.DeleteFunc(entries, func(entry fs.DirEntry) bool { return p.disables("skill", entry.Name()) })
-	read := p.readSkillEntries(entries)
-	p.Skills = slices.Grow(p.Skills, len(entries))
-	for i, entry := range read {
+	entries = slices.DeleteFunc(entries, func(entry fs.DirEntry) bool { return p.dropIfDisabled(kind, entry.Name()) })
+	p.Skills = make([]Skill, 0, len(entries))
+	for i, entry := range p.readSkillEntries(entries) {
 		switch {
 		case entry.problem != nil:
-			p.skipItem(in, entry.problem)
+			p.skipFaulty(entry.problem)
 		case entry.skill == nil:
 			p.notSkills = append(p.notSkills, entries[i])
 		default:
 			p.Skills = append(p.Skills, *entry.skill)
 			p.leaveOut(lfsPointer, entry.pointers...)
 			if entry.skill.Plugin {
-				p.leaveOut(pluginInSkill, "skills/"+entry.skill.Name+"/"+PluginFolder)
+				p.leaveOut(pluginInSkill, kind.PathOf(entry.skill.Name)+"/"+PluginFolder)
 			}
 		}
 	}
 	return nil
 }
 
+// readSkillEntries works in parallel, since reading the skills is much of a sync that has nothing to do.
 func (p *Playbook) readSkillEntries(entries []fs.DirEntry) []skillEntry {
-	const separator = string(filepath.Separator)
-	skillsDir := filepath.Join(p.Dir, "skills")
-	// git answers while the skills are read.
-	pending := make(chan inventory, 1)
-	go func() { pending <- p.takeInventory(len(entries)) }()
+	pending := make(chan skillScan, 1)
+	go func() { pending <- p.prepareSkillScan(len(entries)) }() // It may have to wait for git.
 	read := make([]skillEntry, len(entries))
 	fsutil.InShares(len(entries), func(from, to int) {
 		buffer := make([]byte, 64<<10)
 		for i := from; i < to; i++ {
 			if name := entries[i].Name(); !isHidden(name) {
-				read[i].skill, read[i].problem = readSkill(skillsDir+separator+name, buffer)
+				read[i].skill, read[i].problem = p.tree.readSkill(skillsFolder+"/"+name, buffer)
 			}
 		}
 	})
-	known := <-pending
+	scan := <-pending
 	fsutil.InShares(len(entries), func(from, to int) {
 		for i := from; i < to; i++ {
 			if skill := read[i].skill; skill != nil {
-				skill.Plugin, read[i].pointers = known.inspect(entries[i])
+				skill.Plugin, read[i].pointers = scan.inspect(entries[i])
 				skill.Pointers = read[i].pointers != nil
 			}
 		}
@@ -113,30 +130,42 @@ func (p *Playbook) readSkillEntries(entries []fs.DirEntry) []skillEntry {
 	return read
 }
 
-// ReadSkill reads the skill in a folder, or returns nil when it has no SKILL.md.
-func ReadSkill(dir string) (*Skill, error) { return readSkill(dir, nil) }
+// ReadSkill reads the skill in a folder on disk, or returns nil when it has no SKILL.md.
+func ReadSkill(dir string) (*Skill, error) {
+	t, name := treeAround(dir)
+	return t.readSkill(name, nil)
+}
 
 // readSkill may use a buffer that the next call overwrites.
-func readSkill(dir string, buffer []byte) (_ *Skill, err error) {
-	path := dir + string(filepath.Separator) + "SKILL.md"
-	skill := &Skill{Name: filepath.Base(dir)}
-	raw := fsutil.ReadSmall(path, buffer)
+func (t tree) readSkill(folder string, buffer []byte) (_ *Skill, err error) {
+	file := folder + "/" + SkillFile
+	skill := &Skill{Name: path.Base(folder)}
+	var raw []byte
+	if disk, onDisk := t.files.(diskFolder); onDisk {
+		raw = fsutil.ReadSmall(disk.join(file), buffer)
+	}
 	if raw == nil {
-		raw, skill.Linked, err = readRaw(path, MaxTextSize)
+		skill.Linked = t.isLink(file)
+		raw, err = t.read(file, MaxTextSize)
 	}
 	switch {
 	case err != nil:
 		return nil, err
 	case raw == nil:
-		names, _ := list(dir)
-		return nil, checkCase(dir, names, "SKILL.md")
+		return nil, t.checkMissing(file)
 	case IsPointer(raw):
-		return nil, pointerFailure(path)
+		return nil, pointerFailure(t.path(file))
 	}
-	skill.Encoded = len(raw) > 0 && raw[0] >= 0xEF
-	if skill.Encoded {
-		skill.Wide = fsutil.IsUTF16(raw)
-		raw = fsutil.Text(raw)
+	skill.parse(raw)
+	return skill, nil
+}
+
+func (s *Skill) parse(text []byte) {
+	_, hasMark := fsutil.CutBOM(text)
+	s.Wide = fsutil.IsUTF16(text)
+	s.Encoded = hasMark || s.Wide
+	if s.Encoded {
+		text = fsutil.Text(text)
 	}
 	var header struct {
 		Name        string    `yaml:"name"`
@@ -144,16 +173,15 @@ func readSkill(dir string, buffer []byte) (_ *Skill, err error) {
 		Manual      flag      `yaml:"disable-model-invocation"`
 		Hooks       yaml.Node `yaml:"hooks"`
 	}
-	_, skill.Strictness, err = markdown.DecodeFrontmatterLoosely(raw, &header)
-	err = cmp.Or(checkEncoding(path, raw), err)
-	if err != nil {
-		skill.Flaw = fault.From(err).In(filepath.Join(skill.Dir(), "SKILL.md"))
+	_, strictness, err := markdown.DecodeFrontmatterLoosely(text, &header)
+	if err := cmp.Or(checkEncoding(text), err); err != nil {
+		s.Flaw = fault.From(err).In(filepath.Join(s.Dir(), SkillFile))
 	}
-	skill.Declared = header.Name
-	skill.Description = strings.TrimSpace(header.Description)
-	skill.HasHooks = len(header.Hooks.Content) > 0
-	skill.Manual = bool(header.Manual)
-	return skill, nil
+	s.Strictness = strictness
+	s.Declared = header.Name
+	s.Description = strings.TrimSpace(header.Description)
+	s.HasHooks = len(header.Hooks.Content) > 0
+	s.Manual = bool(header.Manual)
 }
 
 // flag is a boolean that may be in quotes.

@@ -167,7 +167,7 @@ func (r *runner) ownClaims(parts []claim.Part) (claims []claim.Claim, err error)
 		return append(claims, r.ownerMarks()...), nil
 	}
 	copies := r.Scope.Repo()
-	called := r.Playbook.CalledEntries(slices.Contains(parts, claim.Hooks), slices.Contains(parts, claim.MCP))
+	called := r.Playbook.CalledEntries(parts...)
 	if len(called) > 0 {
 		// A script that git checked out with CRLF would not start.
 		add(filepath.Join(copies, ".gitattributes"), fsutil.NewFile([]byte("* text=auto eol=lf\n"), mode), false)

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"io/fs"
 	"os"
-	"path"
 	"path/filepath"
 	"strings"
 
@@ -14,7 +13,6 @@ import (
 	"playbook/internal/fault"
 	"playbook/internal/fsutil"
 	"playbook/internal/git"
-	"playbook/internal/harness"
 	"playbook/internal/source"
 )
 
@@ -59,27 +57,46 @@ func listFiles(dir string) (files []file, err error) {
 	return files, nil
 }
 
-func (v *validation) checkFiles() {
-	const untrack = "Run `git rm --cached` on it if it is tracked, and add it to .gitignore."
+// checkFiles looks at all that others would get, whichever their profile.
+func (v *validation) checkFiles(base *content.Playbook) (err error) {
+	v.files, err = listFiles(v.dir)
+	if err != nil {
+		return err
+	}
 	for _, f := range v.files {
-		at := filepath.Join(v.dir, f.name)
-		report := func(check string, failure *fault.Error) { v.add(harness.Broken.Finding(check, failure.In(at))) }
-		node, _ := fsutil.Stat(at)
-		switch base := path.Base(f.name); {
-		case content.IsOverlay(base):
-			report("overlay", fault.New("is a private overlay, and git tracks it or would pick it up").Try(untrack))
-		case credential.SecretPath(f.name):
-			report("credential", fault.New("is a file for secrets, and git tracks it or would pick it up").Try(untrack+" Replace any secret that was pushed."))
-		case node.Type == fsutil.Link && !source.StaysInside(v.dir, f.name):
-			report("link", fault.New("is a link that is absolute, leaves the repo or leads in a circle").Try("Put the file itself in the repo, or make the link relative."))
-		case node.Type == fsutil.Link && source.IsRead(f.name) && !fsutil.Exists(at):
-			report("link", fault.New("is a link that leads nowhere").Try("Correct it, or remove it."))
-		case node.Type == fsutil.File:
-			v.scan(f.name)
-		}
+		v.checkFile(f.name)
+	}
+	if err := v.checkUnfetched(base); err != nil {
+		return err
+	}
+	_, flaws := base.Automations()
+	for _, flaw := range flaws {
+		v.broken("automation", fault.From(flaw))
+	}
+	return nil
+}
+
+func (v *validation) checkFile(name string) {
+	const untrack = "Run `git rm --cached` on it if it is tracked, and add it to .gitignore."
+	path := filepath.Join(v.dir, name)
+	node, _ := fsutil.Stat(path) // A tracked file may have been deleted.
+	switch {
+	case content.IsOverlay(name):
+		v.broken("overlay", fault.New("is a private overlay, and git tracks it or would pick it up").In(path).Try(untrack))
+	case credential.SecretPath(name):
+		v.broken("credential", fault.New("is a file for secrets, and git tracks it or would pick it up").In(path).
+			Try(untrack+" Replace any secret that was pushed."))
+	case node.Type == fsutil.Link && !source.StaysInside(v.dir, name):
+		v.broken("link", fault.New("is a link that is absolute, leaves the repo or leads in a circle").In(path).
+			Try("Put the file itself in the repo, or make the link relative."))
+	case node.Type == fsutil.Link && source.IsRead(name) && !fsutil.Exists(path):
+		v.broken("link", fault.New("is a link that leads nowhere").In(path).Try("Correct it, or remove it."))
+	case node.Type == fsutil.File:
+		v.scan(name)
 	}
 }
 
+// scan looks for credentials in a file, and notes a Git LFS pointer for checkUnfetched.
 func (v *validation) scan(name string) {
 	path := filepath.Join(v.dir, name)
 	text, err := content.ReadText(path)
@@ -88,13 +105,14 @@ func (v *validation) scan(name string) {
 		return
 	}
 	if err != nil {
-		v.add(harness.Warning.Finding("credential", fault.New("was not searched for credentials: %w", fault.From(err).Err).In(path).Try("Look through it yourself.")))
+		v.warn("credential", fault.New("was not searched for credentials: %w", fault.From(err).Err).In(path).
+			Try("Look through it yourself."))
 	}
-	if bytes.IndexByte(text, 0) >= 0 {
+	if isBinary := bytes.IndexByte(text, 0) >= 0; isBinary {
 		return
 	}
 	for _, match := range credential.Find(string(text)) {
-		v.add(harness.Broken.Finding("credential", fault.New("holds a credential: %s", match.Kind).In(path).At(match.Line, 0).
-			Try("Take it out, and replace it if it was pushed. Mark a harmless example with secret-ok on its line.")))
+		v.broken("credential", fault.New("holds a credential: %s", match.Kind).In(path).At(match.Line, 0).
+			Try("Take it out, and replace it if it was pushed. Mark a harmless example with secret-ok on its line."))
 	}
 }

@@ -2,7 +2,6 @@ package validate
 
 import (
 	"os"
-	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -30,7 +29,7 @@ func (v *validation) checkUnfetched(p *content.Playbook) error {
 		if f.mode == submodule && reach.Touches(f.name) {
 			failure := fault.New("is a submodule, whose files playbook does not fetch").
 				Try("Commit its files to the rules repo.")
-			v.add(harness.Broken.Finding("link", failure.In(filepath.Join(v.dir, f.name))))
+			v.broken("link", failure.In(filepath.Join(v.dir, f.name)))
 		}
 	}
 	for _, name := range inLFS {
@@ -39,7 +38,7 @@ func (v *validation) checkUnfetched(p *content.Playbook) error {
 			continue
 		}
 		level := harness.Warning
-		if isEssential(name) || pathspec.AnyCovers(named, name) {
+		if content.IsEssential(name) || pathspec.AnyCovers(named, name) {
 			level = harness.Broken
 		}
 		failure := fault.New("is kept in Git LFS, whose files playbook does not fetch").
@@ -47,12 +46,6 @@ func (v *validation) checkUnfetched(p *content.Playbook) error {
 		v.add(level.Finding("lfs", failure.In(filepath.Join(v.dir, name))))
 	}
 	return nil
-}
-
-// isEssential tells an item or a layer from a file that only comes along with one.
-func isEssential(name string) bool {
-	return path.Base(name) == "SKILL.md" || name == "playbook.toml" ||
-		slices.Contains([]string{"agents", "profiles", "instincts", "automations"}, path.Dir(name))
 }
 
 // links gives the target of each link that others would get. Those inside a submodule are not among them.

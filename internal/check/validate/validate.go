@@ -8,7 +8,6 @@ import (
 	"slices"
 	"strings"
 
-	"playbook/internal/claim"
 	"playbook/internal/content"
 	"playbook/internal/fault"
 	"playbook/internal/fsutil"
@@ -26,48 +25,63 @@ type Result struct {
 type validation struct {
 	Result
 	dir      string
+	adapters []harness.Adapter
 	files    []file
 	pointers []string // the files that Git LFS has not filled in
 	seen     map[harness.Finding]bool
 }
 
-// Repo checks the rules repo in dir, with no profile and with each one. The error is for a folder that is no rules repo.
+// Repo checks the rules repo in dir, with no profile and with each one. The error is for a folder that is none.
 func Repo(dir string, adapters []harness.Adapter) (Result, error) {
-	v := &validation{Result: Result{Profiles: []string{}, Findings: []harness.Finding{}}, dir: fsutil.Real(dir), seen: map[harness.Finding]bool{}}
+	v := &validation{dir: fsutil.Real(dir), adapters: adapters, seen: map[harness.Finding]bool{}}
+	v.Result = Result{Profiles: []string{}, Findings: []harness.Finding{}}
 	if info, err := os.Stat(v.dir); err != nil || !info.IsDir() {
 		return v.Result, fault.New("no such folder").In(dir).Try("Name the top folder of a rules repo.")
 	}
-	in := content.Input{Dir: v.dir, Checkout: true, Home: nowhere().Home, Vocabulary: (&install.Pipeline{Adapters: adapters}).Vocabulary()}
-	in.Report = func(problem error) { v.add(harness.Broken.Finding("compose", fault.From(problem))) }
-	base, err := content.Load(in)
+	base, err := v.load("")
 	if err != nil && len(v.Findings) > 0 {
 		return v.Result, nil // Its only files are misnamed or faulty.
-	} else if err != nil {
+	}
+	if err != nil {
 		return v.Result, err
 	}
-	if v.files, err = listFiles(v.dir); err != nil {
+	if err := v.checkFiles(base); err != nil {
 		return v.Result, err
 	}
-	v.checkFiles()
-	if err := v.checkUnfetched(base); err != nil {
-		return v.Result, err
-	}
-	_, flaws := base.Automations()
-	for _, flaw := range flaws {
-		v.add(harness.Broken.Finding("automation", fault.From(flaw)))
-	}
-	v.checkComposed(base, adapters)
-	for _, in.Profile = range base.Profiles {
-		p, err := content.Load(in)
+	v.checkProfile(base)
+	for _, profile := range base.Profiles {
+		p, err := v.load(profile)
 		if err != nil {
 			return v.Result, err
 		}
-		v.Profiles = append(v.Profiles, in.Profile)
-		v.checkComposed(p, adapters)
+		v.Profiles = append(v.Profiles, profile)
+		v.checkProfile(p)
 	}
-	slices.SortStableFunc(v.Findings, func(a, b harness.Finding) int { return cmp.Or(strings.Compare(a.File, b.File), a.Line-b.Line) })
+	slices.SortStableFunc(v.Findings, func(a, b harness.Finding) int {
+		return cmp.Or(strings.Compare(a.File, b.File), cmp.Compare(a.Line, b.Line))
+	})
 	harness.SortFindings(v.Findings)
 	return v.Result, nil
+}
+
+// load turns each problem of a profile into a finding, and goes on.
+func (v *validation) load(profile string) (*content.Playbook, error) {
+	return content.Load(content.Input{
+		Dir:        v.dir,
+		Profile:    profile,
+		Checkout:   true,
+		Home:       nowhere().Home,
+		Vocabulary: (&install.Pipeline{Adapters: v.adapters}).Vocabulary(),
+		Report:     func(problem error) { v.broken("compose", fault.From(problem)) },
+	})
+}
+
+func (v *validation) broken(check string, failure *fault.Error) {
+	v.add(harness.Broken.Finding(check, failure))
+}
+
+func (v *validation) warn(check string, failure *fault.Error) {
+	v.add(harness.Warning.Finding(check, failure))
 }
 
 // add keeps one copy of what several profiles share.
@@ -78,7 +92,8 @@ func (v *validation) add(findings ...harness.Finding) {
 		}
 		finding.Fix = cmp.Or(finding.Fix, "Correct the file.")
 		if !v.seen[finding] {
-			v.seen[finding], v.Findings = true, append(v.Findings, finding)
+			v.seen[finding] = true
+			v.Findings = append(v.Findings, finding)
 		}
 	}
 }
@@ -86,61 +101,25 @@ func (v *validation) add(findings ...harness.Finding) {
 // nowhere is a machine with nothing on it.
 func nowhere() machine.Machine {
 	home := filepath.Join(string(filepath.Separator), "nonexistent", "playbook-validate")
-	return machine.Machine{Home: home, Own: machine.Folder(filepath.Join(home, "playbook")), Getenv: func(string) string { return "" }}
+	own := machine.Folder(filepath.Join(home, "playbook"))
+	return machine.Machine{Home: home, Own: own, Getenv: func(string) string { return "" }}
 }
 
-func (v *validation) checkComposed(p *content.Playbook, adapters []harness.Adapter) {
-	for _, warning := range p.AdvisedWarnings() {
-		v.add(harness.Warning.Finding("unused", warning))
+func (v *validation) checkProfile(p *content.Playbook) {
+	for _, warning := range p.Warnings() {
+		v.warn("unused", warning)
 	}
 	v.checkSkills(p)
 	v.checkVariables(p)
 	v.checkCommitted(p)
 	v.add(harness.Scripts(p, v.dir)...)
-	for _, adapter := range adapters {
-		if !adapter.IsAddOn() {
-			v.tryHarness(p, adapter)
-		}
-	}
-}
-
-// tryHarness runs an adapter's installers for an empty home, and sees what they leave out.
-func (v *validation) tryHarness(p *content.Playbook, adapter harness.Adapter) {
-	identity := adapter.Identity
-	at := harness.Location{Scope: harness.ForUser(nowhere()), Dir: adapter.Dir(nowhere())}
-	add := func(finding harness.Finding) {
-		finding.Owner = identity.Name
-		v.add(finding)
-	}
-	for _, part := range claim.Parts() {
-		if !adapter.Takes(part) {
+	for _, adapter := range v.adapters {
+		if adapter.IsAddOn() {
 			continue
 		}
-		setup, err := harness.Gather(adapter, at, &harness.Run{Playbook: p, Parts: []claim.Part{part}})
-		if err != nil {
-			add(harness.Broken.Finding("compose", fault.From(err)))
-			continue
-		}
-		for _, note := range setup.Notes {
-			// A skill that is left out whole has a finding of its own.
-			if note.Kind == harness.Skipped && slices.Contains([]claim.Part{claim.Skills, claim.Agents, claim.Hooks}, part) && !flawedSkill(p, note.Text) {
-				add(harness.Warning.Finding("skipped", fault.New("%s", note.Text).Try("Do without that, or accept the difference. `harnesses` limits a hook to some.")))
-			}
+		for _, finding := range checkFor(adapter, p) {
+			finding.Owner = adapter.Name
+			v.add(finding)
 		}
 	}
-	for _, name := range content.Names(p.Hooks) {
-		if hook := p.Hooks[name]; slices.Contains(hook.Harnesses, identity.Name) && adapter.Events != nil && !slices.Contains(adapter.Events, hook.Event) {
-			failure := fault.New("hook %s is meant for %s, which has no %s event", name, identity.Title, hook.Event).Try("Take it out of harnesses, or use another event.")
-			add(harness.Broken.Finding("hook", p.Blame(failure, "hooks", name, "harnesses")))
-		}
-	}
-	if adapter.CheckRepo != nil {
-		for _, finding := range adapter.CheckRepo(p) {
-			add(finding)
-		}
-	}
-}
-
-func flawedSkill(p *content.Playbook, note string) bool {
-	return slices.ContainsFunc(p.Skills, func(skill content.Skill) bool { return note == "skill "+skill.Name+": "+skill.StrictFlaw() })
 }

@@ -27,19 +27,24 @@ type Schema struct {
 // Settings describes one layer. It requires no key, since another layer may give it.
 func Settings(vocabulary content.Vocabulary) *Schema {
 	top := ofTable(vocabulary.Fields())
-	top.Draft, top.Title = "http://json-schema.org/draft-07/schema#", "playbook.toml"
+	top.Draft = "http://json-schema.org/draft-07/schema#"
+	top.Title = "playbook.toml"
 	top.Description = "The settings of a rules repo, a profile or an overlay."
 	for name := range vocabulary.Tables {
 		top.Properties[name].Description = "Settings that only " + name + " has."
 	}
-	hook, server := top.Properties["hooks"].Additional.(*Schema), top.Properties["mcp"].Additional.(*Schema)
+	kinds := content.DisableKinds()
+	last := len(kinds) - 1
+	top.Properties["disable"].Description += " The kinds are " + strings.Join(kinds[:last], ", ") + " and " + kinds[last] + "."
+	hook := top.Properties["hooks"].Additional.(*Schema)
+	server := top.Properties["mcp"].Additional.(*Schema)
 	hook.Properties["event"].Enum = vocabulary.Events
 	hook.Properties["harnesses"].Items.Enum = vocabulary.Harnesses
 	server.Properties["harnesses"].Items.Enum = vocabulary.Harnesses
 	return top
 }
 
-func ofTable(fields map[string]reflect.StructField) *Schema {
+func ofTable(fields content.FieldsByKey) *Schema {
 	table := &Schema{Type: "object", Properties: map[string]*Schema{}, Additional: false}
 	for name, field := range fields {
 		property := ofType(field.Type)

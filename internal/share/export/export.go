@@ -1,7 +1,8 @@
-// Package export writes a profile into a folder as a harness's plugin, under the same ownership rules as an install.
+// Package export writes a profile into a folder as a harness's plugin, by the same rules of ownership as an install.
 package export
 
 import (
+	"cmp"
 	"os"
 	"path/filepath"
 	"slices"
@@ -30,89 +31,88 @@ type Result struct {
 	Notes   []harness.Note `json:"notes"`
 }
 
-// Plugin makes or updates the plugin in dir. The playbook must have been composed without overlays.
+// Plugin makes or updates the plugin in dir. The playbook must have been loaded without overlays.
 func Plugin(m machine.Machine, layout harness.Adapter, p *content.Playbook, dir string) (Result, error) {
-	result := Result{Dir: fsutil.Real(dir)}
-	if err := check(m, p, result.Dir); err != nil {
-		return result, err
+	scope := harness.ForPlugin(m, fsutil.Real(dir))
+	if err := cmp.Or(p.CheckShared(), checkFolder(scope, p.Dir)); err != nil {
+		return Result{}, err
 	}
 	if err := p.WithholdCredentials(); err != nil {
-		return result, err
+		return Result{}, err
 	}
 	unlock, err := apply.Lock(m.Home, func() {})
 	if err != nil {
-		return result, err
+		return Result{}, err
 	}
 	defer unlock()
-	scope := harness.ForPlugin(m, result.Dir)
-	store := scope.Store()
-	old, err := load(scope)
+	old, err := loadReceipt(scope)
 	if err != nil {
-		return result, err
+		return Result{}, err
 	}
-	shared := &harness.Run{Playbook: p, Records: old.Live(), Parts: claim.Parts()}
-	setup, err := harness.Gather(layout, harness.Location{Scope: scope}, shared)
-	if err == nil {
-		err = addCalledFiles(setup)
-	}
+	setup, err := gather(layout, scope, p, old)
 	if err != nil {
-		return result, err
+		return Result{}, err
 	}
-	if len(p.Instincts) > 0 {
+	done, err := write(setup, old)
+	if err != nil {
+		return Result{}, err
+	}
+	return Result{Dir: scope.Top, Changes: done.Changes, Kept: done.Kept, Notes: setup.Notes}, nil
+}
+
+// checkFolder refuses a folder that has another job. One at the top of the rules repo, such as plugin/, is fine.
+func checkFolder(scope harness.Scope, repo string) error {
+	const hint = "Give the plugin a folder of its own"
+	inRepo, inside := fsutil.Within(fsutil.Real(repo), scope.Top)
+	top, _, _ := strings.Cut(filepath.ToSlash(inRepo), "/")
+	isContent := inside && (top == "" || content.IsRootName(top))
+	if isContent || fsutil.Contains(fsutil.Real(string(scope.Machine.Own)), scope.Top) {
+		return fault.New("is part of the rules repo or of playbook's own folder").In(scope.Top).Try(hint + ".")
+	}
+	if fsutil.Exists(scope.Generated().Receipt()) {
+		return fault.New("holds a project install").In(scope.Top).Try(hint + ", such as plugin/.")
+	}
+	return nil
+}
+
+// loadReceipt reads the last export's receipt. It may have come with a clone, so paths outside the folder are dropped.
+func loadReceipt(scope harness.Scope) (receipt.Receipt, error) {
+	journal, _, err := scope.Store().Load()
+	if err != nil {
+		return receipt.Receipt{}, err
+	}
+	refusal := scope.Refusal()
+	outside := func(path string) bool {
+		return refusal(filepath.Join(fsutil.Real(filepath.Dir(path)), filepath.Base(path))) != ""
+	}
+	journal.Created = slices.DeleteFunc(journal.Created, outside)
+	journal.Evicted = nil
+	return journal.Receipt, apply.Recover(scope.Store(), slices.DeleteFunc(journal.Staged, outside))
+}
+
+// gather claims the plugin's files, and a copy of what its hooks run.
+func gather(layout harness.Adapter, scope harness.Scope, p *content.Playbook, old receipt.Receipt) (*harness.Setup, error) {
+	run := &harness.Run{Playbook: p, Records: old.Live(), Parts: claim.Parts()}
+	setup, err := harness.Gather(layout, harness.Location{Scope: scope}, run)
+	if err != nil {
+		return nil, err
+	}
+	for _, name := range p.CalledEntries(claim.Hooks) {
+		if err := setup.Mirror(claim.Hooks, "", filepath.Join(scope.Repo(), name), name); err != nil {
+			return nil, err
+		}
+	}
+	if p.Offers(claim.Instincts, layout.Name) {
 		setup.Skip(string(claim.Instincts), "it has no place for them")
 	}
 	for _, text := range p.Skipped() {
 		setup.Note(harness.Note{Kind: harness.Skipped, Text: text})
 	}
-	done, err := write(setup, store, old)
-	if err != nil {
-		return result, err
-	}
-	result.Changes, result.Kept, result.Notes = done.Changes, done.Kept, setup.Notes
-	return result, nil
-}
-
-func check(m machine.Machine, p *content.Playbook, dir string) error {
-	if err := p.CheckShared(); err != nil {
-		return err
-	}
-	inRepo, inside := fsutil.Within(fsutil.Real(p.Dir), dir)
-	top, _, _ := strings.Cut(filepath.ToSlash(inRepo), "/")
-	if _, inOwn := fsutil.Within(fsutil.Real(string(m.Own)), dir); inOwn || inside && (top == "" || content.IsRootName(top)) {
-		return fault.New("is part of the rules repo or of playbook's own folder").In(dir).Try("Give the plugin a folder of its own.")
-	}
-	if fsutil.Exists(machine.Folder(filepath.Join(dir, harness.ProjectFolder)).Receipt()) {
-		return fault.New("holds a project install").In(dir).Try("Give the plugin a folder of its own, such as plugin/.")
-	}
-	return nil
-}
-
-// load reads the last export's receipt, which may have come with a clone, and so is held to the folder.
-func load(scope harness.Scope) (receipt.Receipt, error) {
-	store := scope.Store()
-	journal, _, err := store.Load()
-	if err != nil {
-		return receipt.Receipt{}, err
-	}
-	outside := func(path string) bool {
-		return scope.Refusal()(filepath.Join(fsutil.Real(filepath.Dir(path)), filepath.Base(path))) != ""
-	}
-	journal.Created, journal.Evicted = slices.DeleteFunc(journal.Created, outside), nil
-	return journal.Receipt, apply.Recover(store, slices.DeleteFunc(journal.Staged, outside))
-}
-
-// addCalledFiles copies what the repo's hooks run.
-func addCalledFiles(s *harness.Setup) error {
-	for _, name := range s.Playbook.CalledEntries(true, false) {
-		if err := s.Mirror(claim.Hooks, "", filepath.Join(s.Repo(), name), name); err != nil {
-			return err
-		}
-	}
-	return nil
+	return setup, nil
 }
 
 // write keeps no backup, since it replaces only what an export wrote and nobody has changed.
-func write(s *harness.Setup, store receipt.Store, old receipt.Receipt) (*plan.Plan, error) {
+func write(s *harness.Setup, old receipt.Receipt) (*plan.Plan, error) {
 	scratch, err := os.MkdirTemp("", "playbook-export-")
 	if err != nil {
 		return nil, fsutil.Failure(os.TempDir(), "write", err)
@@ -127,19 +127,26 @@ func write(s *harness.Setup, store receipt.Store, old receipt.Receipt) (*plan.Pl
 	}
 	own := machine.Folder(scratch)
 	planned, err := plan.Build(plan.Input{
-		Claims: s.Claims, Receipt: old, Choices: receipt.Choices{Source: source.Spec{Kind: sourceKind}, Profile: s.Playbook.Profile}, Store: store,
-		Forget:  true,
-		OwnDirs: []string{scratch}, StateDir: scratch, KeptDir: own.Kept(), Fence: s.Refusal(),
+		Claims:   s.Claims,
+		Receipt:  old,
+		Choices:  receipt.Choices{Source: source.Spec{Kind: sourceKind}, Profile: s.Playbook.Profile},
+		Store:    s.Store(),
+		Forget:   true,
+		OwnDirs:  []string{scratch},
+		StateDir: scratch,
+		KeptDir:  own.Kept(),
+		Fence:    s.Refusal(),
 	})
 	if err != nil {
 		return nil, err
 	}
 	// Going on would pass the user's file off as part of the profile.
-	if i := slices.IndexFunc(planned.Kept, func(kept plan.Kept) bool { return !kept.Edited }); i >= 0 {
-		kept := planned.Kept[i]
-		return nil, fault.New("is in the way (%s)", strings.TrimPrefix(kept.Label+": "+kept.Reason, ": ")).In(kept.Path).
-			Try("Move it away, or export to another folder.")
+	for _, kept := range planned.Kept {
+		if !kept.Edited {
+			what := strings.TrimPrefix(kept.Label+": "+kept.Reason, ": ")
+			return nil, fault.New("is in the way (%s)", what).In(kept.Path).Try("Move it away, or export to another folder.")
+		}
 	}
-	_, err = apply.Apply(apply.Run{Plan: planned, Old: old, Store: store, Own: own, Command: "export"})
+	_, err = apply.Apply(apply.Run{Plan: planned, Old: old, Store: s.Store(), Own: own, Command: "export"})
 	return planned, err
 }

@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"playbook/internal/content/catalog"
 	"playbook/internal/credential"
 )
 
@@ -17,16 +16,16 @@ func (page *Page) maskCredentials() {
 	}
 	for i := range page.Entries {
 		entry := &page.Entries[i]
-		what := cmp.Or(entry.File, string(entry.Kind)+" "+entry.Name)
+		what := cmp.Or(entry.File, entry.Kind+" "+entry.Name)
 		entry.Body = page.maskProse(what, entry.Body)
 		for j, fact := range entry.Facts {
 			entry.Facts[j][1] = page.maskProse(what, fact[1])
 		}
-		if entry.Kind != catalog.Hook && entry.Kind != catalog.Server && entry.Kind != setting {
+		if !entry.isSetting {
 			entry.Summary = page.maskProse(what, entry.Summary)
 			continue
 		}
-		// The catalog has masked some of these already.
+		// Some of these are masked already.
 		entry.Summary = credential.Hide(entry.Summary, credential.FindInSetting(entry.Summary))
 		if strings.Contains(entry.Summary, "***") {
 			page.Masked = append(page.Masked, what)

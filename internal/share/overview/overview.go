@@ -2,32 +2,14 @@
 package overview
 
 import (
-	"crypto/sha256"
-	_ "embed"
-	"encoding/base64"
-	"encoding/json"
 	"fmt"
-	"html"
-	"io"
 	"slices"
 	"strings"
 
 	"playbook/internal/content"
-	"playbook/internal/content/catalog"
 	"playbook/internal/fsutil"
 	"playbook/internal/markdown"
 	"playbook/internal/preview"
-)
-
-var (
-	//go:embed page.html
-	frame string
-	//go:embed page.css
-	style string
-	//go:embed markdown.js
-	markdownScript string
-	//go:embed page.js
-	pageScript string
 )
 
 // Page is all that the overview shows.
@@ -42,14 +24,14 @@ type Page struct {
 	// Masked names what is shown without its credentials, for the same person.
 	Masked []string `json:"-"`
 
-	positions map[string]int
-	bodies    map[string]*string // by file; nil for a private one
+	positions map[string]int  // in Entries, by all that an entry shows
+	files     map[string]file // by name
 }
 
 // Section is one kind of entry.
 type Section struct {
-	Kind  catalog.Kind `json:"kind"`
-	Title string       `json:"title"`
+	Kind  string `json:"kind"`
+	Title string `json:"title"`
 }
 
 // Profile lists its entries by their position in Page.Entries. The one with no name is the repo without a profile.
@@ -58,142 +40,161 @@ type Profile struct {
 	Rules string `json:"rules"`
 	On    []int  `json:"on"`
 	Off   []int  `json:"off"`
+
+	disabled []content.Item
 }
 
 // Entry is an item, stored once however many profiles have it.
 type Entry struct {
-	Kind    catalog.Kind `json:"kind"`
-	Name    string       `json:"name"`
-	Summary string       `json:"summary"`
-	File    string       `json:"file,omitempty"`
-	Facts   [][2]string  `json:"facts,omitempty"`
-	Body    string       `json:"body,omitempty"`
+	Kind    string         `json:"kind"`
+	Name    string         `json:"name"`
+	Summary string         `json:"summary"`
+	File    string         `json:"file,omitempty"`
+	Facts   []content.Fact `json:"facts,omitempty"`
+	Body    string         `json:"body,omitempty"`
+
+	isSetting bool // its summary is a command or a value, and not prose
 }
 
-const setting catalog.Kind = "setting"
+// file is what the page may show of an item's file.
+type file struct {
+	shared bool
+	body   string
+}
+
+// settingKind is the page's section for variables and permission rules, which have none of their own.
+func settingKind() *content.Kind {
+	return &content.Kind{Name: "setting", Title: "Settings", Table: "env"}
+}
 
 // Build gathers every profile. load must read no overlay.
 func Build(title, first string, load func(profile string) (*content.Playbook, error)) (*Page, error) {
-	page := &Page{Title: title, Profile: first, Profiles: []Profile{}, positions: map[string]int{}, bodies: map[string]*string{}}
-	for _, kind := range catalog.Kinds() {
-		page.Sections = append(page.Sections, Section{kind, kind.Title()})
+	page := &Page{Title: title, Profile: first, Profiles: []Profile{}}
+	page.positions = map[string]int{}
+	page.files = map[string]file{}
+	for _, kind := range append(content.Kinds(), settingKind()) {
+		if kind.Title != "" {
+			page.Sections = append(page.Sections, Section{Kind: kind.Name, Title: kind.Title})
+		}
 	}
-	page.Sections = append(page.Sections, Section{setting, "Settings"})
 	base, err := load(first)
 	if err != nil {
 		return nil, err
 	}
-	var disabled [][]catalog.Item
 	for _, name := range append([]string{""}, base.Profiles...) {
 		p := base
 		if name != first {
-			if p, err = load(name); err != nil {
-				return nil, err
-			}
+			p, err = load(name)
 		}
-		file, err := p.IgnoredLayer()
+		if err == nil {
+			err = page.addProfile(p, base)
+		}
 		if err != nil {
 			return nil, err
 		}
-		if file != "" {
-			page.LeftOut = append(page.LeftOut, file)
-			continue
-		}
-		items, err := catalog.Items(p)
-		if err != nil {
-			return nil, err
-		}
-		page.addProfile(p, base, append(slices.Clone(items), settings(p)...))
-		disabled = append(disabled, slices.DeleteFunc(items, func(item catalog.Item) bool {
-			return item.Active || item.Kind == catalog.Skill && base.Ignored(content.Skill{Name: item.Name}.Dir())
-		}))
 	}
-	page.addDisabled(disabled)
+	page.addDisabled()
 	page.maskCredentials()
 	slices.Sort(page.LeftOut)
 	page.LeftOut = slices.Compact(page.LeftOut)
 	return page, nil
 }
 
-func (page *Page) addProfile(p, files *content.Playbook, items []catalog.Item) {
+// addProfile reads all files through base, so that git is asked only once which are private.
+func (page *Page) addProfile(p, base *content.Playbook) error {
+	ignored, err := p.IgnoredLayer()
+	if err != nil {
+		return err
+	}
+	if ignored != "" {
+		page.LeftOut = append(page.LeftOut, ignored)
+		return nil
+	}
+	items, err := p.Listed()
+	if err != nil {
+		return err
+	}
 	profile := Profile{Name: p.Profile, Rules: p.SharedRules, On: []int{}, Off: []int{}}
-	for _, item := range items {
-		if body := page.body(files, item); item.Active && body != nil {
-			item.Body = *body
+	for _, item := range append(items, settings(p)...) {
+		if item.Disabled {
+			if !base.IsPrivate(item) {
+				profile.disabled = append(profile.disabled, item)
+			}
+		} else if file := page.fileOf(base, item); file.shared {
+			item.Body = file.body
 			profile.On = append(profile.On, page.position(item))
 		}
 	}
 	page.Profiles = append(page.Profiles, profile)
+	return nil
 }
 
 // addDisabled shows what a profile disables as another profile has it, if one does.
-func (page *Page) addDisabled(byProfile [][]catalog.Item) {
+func (page *Page) addDisabled() {
 	known := map[string]int{}
 	for i, entry := range page.Entries {
-		known[string(entry.Kind)+":"+entry.Name] = i
+		known[entry.Kind+":"+entry.Name] = i
 	}
-	for i, items := range byProfile {
-		for _, item := range items {
-			position, found := known[string(item.Kind)+":"+item.Name]
+	for i := range page.Profiles {
+		profile := &page.Profiles[i]
+		for _, item := range profile.disabled {
+			position, found := known[item.ID()]
 			if !found {
 				position = page.position(item)
 			}
-			page.Profiles[i].Off = append(page.Profiles[i].Off, position)
+			profile.Off = append(profile.Off, position)
 		}
 	}
 }
 
-func (page *Page) position(item catalog.Item) int {
-	key := fmt.Sprintf("%q", []any{item.Kind, item.Name, item.Summary, item.Facts})
+// position finds an item in Entries, or adds it.
+func (page *Page) position(item content.Item) int {
+	key := fmt.Sprintf("%q", []any{item.ID(), item.Summary, item.Facts})
 	if _, found := page.positions[key]; !found {
 		page.positions[key] = len(page.Entries)
-		page.Entries = append(page.Entries, Entry{item.Kind, item.Name, item.Summary, item.File, item.Facts, item.Body})
+		page.Entries = append(page.Entries, Entry{
+			Kind: item.Kind.Name, Name: item.Name, Summary: item.Summary,
+			File: item.File(), Facts: item.Facts, Body: item.Body,
+			isSetting: item.Kind.Table != "",
+		})
 	}
 	return page.positions[key]
 }
 
-// body is an item's Markdown, or nil if its file is git-ignored, an overlay, or a link out of the repo.
-func (page *Page) body(p *content.Playbook, item catalog.Item) *string {
-	if item.File == "" {
-		return &item.Body
+// fileOf reads an item's file once. One that is private, or a link out of the repo, is not shared.
+func (page *Page) fileOf(p *content.Playbook, item content.Item) file {
+	name := item.File()
+	if name == "" {
+		return file{shared: true, body: item.Body}
 	}
-	if _, read := page.bodies[item.File]; !read {
-		page.bodies[item.File] = nil
-		if node, err := p.Copy(item.File); err != nil || node.Type != fsutil.File {
-			page.LeftOut = append(page.LeftOut, item.File)
-		} else if page.bodies[item.File] = &item.Body; item.Kind == catalog.Skill {
-			_, body, _ := markdown.SplitFrontmatter(node.Content)
-			item.Body = strings.TrimSpace(string(body))
-		}
+	if known, read := page.files[name]; read {
+		return known
 	}
-	return page.bodies[item.File]
+	node, err := p.Copy(name)
+	found := file{shared: err == nil && node.Type == fsutil.File, body: item.Body}
+	if !found.shared {
+		page.LeftOut = append(page.LeftOut, name)
+	} else if item.Kind.MainFile != "" {
+		_, body, _ := markdown.SplitFrontmatter(node.Content)
+		found.body = strings.TrimSpace(string(body))
+	}
+	page.files[name] = found
+	return found
 }
 
-func settings(p *content.Playbook) (items []catalog.Item) {
+func settings(p *content.Playbook) (items []content.Item) {
+	add := func(name, summary string) {
+		items = append(items, content.Item{Kind: settingKind(), Name: name, Summary: summary})
+	}
 	for _, name := range content.Names(p.Env) {
 		value := p.Env[name]
 		if quoted := fmt.Sprintf("%s = %q", name, value); preview.Mask(quoted) != quoted {
 			value = "***"
 		}
-		items = append(items, catalog.Item{Kind: setting, Name: "env " + name, Summary: name + "=" + value, Active: true})
+		add("env "+name, name+"="+value)
 	}
 	for _, permission := range p.PermissionRules() {
-		items = append(items, catalog.Item{Kind: setting, Name: "permission " + permission.Decision, Summary: preview.Mask(permission.Rule), Active: true})
+		add("permission "+permission.Decision, preview.Mask(permission.Rule))
 	}
 	return items
-}
-
-// Write writes the page. The repo's text goes in as JSON, and the page's policy lets only our own script run.
-func (page *Page) Write(w io.Writer) error {
-	data, err := json.Marshal(page) // It escapes <, so no text can close the element.
-	if err != nil {
-		return err
-	}
-	script := markdownScript + pageScript
-	digest := sha256.Sum256([]byte(script))
-	_, err = strings.NewReplacer(
-		"{{title}}", html.EscapeString(page.Title), "{{style}}", style, "{{data}}", string(data),
-		"{{script}}", script, "{{digest}}", base64.StdEncoding.EncodeToString(digest[:]),
-	).WriteString(w, frame)
-	return err
 }

@@ -49,10 +49,6 @@ func commonPattern(files []leftOutFile) string {
 	return strings.Join(pattern, "/")
 }
 
-func (p *Playbook) leftOutByKind() [][]leftOutFile {
-	return groupBy(p.leftOut, func(f leftOutFile) string { return f.kind.one })
-}
-
 // groupBy keeps the groups in the order of their first files.
 func groupBy(files []leftOutFile, keyOf func(leftOutFile) string) (groups [][]leftOutFile) {
 	index := map[string]int{}
