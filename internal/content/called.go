@@ -56,7 +56,8 @@ func (p *Playbook) CalledEntries(parts ...claim.Part) (names []string) {
 		}
 	}
 	slices.Sort(names)
-	return slices.DeleteFunc(slices.Compact(names), func(name string) bool { return name == "." || !p.tree.exists(name) })
+	isMissing := func(name string) bool { return name == "." || !p.tree.exists(name) }
+	return slices.DeleteFunc(slices.Compact(names), isMissing)
 }
 
 // CalledPaths lists what the hooks and MCP servers of any layer name in the repo.

@@ -48,8 +48,9 @@ func (p *Playbook) copy(root, name string, depth int) (fsutil.Node, error) {
 	}
 	target, inside := fsutil.Within(root, fsutil.Real(p.tree.path(name)))
 	if !inside || depth > maxCopyDepth {
-		return fsutil.Node{}, fault.New("is a link that leaves the rules repo or leads in a circle, so it cannot be copied").
-			In(p.tree.path(name)).Try("Put the file itself in the repo, or disable what it belongs to.")
+		failure := fault.New("is a link that leaves the rules repo or leads in a circle, so it cannot be copied")
+		return fsutil.Node{}, failure.In(p.tree.path(name)).
+			Try("Put the file itself in the repo, or disable what it belongs to.")
 	}
 	switch {
 	case p.Ignored(target):

@@ -73,7 +73,8 @@ func (i *Instinct) read(t tree) error {
 	i.Action = strings.TrimSpace(i.Action)
 	outOfRange := i.Confidence < 0 || i.Confidence > 1
 	if i.Trigger == "" || i.Action == "" || outOfRange {
-		return fault.New("an instinct needs a trigger, an action, and a confidence from 0 to 1").Try("Add or correct them.")
+		return fault.New("an instinct needs a trigger, an action, and a confidence from 0 to 1").
+			Try("Add or correct them.")
 	}
 	return nil
 }

@@ -88,7 +88,8 @@ func (p *Playbook) mergeLayer(l *layer) error {
 
 // extendLists puts the weaker layers' elements before a layer's own, in the lists that add up.
 func (p *Playbook) extendLists(loaded *koanf.Koanf) error {
-	for _, key := range []edit.Key{{"disable"}, {"permissions", "allow"}, {"permissions", "ask"}, {"permissions", "deny"}} {
+	additive := []edit.Key{{"disable"}, {"permissions", "allow"}, {"permissions", "ask"}, {"permissions", "deny"}}
+	for _, key := range additive {
 		path := strings.Join(key, delimiter)
 		if !loaded.Exists(path) {
 			continue

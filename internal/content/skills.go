@@ -21,7 +21,7 @@ const (
 	skillsFolder = "skills"
 	// SkillFile makes a folder a skill.
 	SkillFile = "SKILL.md"
-	// PluginFolder holds a plugin's manifest. A harness that finds it in a skill starts that folder's hooks and servers.
+	// PluginFolder holds a plugin's manifest. A harness that finds it in a skill starts its hooks and servers.
 	PluginFolder = ".claude-plugin"
 )
 

@@ -43,7 +43,8 @@ func Entries(p *content.Playbook, install *Install) (entries []Entry, err error)
 			why = whyInactive(item)
 		}
 		entries = append(entries, Entry{
-			Kind: item.Kind.Name, Name: item.Name, Summary: item.Summary, File: item.File(), Active: why == "", Why: why,
+			Kind: item.Kind.Name, Name: item.Name, Summary: item.Summary, File: item.File(),
+			Active: why == "", Why: why,
 		})
 	}
 	return entries, err

@@ -45,7 +45,8 @@ func listFiles(dir string) (files []file, err error) {
 	}
 	listed, err := git.Run(dir, "ls-files", "-z", "-t", "--stage", "--cached", "--others", "--exclude-standard")
 	if err != nil {
-		return nil, fault.New("git cannot list the tracked files: %w", err).In(dir).Try("See that `git ls-files` works there.")
+		return nil, fault.New("git cannot list the tracked files: %w", err).In(dir).
+			Try("See that `git ls-files` works there.")
 	}
 	for entry := range strings.SplitSeq(listed, "\x00") {
 		if name, untracked := strings.CutPrefix(entry, "? "); untracked {
@@ -82,7 +83,8 @@ func (v *validation) checkFile(name string) {
 	node, _ := fsutil.Stat(path) // A tracked file may have been deleted.
 	switch {
 	case content.IsOverlay(name):
-		v.broken("overlay", fault.New("is a private overlay, and git tracks it or would pick it up").In(path).Try(untrack))
+		v.broken("overlay", fault.New("is a private overlay, and git tracks it or would pick it up").In(path).
+			Try(untrack))
 	case credential.SecretPath(name):
 		v.broken("credential", fault.New("is a file for secrets, and git tracks it or would pick it up").In(path).
 			Try(untrack+" Replace any secret that was pushed."))

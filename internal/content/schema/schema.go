@@ -35,7 +35,8 @@ func Settings(vocabulary content.Vocabulary) *Schema {
 	}
 	kinds := content.DisableKinds()
 	last := len(kinds) - 1
-	top.Properties["disable"].Description += " The kinds are " + strings.Join(kinds[:last], ", ") + " and " + kinds[last] + "."
+	listed := strings.Join(kinds[:last], ", ") + " and " + kinds[last]
+	top.Properties["disable"].Description += " The kinds are " + listed + "."
 	hook := top.Properties["hooks"].Additional.(*Schema)
 	server := top.Properties["mcp"].Additional.(*Schema)
 	hook.Properties["event"].Enum = vocabulary.Events

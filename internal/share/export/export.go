@@ -91,7 +91,9 @@ func loadReceipt(scope harness.Scope) (receipt.Receipt, error) {
 }
 
 // gather claims the plugin's files, and a copy of what its hooks run.
-func gather(layout harness.Adapter, scope harness.Scope, p *content.Playbook, old receipt.Receipt) (*harness.Setup, error) {
+func gather(
+	layout harness.Adapter, scope harness.Scope, p *content.Playbook, old receipt.Receipt,
+) (*harness.Setup, error) {
 	run := &harness.Run{Playbook: p, Records: old.Live(), Parts: claim.Parts()}
 	setup, err := harness.Gather(layout, harness.Location{Scope: scope}, run)
 	if err != nil {
@@ -144,7 +146,8 @@ func write(s *harness.Setup, old receipt.Receipt) (*plan.Plan, error) {
 	for _, kept := range planned.Kept {
 		if !kept.Edited {
 			what := strings.TrimPrefix(kept.Label+": "+kept.Reason, ": ")
-			return nil, fault.New("is in the way (%s)", what).In(kept.Path).Try("Move it away, or export to another folder.")
+			return nil, fault.New("is in the way (%s)", what).In(kept.Path).
+				Try("Move it away, or export to another folder.")
 		}
 	}
 	_, err = apply.Apply(apply.Run{Plan: planned, Old: old, Store: s.Store(), Own: own, Command: "export"})
