@@ -10,7 +10,7 @@ type Controls struct {
 	Settings  []string // the names of its settings files
 	Generated []string // patterns for the last parts of the paths that playbook writes whole
 	Consents  []string // playbook's flags that stand for the user's consent in this harness
-	// Switches counts the places that turn hooks off in a file of this name, whose text has had its blanks removed.
+	// Switches counts the places that turn hooks off in a file of this name. The text comes without its white space.
 	Switches func(name, text string) int
 
 	Programs string   // the names of its programs, with spaces between them

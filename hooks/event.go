@@ -1,5 +1,11 @@
-// Package hooks holds the guards' vocabulary: a neutral event in, a verdict out.
+// Package hooks holds the guards' vocabulary.
+//
+// A harness, which is a coding agent's program, runs a hook at set moments of a session. An adapter turns what the
+// harness sends into an Event. Each Guard is given that event in a Call, together with the Policy that install compiled
+// from the user's settings, and answers with a Verdict for each thing that it objects to.
 package hooks
+
+import "cmp"
 
 // Moment is the point in a session at which a hook runs.
 type Moment int
@@ -71,6 +77,9 @@ type FileEdit struct {
 	Original *string
 }
 
+// FinalPath is where the file is after the edit.
+func (e FileEdit) FinalPath() string { return cmp.Or(e.MovedTo, e.Path) }
+
 // Hunk replaces Old with New. Both may hold unchanged context lines.
 type Hunk struct{ Old, New string }
 
@@ -78,6 +87,6 @@ type Hunk struct{ Old, New string }
 type SpawnRequest struct {
 	AgentType  string
 	Prompt     string
-	Foreground bool     // asked for in so many words
+	Foreground bool     // the call asks for it explicitly, and not by the harness's default
 	Attached   []string // the files whose content the harness adds to the prompt
 }

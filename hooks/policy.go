@@ -29,6 +29,14 @@ type Settings struct {
 	FeedbackSettings
 }
 
+// Or returns a setting, or its default when it is not above zero.
+func Or[S, T ~int | ~int64](setting S, fallback T) T {
+	if setting <= 0 {
+		return fallback
+	}
+	return T(setting)
+}
+
 // LedgerSettings is the [ledger] table.
 type LedgerSettings struct {
 	Enabled *bool `json:"enabled,omitempty" doc:"Record stops and warnings in .harness/ledger.jsonl. Default: true."`

@@ -16,11 +16,10 @@ func (p Policy) Patterns() int {
 
 // Tightened adds what a project's policy forbids, and takes nothing else from it.
 func (p Policy) Tightened(project Policy) Policy {
-	own, more := &p.Guards, project.Guards
-	p.AlsoProtected = more.Git.Protected
-	own.Secrets.Paths = slices.Concat(own.Secrets.Paths, more.Secrets.Paths)
-	own.Commands.Rules = slices.Concat(own.Commands.Rules, more.Commands.Rules)
-	own.ReadFirst.Strict = own.ReadFirst.Strict || more.ReadFirst.Strict
+	p.AlsoProtected = project.Guards.Git.Protected
+	p.Guards.Secrets.Paths = slices.Concat(p.Guards.Secrets.Paths, project.Guards.Secrets.Paths)
+	p.Guards.Commands.Rules = slices.Concat(p.Guards.Commands.Rules, project.Guards.Commands.Rules)
+	p.Guards.ReadFirst.Strict = p.Guards.ReadFirst.Strict || project.Guards.ReadFirst.Strict
 	p.DeniedCommands = slices.Concat(p.DeniedCommands, project.DeniedCommands)
 	p.ReadOnlyAgents = slices.Concat(p.ReadOnlyAgents, project.ReadOnlyAgents)
 	return p

@@ -12,10 +12,10 @@ type Session interface {
 	Succeeded() (succeeded, known bool)
 	// HasHistory reports whether the agent has already worked in this conversation.
 	HasHistory() bool
-	// Showed reports whether the harness lately put a file before the agent, as it does with one that the user attaches.
+	// Showed reports whether the harness recently showed the agent a file, as it does with one that the user attaches.
 	Showed(path string) bool
 	// Subagents lists the session's subagents whose last progress lies between the two times.
-	// Where only reading tells whose they are, it also lists other sessions, which Inspect reports as over.
+	// If the listing cannot tell whose they are, it includes other sessions, which Inspect reports as over.
 	Subagents(from, to time.Time) iter.Seq[Subagent]
 	// StopListsAgents reports whether Event.AgentsRunning can be relied on.
 	StopListsAgents() bool
@@ -47,6 +47,7 @@ type Activity struct {
 // Await notes an unanswered call.
 func (a *Activity) Await(tool string, due time.Time) {
 	if due.After(a.Due) {
-		a.Waiting, a.Due = tool, due
+		a.Waiting = tool
+		a.Due = due
 	}
 }

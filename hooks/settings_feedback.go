@@ -67,11 +67,3 @@ type StallWatchSettings struct {
 	Grace  Duration `json:"grace,omitempty" doc:"How long a call may stay unanswered past its own timeout. Default: 90s."`
 	Repeat Duration `json:"repeat,omitempty" doc:"The least time between two notes about one subagent. Default: 15m."`
 }
-
-// Or returns a setting, or its default when it is not above zero.
-func Or[S, T ~int | ~int64](setting S, standard T) T {
-	if setting <= 0 {
-		return standard
-	}
-	return T(setting)
-}

@@ -3,7 +3,6 @@ package delegation
 
 import (
 	"cmp"
-	"fmt"
 	"os"
 	"slices"
 	"strconv"
@@ -24,60 +23,72 @@ func Check(call *hooks.Call) []hooks.Verdict {
 	case call.Action == hooks.Spawn:
 		return append(checkBrief(call), checkSkills(call)...)
 	case isReadOnly(call) && edits(call):
-		return verdict(hooks.Deny, "read-only-agent", "Stopped a change to the files, because the agent %s is declared read-only."+
-			" Describe the change in your report, and the agent that started you can make it.", call.AgentType)
+		return []hooks.Verdict{hooks.Denyf("read-only-agent",
+			"Stopped a change to the files, because the agent %s is declared read-only."+
+				" Describe the change in your report, and the agent that started you can make it.", call.AgentType)}
 	}
 	return nil
-}
-
-func verdict(decision hooks.Decision, rule, format string, args ...any) []hooks.Verdict {
-	return []hooks.Verdict{{Decision: decision, Rule: rule, Message: fmt.Sprintf(format, args...)}}
 }
 
 func isSet(call *hooks.Call, variable string) bool {
 	return shell.Among(strings.ToLower(call.Getenv(variable)), "1 true yes")
 }
 
+// checkBrief limits the length of the brief, which is the prompt that a subagent is started with.
 func checkBrief(call *hooks.Call) []hooks.Verdict {
-	settings, length := call.Policy.Guards.Delegation, utf8.RuneCountInString(call.Spawn.Prompt)
-	foregroundLimit, briefLimit := hooks.Or(settings.ForegroundChars, 800), hooks.Or(settings.BriefChars, 5000)
+	settings := call.Policy.Guards.Delegation
+	foregroundLimit := hooks.Or(settings.ForegroundChars, 800)
+	briefLimit := hooks.Or(settings.BriefChars, 5000)
+	length := utf8.RuneCountInString(call.Spawn.Prompt)
 	switch {
 	case call.Spawn.Foreground && length >= foregroundLimit && !isSet(call, "AGENT_FOREGROUND_GUARD_DISABLED"):
-		return verdict(hooks.Deny, "foreground-agent", "Stopped a foreground subagent with a prompt of %d characters: if it stalls, so do you."+
-			" Start it in the background, or keep the prompt under %d characters.", length, foregroundLimit)
+		return []hooks.Verdict{hooks.Denyf("foreground-agent",
+			"Stopped a foreground subagent with a prompt of %d characters: if it stalls, so do you."+
+				" Start it in the background, or keep the prompt under %d characters.", length, foregroundLimit)}
 	case !call.Spawn.Foreground && length > briefLimit:
-		return verdict(hooks.Note, "long-brief", "This brief has %d characters, over the guide of %d."+
-			" Next time, point to files in place of pasting them, or split the task.", length, briefLimit)
+		return []hooks.Verdict{hooks.Notef("long-brief",
+			"This brief has %d characters, over the guide of %d."+
+				" Next time, point to files in place of pasting them, or split the task.", length, briefLimit)}
 	}
 	return nil
 }
 
 func checkSkills(call *hooks.Call) []hooks.Verdict {
-	if call.Session == nil || call.Spawn.AgentType == "" || isSet(call, "AGENT_SKILLS_BUDGET_DISABLED") {
+	agent := call.Spawn.AgentType
+	if call.Session == nil || agent == "" || isSet(call, "AGENT_SKILLS_BUDGET_DISABLED") {
 		return nil
 	}
-	fromEnvironment, _ := strconv.Atoi(strings.TrimSpace(call.Getenv("AGENT_SKILLS_BUDGET"))) // anything but a number is unset
-	budget := hooks.Or(fromEnvironment, hooks.Or(call.Policy.Guards.Delegation.SkillBytes, 25<<10))
-	if size := call.Session.SkillBytes(call.Spawn.AgentType); size > budget {
-		return verdict(hooks.Deny, "skills-budget", "Stopped the agent %s, because it would start with %d bytes of skills, over the budget of %d."+
-			" Use a general-purpose agent, and name in its brief the one skill that it needs.", call.Spawn.AgentType, size, budget)
+	// Anything but a number counts as unset.
+	fromEnvironment, _ := strconv.Atoi(strings.TrimSpace(call.Getenv("AGENT_SKILLS_BUDGET")))
+	fromPolicy := hooks.Or(call.Policy.Guards.Delegation.SkillBytes, 25<<10)
+	budget := hooks.Or(fromEnvironment, fromPolicy)
+	size := call.Session.SkillBytes(agent)
+	if size <= budget {
+		return nil
 	}
-	return nil
+	return []hooks.Verdict{hooks.Denyf("skills-budget",
+		"Stopped the agent %s, because it would start with %d bytes of skills, over the budget of %d."+
+			" Use a general-purpose agent, and name in its brief the one skill that it needs.", agent, size, budget)}
 }
 
+// isReadOnly reports whether the call comes from a read-only subagent that the harness itself would let edit.
 func isReadOnly(call *hooks.Call) bool {
-	return call.AgentID != "" && slices.Contains(call.Policy.ReadOnlyAgents, call.AgentType) &&
-		(call.Session == nil || !call.Session.EnforcesReadOnly())
+	if call.AgentID == "" || !slices.Contains(call.Policy.ReadOnlyAgents, call.AgentType) {
+		return false
+	}
+	return call.Session == nil || !call.Session.EnforcesReadOnly()
 }
 
 // edits lets a shell command keep scratch files in the temporary folder.
 func edits(call *hooks.Call) bool {
 	project, _ := code.ProjectOf(call, call.Dir)
+	tempDir := cmp.Or(call.Getenv("TMPDIR"), os.TempDir())
 	for _, cmd := range shell.Of(call).Commands {
 		for _, target := range code.Targets(cmd) {
 			path := cmd.Path(target)
-			isScratch := fsutil.Contains("/tmp", path) || fsutil.Contains(cmp.Or(call.Getenv("TMPDIR"), os.TempDir()), path)
-			if !isScratch || fsutil.Contains(project.Root, path) || fsutil.Contains(path, project.Root) {
+			isTemporary := fsutil.Contains("/tmp", path) || fsutil.Contains(tempDir, path)
+			touchesProject := fsutil.Contains(project.Root, path) || fsutil.Contains(path, project.Root)
+			if !isTemporary || touchesProject {
 				return true
 			}
 		}

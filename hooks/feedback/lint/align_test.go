@@ -1,6 +1,7 @@
 package lint
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 
@@ -24,6 +25,21 @@ func TestAlignKeepsALongestCommonSubsequence(t *testing.T) {
 			t.Fatalf("kept %d lines, want %d", len(kept), want)
 		}
 	})
+}
+
+// go-udiff's lcs.DiffLines fails this test, which is why the package has an algorithm of its own.
+func TestAlignKeepsTheLinesBetweenTwoLongInsertions(t *testing.T) {
+	functions := func(prefix string) (text string) {
+		for i := range 40 {
+			text += fmt.Sprintf("func %s%d() {\n\treturn\n}\n\n", prefix, i)
+		}
+		return text
+	}
+	before := functions("old")
+	after := functions("above") + before + functions("below")
+	if kept, want := len(align(before, after).kept), len(splitLines(before)); kept != want {
+		t.Errorf("kept %d lines, want %d", kept, want)
+	}
 }
 
 func longestCommon(a, b []string) int {

@@ -10,19 +10,11 @@ import (
 	"unicode"
 
 	"playbook/hooks/internal/code"
-	"playbook/hooks/shell"
 )
 
 const biomeConfigurations = "biome.json biome.jsonc .biome.json .biome.jsonc"
 
 type biome struct{}
-
-func findBiome(change code.Change, extension string) tool {
-	if !shell.Among(extension, scriptExtensions+" .json .jsonc .css") {
-		return tool{}
-	}
-	return tool{linter: biome{}, program: "biome", dir: nearest(change, named(biomeConfigurations))}
-}
 
 // check needs a file, since biome reports nothing on standard input. It asks for GitHub's format, since biome's JSON
 // changes between releases.

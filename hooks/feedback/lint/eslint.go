@@ -4,29 +4,17 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
+	"strings"
+)
 
-	"playbook/hooks/internal/code"
-	"playbook/hooks/shell"
+const (
+	flatESLintConfigurations = "eslint.config.js eslint.config.mjs eslint.config.cjs " +
+		"eslint.config.ts eslint.config.mts eslint.config.cts"
+	legacyESLintConfigurations = ".eslintrc .eslintrc.js .eslintrc.cjs .eslintrc.json .eslintrc.yml .eslintrc.yaml"
 )
 
 type eslint struct {
 	skipIgnored string // the option that keeps it from warning of a file that it ignores
-}
-
-// findESLint marks every configuration as code, because even one in JSON names plugins and parsers to load.
-func findESLint(change code.Change, extension string) tool {
-	const (
-		flat = "eslint.config.js eslint.config.mjs eslint.config.cjs " +
-			"eslint.config.ts eslint.config.mts eslint.config.cts"
-		legacy = ".eslintrc .eslintrc.js .eslintrc.cjs .eslintrc.json .eslintrc.yml .eslintrc.yaml"
-	)
-	if !shell.Among(extension, scriptExtensions) {
-		return tool{}
-	}
-	if dir := nearest(change, named(flat)); dir != "" {
-		return tool{linter: eslint{"--no-warn-ignored"}, program: "eslint", dir: dir, loadsCode: true}
-	}
-	return tool{linter: eslint{"--quiet"}, program: "eslint", dir: nearest(change, named(legacy)), loadsCode: true}
 }
 
 type eslintResult struct {
@@ -46,7 +34,7 @@ func (e eslint) run(r *runner, text string, args ...string) (eslintResult, error
 		return eslintResult{}, err
 	}
 	// A configuration or a plugin may print lines of its own around the report.
-	for _, line := range splitLines(output.Stdout) {
+	for line := range strings.Lines(output.Stdout) {
 		var results [1]eslintResult
 		if json.Unmarshal([]byte(line), &results) == nil {
 			return results[0], nil
@@ -59,11 +47,9 @@ func (e eslint) check(r *runner, text string) (findings []finding, err error) {
 	result, err := e.run(r, text)
 	for _, message := range result.Messages {
 		var fix string
-		switch {
-		case message.Fix == nil:
-		case message.Fix.Text == "":
+		if message.Fix != nil && message.Fix.Text == "" {
 			fix = "remove it"
-		default:
+		} else if message.Fix != nil {
 			fix = fmt.Sprintf("write %q", message.Fix.Text)
 		}
 		f := newFinding(message.Line, message.RuleID, message.Message, fix)

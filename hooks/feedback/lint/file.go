@@ -21,11 +21,11 @@ type file struct {
 	name          string // for the agent
 	original      string // before the edit
 	originalKnown bool
-	mayRewrite    bool   // the lines that differ from the original are known to be the agent's
-	written       string // as the agent left it
-	text          string // as it is now
-	rewriters     []string
-	undone        string // a text that was taken back with no time left to learn who wrote it
+	mayRewrite    bool     // the lines that differ from the original are known to be the agent's
+	written       string   // as the agent left it
+	text          string   // as it is now
+	rewriters     []string // the names of the tools that changed it
+	undone        string   // a text that was taken back with no time left to learn who wrote it
 }
 
 // openFile fails for a file that is gone, too large, or as it was before the edit.
@@ -44,7 +44,7 @@ func openFile(call *hooks.Call, change code.Change) (f *file, ok bool) {
 func (f *file) editHoldsChanges() bool {
 	original := code.Plain(f.original)
 	own := map[string]bool{}
-	for _, hunk := range f.Hunks() {
+	for _, hunk := range f.Edit.Hunks {
 		replacement := code.Plain(hunk.New)
 		lines := splitLines(replacement)
 		if hunk.Old != "" {
@@ -121,4 +121,16 @@ func (f *file) describeRewrite() string {
 		return fmt.Sprintf("Read lines %d to %d again before you edit them.", from+1, to)
 	}
 	return fmt.Sprintf("Lines %d to %d now read:\n%s", from+1, to, strings.TrimSuffix(excerpt, "\n"))
+}
+
+// commonEnds counts the equal lines at the start of two texts, and then those at the end.
+func commonEnds(a, b []string) (head, tail int) {
+	shorter := min(len(a), len(b))
+	for head < shorter && a[head] == b[head] {
+		head++
+	}
+	for head+tail < shorter && a[len(a)-1-tail] == b[len(b)-1-tail] {
+		tail++
+	}
+	return head, tail
 }

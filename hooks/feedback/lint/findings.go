@@ -13,8 +13,8 @@ import (
 type finding struct {
 	line    int    // from 1; 0 where the tool names none
 	problem string // the rule and the message, by which it is recognised in another text
-	shown   string
-	fatal   bool // it keeps the tool from seeing other problems, as a syntax error does
+	shown   string // what the agent is told
+	fatal   bool   // it keeps the tool from seeing other problems, as a syntax error does
 }
 
 // newFinding words a built-in tool's finding. The fix may be empty.
@@ -32,7 +32,7 @@ func list(findings []finding) string {
 	for _, f := range findings {
 		lines = append(lines, f.shown)
 	}
-	return process.Excerpt(strings.Join(lines, "\n"), maxLines)
+	return process.FirstLines(strings.Join(lines, "\n"), maxLines)
 }
 
 // added returns the findings after an edit that none from before it accounts for.
@@ -82,14 +82,16 @@ func cancel[T comparable](old, current []finding, oldTrait, currentTrait func(fi
 	}
 	var oldRest, currentRest []finding
 	for _, f := range current {
-		if k := (key{f.problem, currentTrait(f)}); unpaired[k] > 0 {
+		k := key{f.problem, currentTrait(f)}
+		if unpaired[k] > 0 {
 			unpaired[k]--
 		} else {
 			currentRest = append(currentRest, f)
 		}
 	}
 	for _, f := range old {
-		if k := (key{f.problem, oldTrait(f)}); unpaired[k] > 0 {
+		k := key{f.problem, oldTrait(f)}
+		if unpaired[k] > 0 {
 			unpaired[k]--
 			oldRest = append(oldRest, f)
 		}

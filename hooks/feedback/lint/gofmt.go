@@ -3,18 +3,9 @@ package lint
 import (
 	"regexp"
 	"strconv"
-
-	"playbook/hooks/internal/code"
 )
 
 type gofmt struct{}
-
-func findGofmt(change code.Change, extension string) tool {
-	if extension != ".go" {
-		return tool{}
-	}
-	return tool{linter: gofmt{}, program: "gofmt", dir: nearest(change, named("go.mod"))}
-}
 
 // check reports syntax errors.
 func (gofmt) check(r *runner, text string) (findings []finding, err error) {

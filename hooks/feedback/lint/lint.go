@@ -2,11 +2,13 @@
 //
 // It compares the file with its text before the edit, so that it reports only what the edit added and changes only
 // lines that the edit wrote.
+//
+// A linter knows how to drive one program. A tool is a linter that the project has configured for a file, and a runner
+// is a tool that is installed and allowed to run. A run takes each runner through three steps: fix, format and check.
 package lint
 
 import (
 	"errors"
-	"fmt"
 	"slices"
 	"strings"
 	"time"
@@ -61,15 +63,14 @@ func lintChanges(call *hooks.Call) []hooks.Verdict {
 		return r.verdicts
 	}
 	// A long answer is cut at its end, and the agent must hear of every file that changed.
-	summary := hooks.Verdict{Decision: hooks.Note, Rule: "lint-rewrote", Message: fmt.Sprintf(
+	summary := hooks.Notef("lint-rewrote",
 		"These files changed after your edit: %s. Use their new text in your next edit.",
-		strings.Join(r.rewritten, ", "))}
+		strings.Join(r.rewritten, ", "))
 	return slices.Insert(r.verdicts, 0, summary)
 }
 
 func (r *run) note(f *file, rule, format string, args ...any) {
-	message := fmt.Sprintf(format, args...)
-	r.verdicts = append(r.verdicts, hooks.Verdict{Decision: hooks.Note, Rule: rule, File: f.Path, Message: message})
+	r.verdicts = append(r.verdicts, hooks.Notef(rule, format, args...).About(f.Path))
 }
 
 // lintFile checks the file last, so that the findings' line numbers are those of its final text.
@@ -79,9 +80,9 @@ func (r *run) lintFile(f *file, tools []tool) {
 		runners = r.each(runners, r.fix)
 	}
 	runners = r.each(runners, r.format)
-	r.tellOfRewrite(f)
+	r.reportRewrite(f)
 	r.each(runners, r.check)
-	r.keepUndone(f)
+	r.reportUndone(f)
 }
 
 // runners prepares the tools that are installed and allowed to run.
@@ -94,8 +95,7 @@ func (r *run) runners(f *file, tools []tool) (runners []*runner) {
 			waiting = append(waiting, t.name())
 		}
 		if program != "" {
-			env := gate.environment(r.Call)
-			command := process.Command{Deadline: r.deadline, Dir: t.dir, Env: env, Program: program}
+			command := process.Command{Program: program, Dir: t.dir, Env: gate.environment(), Deadline: r.deadline}
 			runners = append(runners, &runner{tool: t, command: command, file: f})
 		}
 	}
@@ -125,7 +125,7 @@ func (r *run) each(runners []*runner, step func(*runner) error) (working []*runn
 		case state.Of(r.Call, "lint-broken", t.command.Program, t.dir).Claim():
 			r.note(t.file, "lint-broken",
 				"%s could not check %s, and later edits may go unchecked too. Tell the user.\n%s",
-				t.name(), t.file.name, process.Excerpt(err.Error(), maxLines))
+				t.name(), t.file.name, process.FirstLines(err.Error(), maxLines))
 		}
 	}
 	return working
@@ -155,7 +155,7 @@ func (r *run) format(t *runner) error {
 	return nil
 }
 
-func (r *run) tellOfRewrite(f *file) {
+func (r *run) reportRewrite(f *file) {
 	if f.text == f.written {
 		return
 	}
@@ -164,7 +164,7 @@ func (r *run) tellOfRewrite(f *file) {
 		strings.Join(slices.Compact(f.rewriters), " and "), f.name, f.describeRewrite())
 }
 
-func (r *run) keepUndone(f *file) {
+func (r *run) reportUndone(f *file) {
 	entry := state.Of(r.Call, "lint-undone", f.Path, f.undone)
 	if f.undone != "" && entry.Store(f.undone) {
 		r.note(f, "lint-undone", "%s changed while that tool ran, and was put back as you wrote it."+
@@ -178,21 +178,21 @@ func (r *run) check(t *runner) error {
 	if err != nil || len(found) == 0 {
 		return err
 	}
-	if f.originalKnown && f.original != "" {
+	if !f.originalKnown {
+		r.note(f, "lint",
+			"%s found problems in %s. Its earlier text is not known, so fix only those that you caused.\n%s",
+			t.name(), f.name, list(found))
+		return nil
+	}
+	if f.original != "" {
 		old, err := t.linter.check(t, f.original)
 		if err != nil {
 			return err
 		}
 		found = added(old, found, align(f.original, f.text))
 	}
-	switch {
-	case len(found) == 0:
-	case f.originalKnown:
+	if len(found) > 0 {
 		r.note(f, "lint", "%s found problems that your edit added to %s.\n%s", t.name(), f.name, list(found))
-	default:
-		r.note(f, "lint",
-			"%s found problems in %s. Its earlier text is not known, so fix only those that you caused.\n%s",
-			t.name(), f.name, list(found))
 	}
 	return nil
 }

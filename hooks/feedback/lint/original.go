@@ -1,7 +1,6 @@
 package lint
 
 import (
-	"cmp"
 	"errors"
 	"io/fs"
 	"os"
@@ -23,13 +22,12 @@ func saveOriginals(call *hooks.Call) {
 	}
 	seen := map[string]bool{}
 	for _, edit := range code.Edits(call) {
-		path := cmp.Or(edit.MovedTo, edit.Path)
+		path := edit.FinalPath()
 		if edit.Deleted || seen[path] {
 			continue
 		}
 		seen[path] = true
-		project, _ := code.ProjectOf(call, filepath.Dir(path))
-		if len(toolsFor(code.Change{Project: project, Path: path}, call.Policy.Guards.Lint)) == 0 {
+		if len(toolsFor(code.NewChange(call, edit), call.Policy.Guards.Lint)) == 0 {
 			continue
 		}
 		entry := state.Of(call, originalEntry, path)
@@ -57,10 +55,10 @@ func textBefore(call *hooks.Call, edit hooks.FileEdit) (text string, ok bool) {
 // copiedFrom returns the file that a shell command moves or copies to the path, or "".
 func copiedFrom(call *hooks.Call, path string) string {
 	for _, cmd := range shell.Of(call).Commands {
-		args := cmd.Args
-		if _, subcommand, rest := cmd.Git(); subcommand == "mv" {
-			args = rest
-		} else if !cmd.Is("mv cp") {
+		_, subcommand, args := cmd.Git()
+		if cmd.Is("mv cp") {
+			args = cmd.Args
+		} else if subcommand != "mv" {
 			continue
 		}
 		operands := shell.ParseFlags(args, "").Operands
@@ -79,12 +77,15 @@ func copiedFrom(call *hooks.Call, path string) string {
 // takeOriginal returns the file's text before the edit, and forgets it.
 func takeOriginal(call *hooks.Call, change code.Change) (text string, ok bool) {
 	saved, wasSaved := state.Of(call, originalEntry, change.Path).Take()
-	given, wasGiven := change.Original()
-	// The saved text has the exact bytes, but the user may have changed the file while the edit awaited approval.
-	if wasGiven && (!wasSaved || !code.SameText(saved, given)) {
-		return given, true
+	given := change.Edit.Original
+	if given == nil {
+		return saved, wasSaved
 	}
-	return saved, wasSaved
+	// The saved text has the exact bytes, but the user may have changed the file while the edit awaited approval.
+	if wasSaved && code.Plain(saved) == code.Plain(*given) {
+		return saved, true
+	}
+	return *given, true
 }
 
 // dropOriginals forgets the texts that were saved for edits which were refused or failed.

@@ -4,6 +4,8 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
+
+	"playbook/hooks/internal/code"
 )
 
 // parseOutput reads the findings in the output of a declared tool that failed. A finding is a line that gives a line
@@ -12,7 +14,7 @@ func parseOutput(output, fileName string) (findings []finding) {
 	// As in `a.sh:3`, `a.ts(3,1)`, `a.sh line 3`, `"a.py", line 3`, or `3:1` under the file's name.
 	name := regexp.QuoteMeta(strings.ToValidUTF8(fileName, ""))
 	position := regexp.MustCompile(`(?:` + name + `(?:[:(] ?|"?[,:]? line )(\d+))|^\s*(\d+):\d+\s`)
-	output = strings.ReplaceAll(output, "\r\n", "\n")
+	output = code.Plain(output)
 	for paragraph := range strings.SplitSeq(output, "\n\n") {
 		findings = append(findings, parseParagraph(paragraph, position)...)
 	}
@@ -45,7 +47,7 @@ func parseParagraph(paragraph string, position *regexp.Regexp) (findings []findi
 		starts = append(starts, i)
 	}
 	starts = append(starts, len(lines))
-	starts[0] = 0
+	starts[0] = 0 // the first finding also takes the lines above it
 	for i := range findings {
 		findings[i].shown = strings.Join(lines[starts[i]:starts[i+1]], "\n")
 	}

@@ -2,23 +2,16 @@ package lint
 
 import (
 	"encoding/json"
-	"path/filepath"
+	"strings"
 
 	"playbook/hooks/internal/code"
-	"playbook/hooks/shell"
 )
 
 type ruff struct{}
 
-func findRuff(change code.Change, extension string) tool {
-	if !shell.Among(extension, ".py .pyi") {
-		return tool{}
-	}
-	dir := nearest(change, func(dir string) bool {
-		return named("ruff.toml .ruff.toml")(dir) ||
-			hasLine(filepath.Join(dir, "pyproject.toml"), startsWith("[tool.ruff"))
-	})
-	return tool{linter: ruff{}, program: "ruff", dir: dir}
+func configuresRuff(dir string) bool {
+	return holdsOneOf("ruff.toml .ruff.toml")(dir) ||
+		strings.Contains(configuration(dir, "pyproject.toml"), "\n[tool.ruff")
 }
 
 func ruffArguments(r *runner, args ...string) []string {
@@ -56,10 +49,9 @@ func (ruff) format(r *runner, text string) (string, error) {
 
 // usesRuffFormat looks for more than a configuration, since many projects lint with ruff and format with another tool.
 func usesRuffFormat(r *runner) bool {
-	ownTable := startsWith("[format]", "format.")
-	return hasLine(filepath.Join(r.dir, "pyproject.toml"), startsWith("[tool.ruff.format]", "format.")) ||
-		hasLine(filepath.Join(r.dir, "ruff.toml"), ownTable) ||
-		hasLine(filepath.Join(r.dir, ".ruff.toml"), ownTable) ||
+	ownFiles := configuration(r.dir, "ruff.toml") + configuration(r.dir, ".ruff.toml")
+	return code.ContainsAny(ownFiles, "\n[format]", "\nformat.") ||
+		code.ContainsAny(configuration(r.dir, "pyproject.toml"), "\n[tool.ruff.format]", "\nformat.") ||
 		projectRuns(r.file.Change, "ruff format", "ruff-format", `"ruff", "format"`)
 }
 

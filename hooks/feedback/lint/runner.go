@@ -20,7 +20,7 @@ type runner struct {
 	file    *file
 }
 
-func (r *runner) run(input string, args ...string) (process.Output, error) {
+func (r *runner) run(input string, args ...string) (process.Result, error) {
 	output, err := r.command.Capture(input, args...)
 	if output.TimedOut {
 		return output, errTimeout
@@ -72,7 +72,7 @@ func (r *runner) onDisk(text string) (path string, remove func(), err error) {
 	}
 	remove = func() { _ = os.Remove(path) } // the tool may have removed it
 	_, err = copied.WriteString(text)
-	if err = errors.Join(err, copied.Close()); err != nil {
+	if err := errors.Join(err, copied.Close()); err != nil {
 		remove()
 		return "", nil, err
 	}
@@ -80,6 +80,6 @@ func (r *runner) onDisk(text string) (path string, remove func(), err error) {
 }
 
 // failure is the error of a tool that gave no report, most often because of its configuration.
-func failure(output process.Output) error {
+func failure(output process.Result) error {
 	return errors.New(cmp.Or(strings.TrimSpace(output.Stderr+output.Stdout), "it printed nothing"))
 }

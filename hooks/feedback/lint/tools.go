@@ -1,14 +1,13 @@
 package lint
 
 import (
-	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"playbook/hooks"
 	"playbook/hooks/internal/code"
+	"playbook/hooks/shell"
 )
 
 // A linter drives one program. Each method answers for a text as if the edited file held it, and leaves that file as
@@ -29,20 +28,44 @@ type tool struct {
 
 func (t tool) name() string { return filepath.Base(t.program) }
 
-const scriptExtensions = ".js .jsx .mjs .cjs .ts .tsx .mts .cts .vue .svelte .astro"
+// A builtIn is a tool that needs no setting of playbook's: it runs wherever the project has a configuration for it.
+type builtIn struct {
+	tool         tool
+	extensions   string
+	isConfigured func(dir string) bool
+}
+
+// builtIns are in running order. Of two rows for one program, the first that is configured counts.
+func builtIns() []builtIn {
+	const scripts = ".js .jsx .mjs .cjs .ts .tsx .mts .cts .vue .svelte .astro"
+	// Even a configuration of ESLint's in JSON names plugins and parsers to load.
+	flatESLint := tool{linter: eslint{skipIgnored: "--no-warn-ignored"}, program: "eslint", loadsCode: true}
+	legacyESLint := tool{linter: eslint{skipIgnored: "--quiet"}, program: "eslint", loadsCode: true}
+	return []builtIn{
+		{tool{linter: biome{}, program: "biome"}, scripts + " .json .jsonc .css", holdsOneOf(biomeConfigurations)},
+		{flatESLint, scripts, holdsOneOf(flatESLintConfigurations)},
+		{legacyESLint, scripts, holdsOneOf(legacyESLintConfigurations)},
+		{tool{linter: ruff{}, program: "ruff"}, ".py .pyi", configuresRuff},
+		{tool{linter: gofmt{}, program: "gofmt"}, ".go", holdsOneOf("go.mod")},
+	}
+}
 
 // toolsFor lists, in running order, the tools that the project has configured for a file.
-func toolsFor(change code.Change, settings hooks.LintSettings) []tool {
-	extension := strings.ToLower(filepath.Ext(change.Path))
-	var tools []tool
-	for _, find := range []func(code.Change, string) tool{findBiome, findESLint, findRuff, findGofmt} {
-		if found := find(change, extension); found.dir != "" {
-			tools = append(tools, found)
+func toolsFor(change code.Change, settings hooks.LintSettings) (tools []tool) {
+	folders := foldersAbove(change)
+	for _, row := range builtIns() {
+		isListed := slices.ContainsFunc(tools, func(t tool) bool { return t.program == row.tool.program })
+		if isListed || !shell.Among(code.Extension(change.Path), row.extensions) {
+			continue
+		}
+		if nearest := slices.IndexFunc(folders, row.isConfigured); nearest >= 0 {
+			row.tool.dir = folders[nearest]
+			tools = append(tools, row.tool)
 		}
 	}
-	for _, extra := range settings.Tools {
-		if len(extra.Command) > 0 && code.Matches([]string{extra.Glob}, change.Relative(change.Path)) {
-			tools = append(tools, declaredTool(extra, change.Root))
+	for _, setting := range settings.Tools {
+		if len(setting.Command) > 0 && code.Matches([]string{setting.Glob}, change.Relative(change.Path)) {
+			tools = append(tools, declaredTool(setting, change.Root))
 		}
 	}
 	if len(tools) == 0 || !isCandidate(change, settings.Exclude) {
@@ -60,61 +83,4 @@ func isCandidate(change code.Change, exclude []string) bool {
 	// Through a link, a change could land on a file outside the project.
 	info, err := os.Lstat(change.Path)
 	return err != nil || info.Mode().IsRegular()
-}
-
-// nearest returns the first folder that passes the test, from the file's up to the project's root.
-func nearest(change code.Change, test func(dir string) bool) string {
-	for dir := filepath.Dir(change.Path); ; dir = filepath.Dir(dir) {
-		if test(dir) {
-			return dir
-		}
-		if len(dir) <= len(change.Root) {
-			return ""
-		}
-	}
-}
-
-func named(names string) func(dir string) bool {
-	return func(dir string) bool {
-		return slices.ContainsFunc(strings.Fields(names), func(name string) bool {
-			_, err := os.Stat(filepath.Join(dir, name))
-			return err == nil
-		})
-	}
-}
-
-// projectRuns reports whether the project's tasks, commit hooks or CI hold one of the commands.
-func projectRuns(change code.Change, commands ...string) bool {
-	const taskFiles = `.pre-commit-config.yaml prek.toml lefthook.yml pyproject.toml package.json tox.ini noxfile.py
-		Makefile justfile Justfile Taskfile.yml .gitlab-ci.yml`
-	holdsCommand := func(path string) bool {
-		return hasLine(path, func(line string) bool {
-			return slices.ContainsFunc(commands, func(command string) bool { return strings.Contains(line, command) })
-		})
-	}
-	return nearest(change, func(dir string) bool {
-		names := strings.Fields(taskFiles)
-		workflows, _ := fs.Glob(os.DirFS(dir), ".github/workflows/*.y*ml") // the pattern is well formed
-		return slices.ContainsFunc(append(names, workflows...), func(name string) bool {
-			return holdsCommand(filepath.Join(dir, name))
-		})
-	}) != ""
-}
-
-// hasLine reports whether a line of a configuration file passes the test, without its indentation and # comment.
-func hasLine(path string, test func(line string) bool) bool {
-	text, _ := code.Read(path) // a missing file has no lines
-	for line := range strings.Lines(text) {
-		line, _, _ = strings.Cut(line, "#")
-		if test(strings.TrimSpace(line)) {
-			return true
-		}
-	}
-	return false
-}
-
-func startsWith(prefixes ...string) func(line string) bool {
-	return func(line string) bool {
-		return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(line, prefix) })
-	}
 }

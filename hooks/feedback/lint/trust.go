@@ -14,18 +14,18 @@ import (
 	"playbook/internal/git"
 )
 
-// A gate decides which programs may run for one file. Hooks run outside the harness's sandbox.
+// A gate decides which programs may run for one file. Hooks run outside the harness's sandbox, so the project's own
+// code runs only if the user has trusted it.
 type gate struct {
 	change  code.Change
+	getenv  func(string) string
 	roots   []string // what lies under these is the project's own
-	path    []string // the hook's PATH
 	trusted func() bool
 }
 
 func newGate(call *hooks.Call, change code.Change) gate {
-	g := gate{change: change, path: filepath.SplitList(call.Getenv("PATH"))}
+	g := gate{change: change, getenv: call.Getenv, roots: []string{change.Root}}
 	g.trusted = sync.OnceValue(func() bool { return change.Setting("playbook.lint", "--type=bool") == "true" })
-	g.roots = []string{change.Root}
 	for _, dir := range []string{change.Root, filepath.Dir(change.Root), call.Dir} {
 		// A home folder kept in git is the user's own, and holds the tools that they installed.
 		if checkout, ok := git.Find(dir); ok && checkout.Root != call.Home {
@@ -35,15 +35,20 @@ func newGate(call *hooks.Call, change code.Change) gate {
 	return g
 }
 
-// supplied reports whether a path lies in the project, or leads there through links.
-func (g gate) supplied(path string) bool {
-	return !filepath.IsAbs(path) || slices.ContainsFunc(g.roots, func(root string) bool {
-		return fsutil.Contains(root, filepath.Clean(path)) || fsutil.Contains(resolve(root), resolve(path)) ||
-			fsutil.Contains(resolve(root), resolve(filepath.Dir(path)))
+// inProject reports whether a path lies in the project, or leads there through links.
+func (g gate) inProject(path string) bool {
+	if !filepath.IsAbs(path) {
+		return true
+	}
+	return slices.ContainsFunc(g.roots, func(root string) bool {
+		return fsutil.Contains(root, filepath.Clean(path)) ||
+			fsutil.Contains(canonical(root), canonical(path)) ||
+			fsutil.Contains(canonical(root), canonical(filepath.Dir(path)))
 	})
 }
 
-func resolve(path string) string {
+// canonical follows links. Unlike fsutil.Real, it also undoes another letter case or a short name on Windows.
+func canonical(path string) string {
 	if resolved, err := filepath.EvalSymlinks(path); err == nil {
 		return resolved
 	}
@@ -57,7 +62,8 @@ func (g gate) program(t tool) (path string, withheld bool) {
 		if err != nil {
 			continue
 		}
-		if !t.loadsCode && !g.supplied(path) || g.trusted() {
+		needsTrust := t.loadsCode || g.inProject(path)
+		if !needsTrust || g.trusted() {
 			return path, false
 		}
 		withheld = true
@@ -73,13 +79,12 @@ func (g gate) candidates(name string) (paths []string) {
 	if name != filepath.Base(name) {
 		return []string{filepath.Join(g.change.Root, name)}
 	}
-	nearest(g.change, func(dir string) bool {
+	for _, dir := range foldersAbove(g.change) {
 		for _, bin := range []string{"node_modules/.bin", ".venv/bin", "venv/bin", ".venv/Scripts"} {
 			paths = append(paths, filepath.Join(dir, bin, name))
 		}
-		return false
-	})
-	for _, dir := range g.path {
+	}
+	for _, dir := range filepath.SplitList(g.getenv("PATH")) {
 		if filepath.IsAbs(dir) {
 			paths = append(paths, filepath.Join(dir, name))
 		}
@@ -88,11 +93,12 @@ func (g gate) candidates(name string) (paths []string) {
 }
 
 // environment keeps a tool from finding its interpreter or a library in an untrusted project.
-func (g gate) environment(call *hooks.Call) (env []string) {
+func (g gate) environment() (env []string) {
 	for _, name := range []string{"PATH", "NODE_PATH", "PYTHONPATH"} {
-		dirs := filepath.SplitList(call.Getenv(name))
-		if slices.ContainsFunc(dirs, g.supplied) && !g.trusted() {
-			env = append(env, name+"="+strings.Join(slices.DeleteFunc(dirs, g.supplied), string(os.PathListSeparator)))
+		dirs := filepath.SplitList(g.getenv(name))
+		if slices.ContainsFunc(dirs, g.inProject) && !g.trusted() {
+			outside := slices.DeleteFunc(dirs, g.inProject)
+			env = append(env, name+"="+strings.Join(outside, string(os.PathListSeparator)))
 		}
 	}
 	return env

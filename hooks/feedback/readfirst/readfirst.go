@@ -1,8 +1,10 @@
 // Package readfirst is the guard that stops an agent from overwriting a file which it has not read.
+//
+// After each tool call it records a sighting: the files that the call showed the agent, or may have. Before an edit it
+// looks for the file among the sightings. In doubt, a file counts as read.
 package readfirst
 
 import (
-	"fmt"
 	"io/fs"
 	"os"
 	"slices"
@@ -14,101 +16,103 @@ import (
 	"playbook/hooks/shell"
 )
 
-// A file that changed this shortly before one of the agent's commands ended may be that command's work.
-const commandTime = 2 * time.Minute
+// watched marks a session whose sightings are complete. Only such a session is known not to have read a file.
+func watched(call *hooks.Call) state.Entry { return state.Of(call, "watched") }
+
+func sightingLog(call *hooks.Call) state.Entry { return state.Of(call, "seen") }
 
 // Check implements hooks.Guard.
 func Check(call *hooks.Call) []hooks.Verdict {
-	// Only a session that has been watched from its start is known not to have read a file.
-	watched, seen := state.Of(call, "watched"), state.Of(call, "seen")
 	switch call.Moment {
 	case hooks.Start:
 		if call.Resumed {
-			watched.Remove()
+			watched(call).Remove()
 		} else if call.Session == nil || !call.Session.HasHistory() {
-			watched.Claim()
+			watched(call).Claim()
 		}
 	case hooks.AfterTool:
-		if s := sight(call); !s.isEmpty() && !seen.Append(s) {
-			watched.Remove()
+		seen := sightingOf(call)
+		if !seen.isEmpty() && !sightingLog(call).Append(seen) {
+			watched(call).Remove()
 		}
 	case hooks.BeforeTool:
-		m := memory{Call: call, watched: watched, seen: seen}
-		return m.judge()
+		return checkCall(call)
 	}
 	return nil
 }
 
-type memory struct {
-	*hooks.Call
-	watched, seen state.Entry
-	current       sighting // what the earlier parts of this very command read
-	verdicts      []hooks.Verdict
-}
-
-func (m *memory) judge() []hooks.Verdict {
-	m.judgeEdits(m.Edits)
-	commands := shell.Of(m.Call).Commands
-	sighted := 0
+func checkCall(call *hooks.Call) []hooks.Verdict {
+	c := checker{Call: call}
+	c.checkEdits(call.Edits)
+	commands := shell.Of(call).Commands
+	added := 0 // the commands before this one are in c.current
 	for i, cmd := range commands {
-		if edits := code.EditsBy(cmd); len(edits) > 0 {
-			for ; sighted < i; sighted++ {
-				m.current.addCommand(commands[sighted], "")
-			}
-			m.judgeEdits(edits)
+		edits := code.EditsBy(cmd)
+		if len(edits) == 0 {
+			continue
 		}
+		for _, earlier := range commands[added:i] {
+			c.current.addCommand(earlier, "")
+		}
+		added = i
+		c.checkEdits(edits)
 	}
-	return m.verdicts
+	return c.verdicts
 }
 
-func (m *memory) judgeEdits(edits []hooks.FileEdit) {
+// A checker collects the verdicts on one call's edits.
+type checker struct {
+	*hooks.Call
+	current  sighting // what the earlier parts of this very command line read
+	verdicts []hooks.Verdict
+}
+
+func (c *checker) checkEdits(edits []hooks.FileEdit) {
 	for _, edit := range edits {
 		switch {
 		case edit.Whole:
-			m.require(edit.Path, "overwrite")
-		case !edit.Deleted && m.Policy.Guards.ReadFirst.Strict:
-			m.require(edit.Path, "edit")
+			c.requireRead(edit.Path, "overwrite")
+		case !edit.Deleted && c.Policy.Guards.ReadFirst.Strict:
+			c.requireRead(edit.Path, "edit")
 		}
-		if edit.MovedTo != "" && edit.MovedTo != edit.Path {
-			m.require(edit.MovedTo, "overwrite")
+		if edit.FinalPath() != edit.Path {
+			c.requireRead(edit.MovedTo, "overwrite")
 		}
 	}
 }
 
-func (m *memory) require(path, verb string) {
+func (c *checker) requireRead(path, verb string) {
 	info, err := os.Stat(path)
 	if err != nil || !info.Mode().IsRegular() || info.Size() == 0 {
 		return
 	}
-	if since, watched := m.watched.Time(); watched && !m.mayKnow(path, info, since) {
-		m.verdicts = append(m.verdicts, hooks.Verdict{Decision: hooks.Deny, Rule: "unread-" + verb, File: path, Message: fmt.Sprintf(
-			"Stopped the %s of %s, because you have not read it in this session and could lose what it holds. Read it, then try again.",
-			verb, code.Name(m.Call, path))})
+	sessionStart, isWatched := watched(c.Call).Time()
+	if !isWatched || c.mayKnow(path, info, sessionStart) {
+		return
 	}
+	denial := hooks.Denyf("unread-"+verb,
+		"Stopped the %s of %s, because you have not read it in this session and could lose what it holds."+
+			" Read it, then try again.", verb, code.Name(c.Call, path))
+	c.verdicts = append(c.verdicts, denial.About(path))
 }
 
-func (m *memory) mayKnow(path string, info fs.FileInfo, since time.Time) bool {
-	sightings := append(slices.Clip(hooks.Once(m.Call, func() []sighting { return state.Records[sighting](m.seen) })), m.current)
-	changed := info.ModTime()
-	if slices.ContainsFunc(sightings, func(s sighting) bool {
-		return slices.Contains(s.Paths, path) ||
-			slices.ContainsFunc(s.Patterns, func(pattern string) bool { return shell.Match(pattern, path) || pattern == path }) ||
-			changed.After(since) && changed.Before(s.Ran) && s.Ran.Sub(changed) < commandTime
-	}) {
-		return true
+// mayKnow reports whether the agent may have read the file, or written it.
+func (c *checker) mayKnow(path string, info fs.FileInfo, sessionStart time.Time) bool {
+	recorded := hooks.Once(c.Call, func() []sighting { return state.Records[sighting](sightingLog(c.Call)) })
+	changedInSession := info.ModTime().After(sessionStart)
+	var paths []string
+	for _, seen := range append(slices.Clip(recorded), c.current) {
+		if seen.names(path) || changedInSession && seen.mayHaveWritten(info) {
+			return true
+		}
+		paths = append(paths, seen.Paths...)
 	}
 	// The file may have been read under another name: through a link, or in another letter case.
-	tried := map[string]bool{}
-	for _, s := range sightings {
-		for _, other := range s.Paths {
-			if tried[other] {
-				continue
-			}
-			tried[other] = true
-			if otherInfo, err := os.Stat(other); err == nil && os.SameFile(info, otherInfo) {
-				return true
-			}
+	slices.Sort(paths)
+	for _, other := range slices.Compact(paths) {
+		if otherInfo, err := os.Stat(other); err == nil && os.SameFile(info, otherInfo) {
+			return true
 		}
 	}
-	return m.Session != nil && m.Session.Showed(path)
+	return c.Session != nil && c.Session.Showed(path)
 }

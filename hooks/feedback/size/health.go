@@ -30,7 +30,8 @@ func CheckStart(call *hooks.Call) []hooks.Verdict {
 		return nil
 	}
 	project, _ := code.ProjectOf(call, call.Dir)
-	if project.Root == call.Home || project.Root == filepath.Dir(project.Root) {
+	isTopOfDisk := project.Root == filepath.Dir(project.Root)
+	if project.Root == call.Home || isTopOfDisk {
 		return nil
 	}
 	long, complete := oversized(call, project)
@@ -46,7 +47,8 @@ func CheckStart(call *hooks.Call) []hooks.Verdict {
 	}
 	var text strings.Builder
 	fmt.Fprintf(&text, "%s over the target of %d lines. The longest:\n", count, target(call))
-	for _, f := range long[:min(len(long), hooks.Or(call.Policy.Guards.Health.List, 5))] {
+	listed := min(len(long), hooks.Or(call.Policy.Guards.Health.List, 5))
+	for _, f := range long[:listed] {
 		fmt.Fprintf(&text, "%s: %d\n", code.Name(call, f.path), f.lines)
 	}
 	text.WriteString("Put new code elsewhere where you can. Split one only when your task calls for it.")
@@ -67,20 +69,22 @@ func oversized(call *hooks.Call, project code.Project) (long []file, complete bo
 			continue
 		}
 		path := filepath.Join(project.Root, name)
-		if info, err := os.Lstat(path); err == nil && info.Mode().IsRegular() && info.Size() > int64(target(call)) {
+		info, err := os.Lstat(path)
+		// A file has no more lines than bytes.
+		if err == nil && info.Mode().IsRegular() && info.Size() > int64(target(call)) {
 			candidates = append(candidates, file{path: path, bytes: int(info.Size())})
 		}
 	}
 	slices.SortStableFunc(candidates, func(a, b file) int { return cmp.Compare(b.bytes, a.bytes) })
 	deadline = time.Now().Add(readTime)
-	var reader code.Reader
 	for _, f := range candidates {
 		if time.Now().After(deadline) {
 			complete = false
 			break
 		}
-		text, _ := reader.Read(f.path, f.bytes)
-		if f.lines = code.Lines(text); f.lines > target(call) && !code.IsGenerated(text) {
+		text, ok := code.Read(f.path)
+		f.lines = code.Lines(text)
+		if ok && f.lines > target(call) && !code.IsGenerated(text) {
 			long = append(long, f)
 		}
 	}

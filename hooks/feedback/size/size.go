@@ -2,8 +2,6 @@
 package size
 
 import (
-	"fmt"
-
 	"playbook/hooks"
 	"playbook/hooks/internal/code"
 	"playbook/hooks/internal/state"
@@ -14,12 +12,15 @@ func target(call *hooks.Call) int { return hooks.Or(call.Policy.Guards.FileSize.
 // CheckEdit implements hooks.Guard for file-size.
 func CheckEdit(call *hooks.Call) (verdicts []hooks.Verdict) {
 	for _, change := range code.Changes(call) {
-		before, after, _ := change.Texts(call.Policy.Guards.FileSize.Exclude)
+		before, after, ok := change.Texts(call.Policy.Guards.FileSize.Exclude)
 		lines := code.Lines(after)
-		if lines > target(call) && code.Lines(before) <= target(call) && state.Of(call, "file-size", change.Path).Claim() {
-			verdicts = append(verdicts, hooks.Verdict{Decision: hooks.Note, Rule: "file-size", File: change.Path, Message: fmt.Sprintf(
-				"%s now has %d lines, past the target of %d. If it has more than one job, move one into a file of its own.",
-				code.Name(call, change.Path), lines, target(call))})
+		crossed := ok && code.Lines(before) <= target(call) && lines > target(call)
+		if crossed && state.Of(call, "file-size", change.Path).Claim() {
+			note := hooks.Notef("file-size",
+				"%s now has %d lines, past the target of %d."+
+					" If it has more than one job, move one into a file of its own.",
+				code.Name(call, change.Path), lines, target(call))
+			verdicts = append(verdicts, note.About(change.Path))
 		}
 	}
 	return verdicts

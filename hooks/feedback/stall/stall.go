@@ -28,44 +28,53 @@ func Check(call *hooks.Call) []hooks.Verdict {
 	switch call.Moment {
 	case hooks.Start:
 		if call.Resumed || call.Session.HasHistory() {
-			state.Of(call, "resumed").ClaimEvery(0)
+			state.Of(call, "resumed").ClaimEvery(0) // sets its time to now
 		}
 	case hooks.BeforeTool, hooks.AfterTool:
 		settings := call.Policy.Guards.StallWatch
-		w := watch{call, hooks.Or(settings.Idle, 10*time.Minute), hooks.Or(settings.Grace, 90*time.Second), hooks.Or(settings.Repeat, 15*time.Minute)}
-		if state.Of(call, "stall-scan").ClaimEvery(min(scanEvery, w.idle, w.grace)) {
-			return w.scan()
+		w := watch{
+			Call:   call,
+			idle:   hooks.Or(settings.Idle, 10*time.Minute),
+			grace:  hooks.Or(settings.Grace, 90*time.Second),
+			repeat: hooks.Or(settings.Repeat, 15*time.Minute),
 		}
+		return w.scan()
 	}
 	return nil
 }
 
+// A watch is a call, with the limits of hooks.StallWatchSettings.
 type watch struct {
 	*hooks.Call
 	idle, grace, repeat time.Duration
 }
 
 func (w watch) scan() (verdicts []hooks.Verdict) {
+	scanned := state.Of(w.Call, "stall-scan")
+	if !scanned.ClaimEvery(min(scanEvery, w.idle, w.grace)) {
+		return nil
+	}
 	from := w.Now.Add(-hooks.AbandonedAfter - max(w.idle, longestWait))
+	to := w.Now.Add(-min(w.idle, w.grace))
 	// Subagents do not outlive the process that started them.
 	if resumed, ok := state.Of(w.Call, "resumed").Time(); ok && resumed.After(from) {
 		from = resumed
 	}
-	continueNextCall := func() { state.Of(w.Call, "stall-scan").Remove() }
-	for agent := range subagents.Oldest(w.Call, "stall-survey", from, w.Now.Add(-min(w.idle, w.grace)), finishedPerCall, continueNextCall) {
-		told := state.Of(w.Call, "stall-told", agent.ID)
-		if at, ok := told.Time(); ok && w.Now.Sub(at) < w.repeat {
+	continueNextCall := func() { scanned.Remove() }
+	for agent := range subagents.Oldest(w.Call, "stall-survey", from, to, finishedPerCall, continueNextCall) {
+		reported := state.Of(w.Call, "stall-told", agent.ID)
+		if at, ok := reported.Time(); ok && w.Now.Sub(at) < w.repeat {
 			continue
 		}
 		activity := agent.Inspect()
-		if activity.Over {
+		rule, problem := w.diagnose(agent, activity)
+		if rule == "" || !reported.ClaimEvery(w.repeat) {
 			continue
 		}
-		if rule, problem := w.diagnose(agent, activity); rule != "" && told.ClaimEvery(w.repeat) {
-			verdicts = append(verdicts, hooks.Verdict{Decision: hooks.Note, Rule: rule, Message: fmt.Sprintf(
-				"Subagent %s (%s) %s. Look at its latest output; if it is stuck, stop it, then start it again with a narrower brief or do the work yourself.",
-				agent.ID, cmp.Or(activity.Type, "default"), problem)})
-		}
+		verdicts = append(verdicts, hooks.Notef(rule,
+			"Subagent %s (%s) %s. Look at its latest output; if it is stuck, stop it,"+
+				" then start it again with a narrower brief or do the work yourself.",
+			agent.ID, cmp.Or(activity.Type, "default"), problem))
 		if len(verdicts) == maxNotes {
 			break
 		}
@@ -75,12 +84,21 @@ func (w watch) scan() (verdicts []hooks.Verdict) {
 
 // diagnose lets a call with a timeout use all of it, even where that is longer than the idle limit.
 func (w watch) diagnose(agent hooks.Subagent, activity hooks.Activity) (rule, problem string) {
-	if activity.Waiting != "" {
-		if late := w.Now.Sub(activity.Due); late >= w.grace && late < w.grace+hooks.AbandonedAfter {
-			return "unanswered-call", fmt.Sprintf("has had no answer to its %s call, %s past that call's timeout", activity.Waiting, late.Round(time.Second))
-		}
-	} else if silent := w.Now.Sub(agent.LastProgress); silent >= w.idle && silent < w.idle+hooks.AbandonedAfter {
+	late := w.Now.Sub(activity.Due)
+	silent := w.Now.Sub(agent.LastProgress)
+	switch {
+	case activity.Over:
+		return "", ""
+	case activity.Waiting != "" && isStalled(late, w.grace):
+		return "unanswered-call", fmt.Sprintf("has had no answer to its %s call, %s past that call's timeout",
+			activity.Waiting, late.Round(time.Second))
+	case activity.Waiting == "" && isStalled(silent, w.idle):
 		return "no-progress", fmt.Sprintf("has made no progress for %s", silent.Round(time.Second))
 	}
 	return "", ""
+}
+
+// isStalled reports whether a wait is past its limit, but not so far that the subagent counts as gone.
+func isStalled(wait, limit time.Duration) bool {
+	return limit <= wait && wait < limit+hooks.AbandonedAfter
 }

@@ -13,80 +13,93 @@ import (
 )
 
 const (
-	maxBlocks      = 3
+	maxFailures    = 3
 	longestTimeout = 9 * time.Minute // the harness ends the hook at ten
 	shownLines     = 40
 )
 
-// A check is the command in a repository's playbook.check.
-type check struct {
+// A configuredCheck is the command in a repository's playbook.check.
+type configuredCheck struct {
 	*hooks.Call
-	project code.Project
+	root    string
 	command string
 }
 
-// A standing is what is remembered of a check between stops.
-type standing struct {
-	Settled  string `json:"settled"` // the fingerprint of the last tree that needs no run
-	Failures int    `json:"failures"`
+// A checkState is what is remembered of a configured check between stops.
+type checkState struct {
+	Baseline string `json:"settled"`  // the fingerprint of the last tree that needs no run
+	Failures int    `json:"failures"` // the stops that have been held since
 }
 
-func configuredCheck(call *hooks.Call) (check, bool) {
+func findConfiguredCheck(call *hooks.Call) (configuredCheck, bool) {
 	project, _ := code.ProjectOf(call, call.Dir)
 	command := strings.TrimSpace(project.Setting("playbook.check", "--no-type"))
-	return check{call, project, command}, command != ""
+	return configuredCheck{call, project.Root, command}, command != ""
 }
 
-func (c check) entry() state.Entry { return state.Of(c.Call, "check", c.project.Root) }
+func (c configuredCheck) entry() state.Entry { return state.Of(c.Call, "check", c.root) }
 
-// noteStart keeps an earlier standing, since a session also starts after each compaction.
-func (c check) noteStart() {
-	if _, noted := c.entry().Time(); !noted {
-		tree, _ := fingerprint(c.project.Root)
-		c.entry().Replace(standing{Settled: tree})
+// resetBaseline notes that the tree, as it is now, needs no run.
+func (c configuredCheck) resetBaseline() {
+	tree, _ := fingerprint(c.root)
+	c.entry().Replace(checkState{Baseline: tree})
+}
+
+// atStart keeps an earlier state, since a session also starts after each compaction.
+func (c configuredCheck) atStart() {
+	if _, exists := c.entry().Time(); !exists {
+		c.resetBaseline()
 	}
 }
 
-func (c check) atStop() []hooks.Verdict {
-	last := state.Last[standing](c.entry())
-	tree, dirty := fingerprint(c.project.Root)
-	changed := tree != last.Settled
-	if last.Settled == "" || tree == "" { // nothing to compare
-		work := replay(c.Call, state.Records[step](journal(c.Call)))
-		changed = dirty || last.Failures > 0 || len(work.changed(c.Call, "")) > 0
-	}
-	if changed && agentsRunning(c.Call) {
-		return nil
+func (c configuredCheck) atStop() []hooks.Verdict {
+	last := state.Last[checkState](c.entry())
+	tree, dirty := fingerprint(c.root)
+	changed := tree != last.Baseline
+	if last.Baseline == "" || tree == "" { // nothing to compare
+		changed = dirty || last.Failures > 0 || len(replayJournal(c.Call).changedFiles(c.Call, "")) > 0
 	}
 	if !changed {
-		c.entry().Replace(standing{Settled: tree})
+		c.entry().Replace(checkState{Baseline: tree})
+		return nil
+	}
+	if agentsRunning(c.Call) {
 		return nil
 	}
 	failure := c.run()
-	if failure == "" || last.Failures >= maxBlocks {
-		tree, _ = fingerprint(c.project.Root) // the check may have written files
-		c.entry().Replace(standing{Settled: tree})
-		if failure == "" {
-			return nil
-		}
-		return []hooks.Verdict{{Decision: hooks.Note, Rule: "check-red", Message: "The project's check (git config playbook.check) is still red. The agent stopped after three tries."}}
+	if failure != "" && last.Failures < maxFailures {
+		return c.hold(last, failure)
 	}
-	if last.Failures++; !c.entry().Replace(last) && c.Resumed {
+	c.resetBaseline() // the check may have written files
+	if failure == "" {
+		return nil
+	}
+	return []hooks.Verdict{hooks.Notef("check-red",
+		"The project's check (git config playbook.check) is still red. The agent stopped after three tries.")}
+}
+
+// hold counts one more failure, and sends the agent back to fix it.
+func (c configuredCheck) hold(last checkState, failure string) []hooks.Verdict {
+	last.Failures++
+	counted := c.entry().Replace(last)
+	if !counted && c.Resumed {
 		return nil // without a count, holding again could go on for ever
 	}
-	next := "Fix the cause; do not weaken the check."
-	if last.Failures == maxBlocks {
-		next = "This is the last try. Unless you can fix the cause, begin your final message by saying that the check is red, and what fails."
+	advice := "Fix the cause; do not weaken the check."
+	if last.Failures == maxFailures {
+		advice = "This is the last try. Unless you can fix the cause," +
+			" begin your final message by saying that the check is red, and what fails."
 	}
-	return []hooks.Verdict{{Decision: hooks.Deny, Rule: "check-failed", Message: fmt.Sprintf(
-		"The project's check failed (%d of %d). %s\n%s", last.Failures, maxBlocks, next, failure)}}
+	return []hooks.Verdict{hooks.Denyf("check-failed",
+		"The project's check failed (%d of %d). %s\n%s", last.Failures, maxFailures, advice, failure)}
 }
 
 // run returns what went wrong, if anything did.
-func (c check) run() (failure string) {
+func (c configuredCheck) run() (failure string) {
 	limit := min(hooks.Or(c.Policy.Guards.StopCheck.Timeout, longestTimeout), longestTimeout)
-	result, err := process.Run(time.Now().Add(limit), c.project.Root, nil, "sh", "-c", c.command)
-	output := result.Last(shownLines)
+	sh := process.Command{Program: "sh", Dir: c.root, Deadline: time.Now().Add(limit)}
+	result, err := sh.Tail("-c", c.command)
+	output := process.LastLines(result.Stdout, shownLines)
 	switch {
 	case err != nil:
 		output = fmt.Sprintf("It could not be started: %v", err)

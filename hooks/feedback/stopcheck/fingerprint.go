@@ -18,7 +18,7 @@ const (
 )
 
 // fingerprint sums up the content of a working tree, and tells whether that differs from the last commit.
-// Files are named as git would name them, so staging and committing change nothing. It is "" when git fails.
+// Each file counts by its blob ID, so staging and committing change nothing. The sum is "" when git fails.
 func fingerprint(root string) (sum string, dirty bool) {
 	index, indexErr := git.Run(root, "ls-files", "-z", "--stage")
 	status, statusErr := git.Run(root, "status", "-z", "--porcelain", "--no-renames", "--untracked-files=all")
@@ -27,17 +27,19 @@ func fingerprint(root string) (sum string, dirty bool) {
 	}
 	ids := map[string]string{}
 	for entry := range strings.SplitSeq(index, "\x00") {
-		if head, name, ok := strings.Cut(entry, "\t"); ok {
+		if head, name, ok := strings.Cut(entry, "\t"); ok { // "MODE ID STAGE\tNAME"
 			ids[name] = strings.Fields(head)[1]
 		}
 	}
 	budget := int64(maxHashedTotal)
 	for entry := range strings.SplitSeq(status, "\x00") {
-		if len(entry) < 4 {
+		if len(entry) < 4 { // "XY NAME"
 			continue
 		}
 		dirty = true
-		if name := entry[3:]; entry[1] != ' ' {
+		name := entry[3:]
+		differsFromIndex := entry[1] != ' '
+		if differsFromIndex {
 			ids[name] = contentID(filepath.Join(root, name), &budget)
 		}
 	}
@@ -50,7 +52,8 @@ func fingerprint(root string) (sum string, dirty bool) {
 	return fmt.Sprintf("%x", total.Sum(nil)), dirty
 }
 
-// contentID hashes a file as a blob, without storing it. A large or special file stands by its size and time.
+// contentID hashes a file as a blob, without storing it. For a large or special file, it takes the size and time.
+// It is "" for a file that is gone.
 func contentID(path string, budget *int64) string {
 	info, err := os.Lstat(path)
 	if err != nil {
@@ -59,7 +62,8 @@ func contentID(path string, budget *int64) string {
 	if info.Mode().IsRegular() && info.Size() <= min(maxHashedFile, *budget) {
 		if content, err := os.ReadFile(path); err == nil {
 			*budget -= info.Size()
-			return fmt.Sprintf("%x", sha1.Sum(append(fmt.Appendf(nil, "blob %d\x00", len(content)), content...)))
+			blob := fmt.Appendf(nil, "blob %d\x00%s", len(content), content)
+			return fmt.Sprintf("%x", sha1.Sum(blob))
 		}
 	}
 	return fmt.Sprint(info.Size(), info.ModTime().UnixNano())

@@ -1,4 +1,8 @@
 // Package stopcheck is the guard that keeps an agent from finishing with unverified edits.
+//
+// A check is a command that shows whether the code works: a test, a type check, a build or a run. If the repository
+// names one in git config playbook.check, the guard runs it at the stop. Otherwise it goes by a journal of the agent's
+// tool calls, and holds the stop if code changed after the last check that passed.
 package stopcheck
 
 import (
@@ -7,7 +11,6 @@ import (
 
 	"playbook/hooks"
 	"playbook/hooks/internal/code"
-	"playbook/hooks/internal/state"
 	"playbook/hooks/internal/subagents"
 )
 
@@ -17,36 +20,41 @@ func Check(call *hooks.Call) []hooks.Verdict {
 	case hooks.BeforeTool, hooks.AfterTool:
 		record(call)
 	case hooks.Start:
-		if check, ok := configuredCheck(call); ok {
-			check.noteStart()
+		if check, ok := findConfiguredCheck(call); ok {
+			check.atStart()
 		}
 	case hooks.Stop:
 		if call.AgentsRunning {
 			return nil
 		}
-		if check, ok := configuredCheck(call); ok {
-			return append(check.atStop(), holdUnverified(call, check.project.Root)...)
+		if check, ok := findConfiguredCheck(call); ok {
+			return append(check.atStop(), holdUnverified(call, check.root)...)
 		}
 		return holdUnverified(call, "")
 	}
 	return nil
 }
 
-// holdUnverified empties the journal, so that one set of edits holds one stop. It leaves out the project
-// at the root checked, so that edits in a worktree beside it still count.
-func holdUnverified(call *hooks.Call, checked string) []hooks.Verdict {
-	steps := state.Records[step](journal(call))
-	work := replay(call, steps)
-	if len(work.files)+len(work.windows) > 0 && agentsRunning(call) || !journal(call).Remove() {
+// holdUnverified empties the journal, so that one set of edits holds one stop. It leaves out only the project at
+// checkedRoot, which has a configured check: edits in a worktree beside it still count.
+func holdUnverified(call *hooks.Call, checkedRoot string) []hooks.Verdict {
+	work := replayJournal(call)
+	hasWork := len(work.files) > 0 || len(work.windows) > 0
+	if hasWork && agentsRunning(call) {
 		return nil
 	}
-	files := work.changed(call, checked)
+	if !journal(call).Remove() {
+		return nil // there was none, or a parallel hook took it
+	}
+	files := work.changedFiles(call, checkedRoot)
 	if len(files) == 0 {
 		return nil
 	}
-	return []hooks.Verdict{{Decision: hooks.Deny, Rule: "unverified-edits", File: files[0], Message: fmt.Sprintf(
-		"No test, type check, build or run has passed since the last change to %s. Run the check that fits, without a pipe that hides its"+
-			" exit status, and report the result. If none applies or it cannot pass, say why in your final message.", list(call, files))}}
+	denial := hooks.Denyf("unverified-edits",
+		"No test, type check, build or run has passed since the last change to %s."+
+			" Run the check that fits, without a pipe that hides its exit status, and report the result."+
+			" If none applies or it cannot pass, say why in your final message.", list(call, files))
+	return []hooks.Verdict{denial.About(files[0])}
 }
 
 func list(call *hooks.Call, files []string) string {
@@ -66,7 +74,9 @@ func agentsRunning(call *hooks.Call) bool {
 	if call.Session == nil || call.Session.StopListsAgents() {
 		return false
 	}
-	for agent := range subagents.Unsettled(call, "stop-survey", call.Now.Add(-hooks.AbandonedAfter), call.Now.Add(hooks.AbandonedAfter)) {
+	from := call.Now.Add(-hooks.AbandonedAfter)
+	to := call.Now.Add(hooks.AbandonedAfter)
+	for agent := range subagents.Unfinished(call, "stop-survey", from, to) {
 		if !agent.Inspect().Over {
 			return true
 		}

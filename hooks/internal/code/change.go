@@ -1,7 +1,6 @@
 package code
 
 import (
-	"cmp"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -10,11 +9,11 @@ import (
 	"playbook/hooks"
 )
 
-// Change is a file that the call has just edited.
+// Change is an edit to one file, with the project that holds it.
 type Change struct {
 	Project
-	Path string
-	edit hooks.FileEdit
+	Path string                        // where the file is after the edit
+	Edit hooks.FileEdit                // with the hunks of all the call's edits to this file
 	read func() (text string, ok bool) // once, however many guards ask
 }
 
@@ -24,51 +23,45 @@ func Changes(call *hooks.Call) []Change {
 		return nil
 	}
 	return hooks.Once(call, func() (changes []Change) {
-		seen := map[string]int{}
+		indexOf := map[string]int{}
 		for _, edit := range Edits(call) {
-			path := cmp.Or(edit.MovedTo, edit.Path)
-			if i, again := seen[path]; again {
-				merged := &changes[i].edit
-				merged.Whole, merged.Hunks = merged.Whole || edit.Whole, slices.Concat(merged.Hunks, edit.Hunks)
+			if i, seen := indexOf[edit.FinalPath()]; seen {
+				first := &changes[i].Edit
+				first.Whole = first.Whole || edit.Whole
+				first.Hunks = slices.Concat(first.Hunks, edit.Hunks)
 			} else if !edit.Deleted {
-				project, _ := ProjectOf(call, filepath.Dir(path))
-				read := sync.OnceValues(func() (string, bool) { return Read(path) })
-				seen[path], changes = len(changes), append(changes, Change{project, path, edit, read})
+				indexOf[edit.FinalPath()] = len(changes)
+				changes = append(changes, NewChange(call, edit))
 			}
 		}
 		return changes
 	})
 }
 
-// Original returns the text before the edit, where the harness gives it.
-func (c Change) Original() (text string, ok bool) {
-	if c.edit.Original == nil {
-		return "", false
-	}
-	return *c.edit.Original, true
+// NewChange places one edit in its project. It reads nothing of the file, so the edit may be still to come.
+func NewChange(call *hooks.Call, edit hooks.FileEdit) Change {
+	path := edit.FinalPath()
+	project, _ := ProjectOf(call, filepath.Dir(path))
+	read := sync.OnceValues(func() (string, bool) { return Read(path) })
+	return Change{Project: project, Path: path, Edit: edit, read: read}
 }
-
-// Hunks returns the text that the edit itself holds. An edit by a script, such as sed's, has none.
-func (c Change) Hunks() []hooks.Hunk { return c.edit.Hunks }
-
-// SameText reports whether two texts differ at most in their line ends and byte order marks.
-func SameText(a, b string) bool { return Plain(a) == Plain(b) }
 
 // Texts returns the file before and after the edit, for source that the project's people write and no glob excludes.
 func (c Change) Texts(exclude []string) (before, after string, ok bool) {
-	if relative := c.Relative(c.Path); !IsOwn(relative) || Matches(exclude, relative) {
+	relative := c.Relative(c.Path)
+	if !IsOwn(relative) || Matches(exclude, relative) {
 		return "", "", false
 	}
 	after, ok = c.read()
 	switch {
 	case !ok || IsGenerated(after):
 		return "", "", false
-	case c.edit.Original != nil:
-		return Plain(*c.edit.Original), after, true
-	case c.edit.Whole:
+	case c.Edit.Original != nil:
+		return Plain(*c.Edit.Original), after, true
+	case c.Edit.Whole:
 		return "", after, true
 	}
-	return undo(after, c.edit.Hunks), after, true
+	return undo(after, c.Edit.Hunks), after, true
 }
 
 // undo takes hunks back out of a text. One that cannot be found counts as having always been there.

@@ -51,14 +51,22 @@ func (p Project) Files(limit int) (files []string, complete bool) {
 	}
 	list := fileList{limit: limit}
 	// Tracked files come first, because finding the others means walking the whole tree.
-	complete = git.Stream(p.Root, &list, "ls-files", "-z", "--deduplicate") == nil && len(list.names) < limit &&
-		git.Stream(p.Root, &list, "ls-files", "-z", "--others", "--exclude-standard") == nil && len(list.names) < limit
-	return list.names, complete
+	for _, args := range [][]string{
+		{"ls-files", "-z", "--deduplicate"},
+		{"ls-files", "-z", "--others", "--exclude-standard"},
+	} {
+		err := git.Stream(p.Root, &list, args...)
+		if err != nil || len(list.names) >= limit {
+			return list.names, false
+		}
+	}
+	return list.names, true
 }
 
+// A fileList collects the NUL-terminated names that git prints, and stops git at the limit by refusing more.
 type fileList struct {
 	names   []string
-	partial string
+	partial string // the start of a name whose end is still to come
 	limit   int
 }
 
@@ -67,23 +75,31 @@ func (l *fileList) Write(p []byte) (int, error) {
 		return 0, fs.ErrClosed
 	}
 	names := strings.Split(l.partial+string(p), "\x00")
-	l.names, l.partial = append(l.names, names[:len(names)-1]...), names[len(names)-1]
+	last := len(names) - 1
+	l.names = append(l.names, names[:last]...)
+	l.partial = names[last]
 	return len(p), nil
 }
 
-// Setting reads a key from the repository's own git configuration, which a clone cannot supply.
-func (p Project) Setting(key, valueType string) string {
-	section, _, _ := strings.Cut(key, ".")
+// Setting reads a key from the repository's own git configuration, which a clone cannot supply. It is "" when unset.
+// The typeOption is git's, such as --type=bool.
+func (p Project) Setting(key, typeOption string) string {
 	checkout, ok := git.At(p.Root)
-	if config, _ := Read(filepath.Join(checkout.CommonDir, "config")); !ok || !strings.Contains(strings.ToLower(config), "["+section) {
+	if !ok {
+		return ""
+	}
+	section, _, _ := strings.Cut(key, ".")
+	config, _ := Read(filepath.Join(checkout.CommonDir, "config"))
+	if !strings.Contains(strings.ToLower(config), "["+section) {
 		return "" // most repositories, without starting git
 	}
 	// Naming the git folder keeps git from picking another, and --no-includes from reading the working tree.
-	value, _ := git.Run(p.Root, "--git-dir=.git", "config", "--local", "--no-includes", valueType, "--get", key) // unset is an error
+	// Git fails for a key that is not set.
+	value, _ := git.Run(p.Root, "--git-dir=.git", "config", "--local", "--no-includes", typeOption, "--get", key)
 	return value
 }
 
-// Name words a path for the agent: from where it works, and quoted if it could be mistaken for more than a name.
+// Name spells a path for a message: from the agent's folder, and quoted if it could be mistaken for more than a name.
 func Name(call *hooks.Call, path string) string {
 	if fsutil.Contains(call.Dir, path) {
 		path = Project{Root: call.Dir}.Relative(path)

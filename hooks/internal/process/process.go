@@ -7,106 +7,75 @@ import (
 	"fmt"
 	"io"
 	"os/exec"
-	"regexp"
+	"slices"
 	"strings"
 	"time"
-
-	"playbook/internal/credential"
 )
 
 const (
-	keptBytes     = 32 << 10
-	capturedBytes = 32 << 20
+	maxShownBytes    = 32 << 10
+	maxCapturedBytes = 32 << 20
 )
 
-// Status is how a program ended.
-type Status struct {
-	Failed   bool
-	TimedOut bool
-}
-
-// Result is a program's status, and the end of its output.
-type Result struct {
-	Status
-	tail []byte
-}
-
-// Write implements io.Writer.
-func (r *Result) Write(p []byte) (int, error) {
-	r.tail = append(r.tail, p...)
-	r.tail = r.tail[max(0, len(r.tail)-keptBytes):]
-	return len(p), nil
-}
-
-// Excerpt returns the first lines of a program's output, fit to show to an agent.
-func Excerpt(output string, n int) string {
-	lines := printable(output[:min(len(output), keptBytes)])
-	if len(lines) > n {
-		lines = append(lines[:n], "(the rest is cut)")
-	}
-	return strings.Join(lines, "\n")
-}
-
-// Last returns the last lines of the output, fit to show to an agent.
-func (r *Result) Last(n int) string {
-	lines := printable(string(r.tail))
-	if len(lines) > n {
-		lines = append([]string{"(the start is cut)"}, lines[len(lines)-n:]...)
-	}
-	return strings.Join(lines, "\n")
-}
-
-// printable drops colours, blank lines and credentials, and shortens long lines.
-func printable(output string) (lines []string) {
-	const maxLine = 180
-	for line := range strings.Lines(credential.Mask(Uncoloured(output))) {
-		if line = strings.TrimRight(line, " \t\r\n"); len(line) > maxLine {
-			line = line[:maxLine] + "…"
-		}
-		if line != "" {
-			lines = append(lines, strings.ToValidUTF8(line, ""))
-		}
-	}
-	return lines
-}
-
-// Uncoloured drops a terminal's control sequences.
-func Uncoloured(output string) string {
-	return regexp.MustCompile(`\x1b\[[0-9;?]*[A-Za-z]`).ReplaceAllString(output, "")
-}
-
-// Run starts a program and waits for it. At the deadline it kills the program and all that it started.
-// The environment is the hook's own with the given variables added. The error is for a program that could not start.
-func Run(deadline time.Time, dir string, env []string, program string, args ...string) (Result, error) {
-	var result Result
-	var err error
-	command := Command{Deadline: deadline, Dir: dir, Env: env, Program: program}
-	result.Status, err = command.run(args, nil, &result, &result)
-	return result, err
-}
-
-// Command is a program, and the conditions that it runs under. They are those of Run.
+// Command is a program, and the conditions that it runs under.
 type Command struct {
-	Deadline time.Time
-	Dir      string
-	Env      []string
 	Program  string
+	Dir      string
+	Env      []string  // added to the hook's own environment
+	Deadline time.Time // when the program and all that it started are killed
 }
 
-// Output is all that a program printed.
-type Output struct {
-	Status
+// Result is how a program ended, and what it printed.
+type Result struct {
+	Failed         bool
+	TimedOut       bool
 	Stdout, Stderr string
 }
 
-// Capture is Run for a program that reads a text, or whose output is needed whole.
-func (c Command) Capture(input string, args ...string) (Output, error) {
+// Capture gives the program a text to read, and keeps all of its output.
+// The error is for a program that could not start, or that printed too much.
+func (c Command) Capture(input string, args ...string) (Result, error) {
 	var stdout, stderr boundedBuffer
-	status, err := c.run(args, strings.NewReader(input), &stdout, &stderr)
+	result, err := c.run(args, strings.NewReader(input), &stdout, &stderr)
+	result.Stdout = stdout.text.String()
+	result.Stderr = stderr.text.String()
 	if stdout.overflowed || stderr.overflowed {
-		err = fmt.Errorf("it printed over %d MB", capturedBytes>>20)
+		err = fmt.Errorf("it printed over %d MB", maxCapturedBytes>>20)
 	}
-	return Output{status, stdout.text.String(), stderr.text.String()}, err
+	return result, err
+}
+
+// Tail runs a program that may print without end. It keeps the end of both streams, together in Stdout.
+// The error is for a program that could not start.
+func (c Command) Tail(args ...string) (Result, error) {
+	var output tailBuffer
+	result, err := c.run(args, nil, &output, &output)
+	result.Stdout = string(output.tail)
+	return result, err
+}
+
+func (c Command) run(args []string, stdin io.Reader, stdout, stderr io.Writer) (Result, error) {
+	ctx, cancel := context.WithDeadline(context.Background(), c.Deadline)
+	defer cancel()
+	cmd := exec.CommandContext(ctx, c.Program, args...)
+	cmd.Dir = c.Dir
+	cmd.Env = slices.Concat(cmd.Environ(), []string{"NO_COLOR=1"}, c.Env)
+	cmd.Stdin = stdin
+	cmd.Stdout = stdout
+	cmd.Stderr = stderr
+	cmd.WaitDelay = 200 * time.Millisecond // a daemon that it left behind may hold the pipe open
+	killGroupOnCancel(cmd)
+	err := cmd.Run()
+	_, exited := errors.AsType[*exec.ExitError](err)
+	switch {
+	case err == nil || errors.Is(err, exec.ErrWaitDelay):
+		return Result{}, nil
+	case ctx.Err() != nil:
+		return Result{Failed: true, TimedOut: true}, nil
+	case exited:
+		return Result{Failed: true}, nil
+	}
+	return Result{}, err
 }
 
 type boundedBuffer struct {
@@ -115,33 +84,17 @@ type boundedBuffer struct {
 }
 
 func (b *boundedBuffer) Write(p []byte) (int, error) {
-	if b.text.Len()+len(p) > capturedBytes {
+	if b.text.Len()+len(p) > maxCapturedBytes {
 		b.overflowed = true
 		return 0, io.ErrShortWrite
 	}
 	return b.text.Write(p)
 }
 
-func (c Command) run(args []string, stdin io.Reader, stdout, stderr io.Writer) (Status, error) {
-	ctx, cancel := context.WithDeadline(context.Background(), c.Deadline)
-	defer cancel()
-	cmd := exec.CommandContext(ctx, c.Program, args...)
-	cmd.Dir = c.Dir
-	cmd.Env = append(append(cmd.Environ(), "NO_COLOR=1"), c.Env...)
-	cmd.Stdin = stdin
-	cmd.Stdout = stdout
-	cmd.Stderr = stderr
-	cmd.WaitDelay = 200 * time.Millisecond // a daemon that it left behind may hold the pipe open
-	killGroupOnCancel(cmd)
-	err := cmd.Run()
-	var exit *exec.ExitError
-	switch {
-	case err == nil || errors.Is(err, exec.ErrWaitDelay):
-		return Status{}, nil
-	case ctx.Err() != nil:
-		return Status{Failed: true, TimedOut: true}, nil
-	case errors.As(err, &exit):
-		return Status{Failed: true}, nil
-	}
-	return Status{}, err
+type tailBuffer struct{ tail []byte }
+
+func (b *tailBuffer) Write(p []byte) (int, error) {
+	b.tail = append(b.tail, p...)
+	b.tail = b.tail[max(0, len(b.tail)-maxShownBytes):]
+	return len(p), nil
 }

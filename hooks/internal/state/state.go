@@ -1,5 +1,8 @@
 // Package state keeps what guards remember about a session, in files that parallel hooks can share without a lock.
 //
+// An entry is one file, and is used in one of three ways. A mark has only a time, and one hook wins the right to act by
+// claiming it. A log holds records, a line of JSON each. A text is stored by one hook and taken by a later one.
+//
 // Everything is best effort: where the disk refuses, reads find nothing and claims fail, so guards stay quiet.
 package state
 
@@ -68,7 +71,8 @@ func (e Entry) ClaimEvery(interval time.Duration) bool {
 	if e.now.Sub(last).Abs() < interval {
 		return false
 	}
-	// Hooks that saw the same time compete for one name, and the winner looks again in case it came late.
+	// Parallel hooks that saw the same time compete for a second mark, named after that time. The winner checks the
+	// time again, since another hook may have won, renewed the entry and removed that mark in between.
 	turn := Entry{fmt.Sprintf("%s.%d", e.path, last.UnixNano()), e.now}
 	if !turn.ClaimEvery(time.Minute) {
 		return false
@@ -98,13 +102,19 @@ func (e Entry) Append(record any) bool {
 	}
 	defer file.Close()
 	info, err := file.Stat()
-	return err == nil && info.Size() < maxLogSize && json.NewEncoder(file).Encode(record) == nil
+	if err != nil || info.Size() >= maxLogSize {
+		return false
+	}
+	return json.NewEncoder(file).Encode(record) == nil
 }
 
 // Replace makes a record the entry's only one.
 func (e Entry) Replace(record any) bool {
+	if e.path == "" {
+		return false
+	}
 	draft := Entry{fmt.Sprintf("%s.%d", e.path, os.Getpid()), e.now}
-	return e.path != "" && draft.Append(record) && os.Rename(draft.path, e.path) == nil
+	return draft.Append(record) && os.Rename(draft.path, e.path) == nil
 }
 
 // Store makes a text the entry's whole content.
@@ -163,6 +173,7 @@ func Last[T any](e Entry) (record T) {
 	return record
 }
 
+// create opens the entry's file for writing, and makes the session's folder if this is its first entry.
 func (e Entry) create(flag int) (*os.File, error) {
 	flag |= os.O_CREATE | os.O_WRONLY
 	file, err := os.OpenFile(e.path, flag, 0o600)
@@ -189,7 +200,8 @@ func sweep(sessions string, now time.Time) {
 			continue
 		}
 		path := filepath.Join(sessions, folder.Name())
-		if entries, _ := os.ReadDir(path); !slices.ContainsFunc(entries, recent) {
+		entries, _ := os.ReadDir(path)
+		if !slices.ContainsFunc(entries, recent) {
 			_ = os.RemoveAll(path) // the next sweep tries again
 		}
 	}

@@ -1,4 +1,7 @@
 // Package subagents lists a session's subagents at a cost of one stat for each that is known to have finished.
+//
+// Only reading a subagent's transcript tells whether it is over. So each listing leaves a survey of what was learnt in
+// the session's state, and the next listing under the same name skips the subagents that the survey shows to be over.
 package subagents
 
 import (
@@ -20,12 +23,12 @@ type survey struct {
 	Open    []string  `json:"open,omitempty"`
 }
 
-// Unsettled is Session.Subagents without those that an earlier call under the same name found to be over.
-func Unsettled(call *hooks.Call, name string, from, to time.Time) iter.Seq[hooks.Subagent] {
+// Unfinished is Session.Subagents without those that an earlier call under the same name found to be over.
+func Unfinished(call *hooks.Call, name string, from, to time.Time) iter.Seq[hooks.Subagent] {
 	return func(yield func(hooks.Subagent) bool) {
-		s := begin(call, name)
+		s := newSurveyor(call, name)
 		for agent := range call.Session.Subagents(from, to) {
-			if s.isUnsettled(agent) && !s.offer(agent, yield) {
+			if !s.isKnownOver(agent) && !s.offer(agent, yield) {
 				return
 			}
 		}
@@ -33,28 +36,25 @@ func Unsettled(call *hooks.Call, name string, from, to time.Time) iter.Seq[hooks
 	}
 }
 
-// Oldest is Unsettled with the longest silent first, in batches: after finding that many to be over, it calls cut and
+// Oldest is Unfinished with the longest silent first. Once it has found a batch of them to be over, it calls onCut and
 // leaves the rest to the next call under the same name.
-func Oldest(call *hooks.Call, name string, from, to time.Time, batch int, cut func()) iter.Seq[hooks.Subagent] {
+func Oldest(call *hooks.Call, name string, from, to time.Time, batch int, onCut func()) iter.Seq[hooks.Subagent] {
 	return func(yield func(hooks.Subagent) bool) {
-		s := begin(call, name)
-		var agents []hooks.Subagent
-		for agent := range call.Session.Subagents(from, to) {
-			if s.isUnsettled(agent) {
-				agents = append(agents, agent)
-			}
-		}
+		s := newSurveyor(call, name)
+		agents := slices.Collect(call.Session.Subagents(from, to))
+		agents = slices.DeleteFunc(agents, s.isKnownOver)
 		slices.SortFunc(agents, func(a, b hooks.Subagent) int { return a.LastProgress.Compare(b.LastProgress) })
-		reached := s.last.Through
+		reached := s.previous.Through
 		for _, agent := range agents {
-			// A survey cannot end between two of the same time.
-			if agent.LastProgress.After(reached) {
-				if s.over >= batch {
-					if s.save(reached) {
-						cut()
-					}
-					return
+			// A survey ends at a time, so it cannot be cut between two subagents that have the same one.
+			isLater := agent.LastProgress.After(reached)
+			if isLater && s.foundOver >= batch {
+				if s.save(reached) {
+					onCut()
 				}
+				return
+			}
+			if isLater {
 				reached = agent.LastProgress
 			}
 			if !s.offer(agent, yield) {
@@ -67,41 +67,44 @@ func Oldest(call *hooks.Call, name string, from, to time.Time, batch int, cut fu
 
 // A surveyor takes the next survey.
 type surveyor struct {
-	entry state.Entry
-	now   time.Time
-	last  survey
-	open  []string
-	over  int
+	entry     state.Entry
+	now       time.Time
+	previous  survey
+	open      []string
+	foundOver int
 }
 
-func begin(call *hooks.Call, name string) *surveyor {
+func newSurveyor(call *hooks.Call, name string) *surveyor {
 	entry := state.Of(call, name)
-	return &surveyor{entry: entry, now: call.Now, last: state.Last[survey](entry)}
+	return &surveyor{entry: entry, now: call.Now, previous: state.Last[survey](entry)}
 }
 
-func (s *surveyor) isUnsettled(agent hooks.Subagent) bool {
-	return agent.LastProgress.After(s.last.Through) || slices.Contains(s.last.Open, agent.ID)
+func (s *surveyor) isKnownOver(agent hooks.Subagent) bool {
+	return !agent.LastProgress.After(s.previous.Through) && !slices.Contains(s.previous.Open, agent.ID)
 }
 
-// offer yields a subagent, and notes what its inspection showed.
+// offer yields a subagent, and notes what the caller's inspection showed. One that is not inspected stays open.
 func (s *surveyor) offer(agent hooks.Subagent, yield func(hooks.Subagent) bool) bool {
-	inspect, over := agent.Inspect, false
+	var activity hooks.Activity
+	inspect := agent.Inspect
 	agent.Inspect = func() hooks.Activity {
-		activity := inspect()
-		over = activity.Over
+		activity = inspect()
 		return activity
 	}
 	more := yield(agent)
-	if over {
-		s.over++
+	if activity.Over {
+		s.foundOver++
 	} else {
 		s.open = append(s.open, agent.ID)
 	}
 	return more
 }
 
-// save reports whether there was anything to learn, and it was kept.
+// save keeps the survey if it found any subagent to be over, and reports whether it did.
 func (s *surveyor) save(through time.Time) bool {
-	through = slices.MinFunc([]time.Time{through, s.now.Add(-clockLag)}, time.Time.Compare)
-	return s.over > 0 && s.entry.Replace(survey{Through: through, Open: s.open})
+	latest := s.now.Add(-clockLag)
+	if through.After(latest) {
+		through = latest
+	}
+	return s.foundOver > 0 && s.entry.Replace(survey{Through: through, Open: s.open})
 }

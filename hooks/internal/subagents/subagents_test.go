@@ -33,7 +33,7 @@ func TestAFinishedSubagentIsReadOnceUntilItWakes(t *testing.T) {
 		t.Helper()
 		call.Now = call.Now.Add(time.Minute)
 		var read []string
-		for agent := range Unsettled(call, "test", start, call.Now) {
+		for agent := range Unfinished(call, "test", start, call.Now) {
 			agent.Inspect()
 			read = append(read, agent.ID)
 		}
