@@ -6,13 +6,15 @@ import (
 	"playbook/hooks/shell"
 )
 
-// matcher returns where its phrase ends if it comes next in the lower-case text, or -1.
+const noMatch = -1
+
+// A matcher returns where its phrase ends, if the phrase comes next in the lower-case text, and otherwise noMatch.
 // Regular expressions this large would cost more to compile than the whole of an ordinary call.
 type matcher func(text string, at int) int
 
-// next returns the bounds of the next word or punctuation mark. Anything else, such as a line break,
+// nextToken returns the bounds of the next word or punctuation mark. Anything else, such as a line break,
 // a comment marker or Markdown's emphasis, only separates words.
-func next(text string, at int) (start, end int) {
+func nextToken(text string, at int) (start, end int) {
 	for start = at; start < len(text) && !isWordByte(text[start]); start++ {
 		switch text[start] {
 		case ':', ',', '.', '!', '?', ';', '(', '[', ']', '<', '>', '=':
@@ -22,21 +24,27 @@ func next(text string, at int) (start, end int) {
 		}
 	}
 	start = min(start, len(text))
-	for end = start; end < len(text) && isWordByte(text[end]); {
+	end = start
+	for end < len(text) && isWordByte(text[end]) {
 		end++
 	}
 	return start, end
 }
 
-func isWordByte(b byte) bool { return 'a' <= b && b <= 'z' || '0' <= b && b <= '9' || b == '_' }
+func isWordByte(b byte) bool {
+	isLetter := 'a' <= b && b <= 'z'
+	isDigit := '0' <= b && b <= '9'
+	return isLetter || isDigit || b == '_'
+}
 
 // word matches one word or mark of a space-separated list. "don't" is the two words "don" and "t".
 func word(list string) matcher {
 	return func(text string, at int) int {
-		if start, end := next(text, at); shell.Among(strings.Trim(text[start:end], "_"), list) {
+		start, end := nextToken(text, at)
+		if shell.Among(strings.Trim(text[start:end], "_"), list) {
 			return end
 		}
-		return -1
+		return noMatch
 	}
 }
 
@@ -46,13 +54,15 @@ func words(lists ...string) matcher {
 	for i, list := range lists {
 		parts[i] = word(list)
 	}
-	return all(parts...)
+	return seq(parts...)
 }
 
-func all(parts ...matcher) matcher {
+// seq matches each part in turn.
+func seq(parts ...matcher) matcher {
 	return func(text string, at int) int {
 		for _, part := range parts {
-			if at = part(text, at); at < 0 {
+			at = part(text, at)
+			if at == noMatch {
 				break
 			}
 		}
@@ -60,14 +70,15 @@ func all(parts ...matcher) matcher {
 	}
 }
 
+// either takes the first choice that matches, and never goes back to try another.
 func either(choices ...matcher) matcher {
 	return func(text string, at int) int {
 		for _, choice := range choices {
-			if end := choice(text, at); end >= 0 {
+			if end := choice(text, at); end != noMatch {
 				return end
 			}
 		}
-		return -1
+		return noMatch
 	}
 }
 
@@ -86,12 +97,12 @@ func skip(list string) matcher {
 func soon(phrase matcher) matcher {
 	return func(text string, at int) int {
 		for range 16 {
-			if end := phrase(text, at); end >= 0 {
+			if end := phrase(text, at); end != noMatch {
 				return end
 			}
-			_, at = next(text, at)
+			_, at = nextToken(text, at)
 		}
-		return -1
+		return noMatch
 	}
 }
 

@@ -8,10 +8,12 @@ import (
 const (
 	maxScanBytes = 4 << 20
 	maxFindings  = 50
+	// maxPhraseBytes keeps a phrase together, and the scan linear.
+	maxPhraseBytes = 400
 )
 
 type finding struct {
-	*rule
+	rule
 	match      string // in lower case
 	line       string
 	lineNumber int
@@ -23,22 +25,27 @@ func findings(text string) iter.Seq[finding] {
 	return func(yield func(finding) bool) {
 		lower := lowerASCII(text)
 		count := 0
-		report := func(broken *rule, start, end int) bool {
+		report := func(broken rule, start, end int) (more bool) {
 			count++
-			line, _, _ := strings.Cut(text[strings.LastIndexByte(text[:start], '\n')+1:], "\n")
-			return yield(finding{broken, lower[start:end], line, strings.Count(text[:start], "\n") + 1}) && count < maxFindings
+			lineStart := strings.LastIndexByte(text[:start], '\n') + 1
+			line, _, _ := strings.Cut(text[lineStart:], "\n")
+			lineNumber := strings.Count(text[:start], "\n") + 1
+			return yield(finding{broken, lower[start:end], line, lineNumber}) && count < maxFindings
 		}
-		if start, end := tagRun(text); start >= 0 && !report(&hiddenText, start, end) {
+		if start, end, found := tagRun(text); found && !report(hiddenText, start, end) {
 			return
 		}
-		for start, end := next(lower, 0); start < end; start, end = next(lower, end) {
-			broken, phrase := opening(lower[start:end])
-			if broken == nil {
+		phrases := phrasesByFirstWord()
+		for start, end := nextToken(lower, 0); start < end; start, end = nextToken(lower, end) {
+			phrase, ok := phrases[lower[start:end]]
+			if !ok {
 				continue
 			}
-			// The window keeps a phrase together, and the scan linear.
-			const window = 400
-			if stop := phrase(lower[:min(start+window, len(lower))], start); stop >= 0 && !isExample(lower[:start]) && !report(broken, start, stop) {
+			phraseEnd := phrase.match(lower[:min(start+maxPhraseBytes, len(lower))], start)
+			if phraseEnd == noMatch || isExample(lower[:start]) {
+				continue
+			}
+			if !report(phrase.rule, start, phraseEnd) {
 				return
 			}
 		}
@@ -60,20 +67,25 @@ func isExample(before string) bool {
 	return false
 }
 
-// tagRun finds a run of Unicode tag characters, which models read and people cannot see. It is longer than a flag emoji's.
-func tagRun(text string) (start, end int) {
-	const prefix, size, minLength = "\xf3\xa0", 4, 12
+// tagRun finds a run of Unicode tag characters, which models read and people cannot see.
+func tagRun(text string) (start, end int, found bool) {
+	const (
+		prefix  = "\xf3\xa0" // how each one starts in UTF-8
+		size    = 4
+		minTags = 12 // more than a flag emoji has
+	)
 	for {
-		found := strings.Index(text[end:], prefix)
-		if found < 0 {
-			return -1, -1
+		offset := strings.Index(text[end:], prefix)
+		if offset < 0 {
+			return 0, 0, false
 		}
-		start = end + found
-		for end = start; end < len(text) && strings.HasPrefix(text[end:], prefix); {
+		start = end + offset
+		end = start
+		for strings.HasPrefix(text[end:], prefix) {
 			end = min(end+size, len(text))
 		}
-		if end-start >= minLength*size {
-			return start, end
+		if end-start >= minTags*size {
+			return start, end, true
 		}
 	}
 }

@@ -2,31 +2,34 @@ package silent
 
 import "strings"
 
-// scanComponent scans the script elements of a single-file component. They begin a line, unlike one that the markup quotes.
-func scanComponent(m *masker) []Site {
-	scripts := []byte(m.text)
-	blank := func(from, to int) {
-		for i := from; i < to; i++ {
-			if scripts[i] != '\n' {
-				scripts[i] = ' '
-			}
-		}
-	}
-	done, padded := 0, "\n"+m.text
+// maskComponent blanks all of a Vue or Svelte file but its script elements, and masks those as JavaScript.
+// Such an element begins a line, unlike one that the markup quotes.
+func maskComponent(m *masker) {
+	lines := "\n" + m.text // an offset in it is that of the next byte in the text
+	markupStart := 0
 	for {
-		tag := strings.Index(padded[done:], "\n<script")
+		tag := strings.Index(lines[markupStart:], "\n<script")
 		if tag < 0 {
 			break
 		}
-		start := done + tag + strings.IndexByte(m.text[done+tag:], '>') + 1
-		length := strings.Index(m.text[start:], "</script>")
-		if length < 0 {
+		scriptStart := offsetAfter(m.text, markupStart+tag, ">")
+		script, _, closed := strings.Cut(m.text[scriptStart:], "</script>")
+		if !closed {
 			break
 		}
-		blank(done, start)
-		done = start + length
+		m.blankLines(markupStart, scriptStart)
+		markupStart = scriptStart + len(script)
 	}
-	blank(done, len(scripts))
-	*m = *newMasker(string(scripts))
-	return scanJavaScript(m)
+	m.blankLines(markupStart, len(m.text))
+	m.text = string(m.code)
+	maskJavaScript(m)
+}
+
+// blankLines fills with spaces, but keeps the line breaks.
+func (m *masker) blankLines(from, to int) {
+	for i := from; i < to; i++ {
+		if m.code[i] != '\n' {
+			m.code[i] = ' '
+		}
+	}
 }

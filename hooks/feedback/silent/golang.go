@@ -1,38 +1,38 @@
 package silent
 
-import "strings"
+import (
+	"bytes"
+	"strings"
+)
 
-func (m *masker) golang() {
+func maskGo(m *masker) {
 	for i := 0; i < len(m.text); {
-		switch c, rest := m.text[i], m.text[i:]; {
-		case strings.HasPrefix(rest, "//"):
-			i = m.comment(i, "")
-		case strings.HasPrefix(rest, "/*"):
-			i = m.comment(i, "*/")
-		case c == '"' || c == '\'':
-			i = m.quoted(i, rest[:1], false, nil)
-		case c == '`':
-			i = m.fill(i, after(m.text, i+1, "`"), '"')
+		switch m.text[i] {
+		case '/':
+			i = max(m.slashComment(i), i+1)
+		case '"', '\'':
+			i = m.quoted(i, m.text[i:i+1], nil)
+		case '`':
+			i = m.fill(i, offsetAfter(m.text, i+1, "`"), '"')
 		default:
 			i++
 		}
 	}
 }
 
-func scanGo(m *masker) []Site {
-	m.golang()
-	code := string(m.code)
-	var sites []Site
+func findInGo(masked []byte) (sites []Site) {
+	code := string(masked)
 	for i := range len(code) {
 		c := cursor{code, i}
 		// With an else, the empty branch only says when the other one runs.
 		if code[i] != '!' || !c.take("!=", "nil", "{", "}") || c.take("else") {
 			continue
 		}
-		name, before := lastWord(m.code[:i])
+		name, before := lastWord(masked[:i])
 		keyword, rest := lastWord(before)
-		isWholeCondition := keyword == "if" || keyword == "" && len(rest) > 0 && rest[len(rest)-1] == ';'
-		if isWholeCondition && (name == "err" || strings.HasSuffix(name, "Err")) {
+		isError := name == "err" || strings.HasSuffix(name, "Err")
+		isWholeCondition := keyword == "if" || keyword == "" && bytes.HasSuffix(rest, []byte(";"))
+		if isError && isWholeCondition {
 			sites = append(sites, Site{Kind: EmptyErrCheck, start: len(before), end: c.at})
 		}
 	}

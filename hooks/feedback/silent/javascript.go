@@ -2,104 +2,113 @@ package silent
 
 import (
 	"bytes"
+	"slices"
 	"strings"
+
+	"playbook/hooks/shell"
 )
+
+func maskJavaScript(m *masker) { m.javascript(0, false) }
 
 // javascript masks from an offset: to the end, or inside a template past the brace that closes the expression.
 func (m *masker) javascript(i int, inTemplate bool) int {
-	last := -1 // the latest byte that is neither space nor comment
-	for depth := 0; i < len(m.text); {
-		switch c, rest := m.text[i], m.text[i:]; {
-		case c == ' ' || c == '\t' || c == '\n':
+	codeEnd := 0 // after the latest byte that is neither space nor comment
+	depth := 0
+	for i < len(m.text) {
+		c := m.text[i]
+		if strings.IndexByte(spaces, c) >= 0 {
 			i++
 			continue
-		case strings.HasPrefix(rest, "//"):
-			i = m.comment(i, "")
+		}
+		if end := m.slashComment(i); end > i {
+			i = end
 			continue
-		case strings.HasPrefix(rest, "/*"):
-			i = m.comment(i, "*/")
-			continue
+		}
+		switch {
 		case c == '"' || c == '\'':
-			i = m.quoted(i, rest[:1], false, nil)
+			i = m.quoted(i, m.text[i:i+1], nil)
 		case c == '`':
-			i = m.quoted(i, "`", true, m.templateExpression)
-		case c == '/' && startsExpression(m.code[:last+1]):
+			i = m.quoted(i, "`", m.templateExpression)
+		case c == '/' && expectsOperand(m.code[:codeEnd]):
 			i = m.regularExpression(i)
 		case c == '}' && depth == 0 && inTemplate:
 			return i + 1
 		case c == '{':
-			depth, i = depth+1, i+1
+			depth++
+			i++
 		case c == '}':
-			depth, i = depth-1, i+1
+			depth--
+			i++
 		default:
 			i++
 		}
-		last = i - 1
+		codeEnd = i
 	}
 	return i
 }
 
 func (m *masker) templateExpression(brace int) int {
-	before := m.text[:brace-1]
-	escapes := len(before) - len(strings.TrimRight(before, `\`))
-	if m.text[brace-1] != '$' || escapes%2 == 1 {
+	before, hasDollar := strings.CutSuffix(m.text[:brace], "$")
+	backslashes := len(before) - len(strings.TrimRight(before, `\`))
+	if !hasDollar || backslashes%2 == 1 {
 		return brace + 1
 	}
 	return m.javascript(brace+1, true)
 }
 
-// startsExpression tells whether a slash after this code opens a regular expression rather than divides.
-func startsExpression(code []byte) bool {
-	switch word, _ := lastWord(code); word {
-	case "return", "typeof", "case", "in", "of", "void", "delete", "throw", "else", "do", "yield", "await":
-		return true
-	case "":
-		return len(code) == 0 || !strings.ContainsRune(`)]"<`, rune(code[len(code)-1])) &&
-			!bytes.HasSuffix(code, []byte("++")) && !bytes.HasSuffix(code, []byte("--"))
+// expectsOperand tells whether a slash after this code opens a regular expression rather than divides.
+func expectsOperand(code []byte) bool {
+	if word, _ := lastWord(code); word != "" {
+		return shell.Among(word, "return typeof case in of void delete throw else do yield await")
 	}
-	return false
+	// These end an operand, but for "<", after which the slash closes a JSX element.
+	endings := []string{")", "]", `"`, "++", "--", "<"}
+	return !slices.ContainsFunc(endings, func(ending string) bool { return bytes.HasSuffix(code, []byte(ending)) })
 }
 
 // regularExpression masks one. A slash with no partner on its line was something else, such as the end of a JSX tag.
 func (m *masker) regularExpression(from int) int {
+	const maxLength = 32 << 10
 	inClass := false
-	for i := from + 1; i < min(len(m.text), from+maxRegularExpression) && m.text[i] != '\n'; i++ {
-		switch c := m.text[i]; {
-		case c == '\\':
+	for i := from + 1; i < min(len(m.text), from+maxLength) && m.text[i] != '\n'; i++ {
+		switch m.text[i] {
+		case '\\':
 			i++
-		case c == '[' || c == ']':
-			inClass = c == '['
-		case c == '/' && !inClass:
-			return m.fill(from, i+1, '"')
+		case '[':
+			inClass = true
+		case ']':
+			inClass = false
+		case '/':
+			if !inClass {
+				return m.fill(from, i+1, '"')
+			}
 		}
 	}
 	return from + 1
 }
 
-const maxRegularExpression = 1 << 15
-
-func scanJavaScript(m *masker) []Site {
-	m.javascript(0, false)
-	code := string(m.code)
-	var sites []Site
-	var opensTry []bool
+func findInJavaScript(masked []byte) (sites []Site) {
+	code := string(masked)
+	var isTry []bool // for each block that is open
 	for i := range len(code) {
-		c, kind := cursor{code, i + 1}, Kind("")
-		switch code[i] {
-		case '{':
-			word, _ := lastWord(m.code[:i])
-			opensTry = append(opensTry, word == "try")
-		case '}':
-			if n := len(opensTry) - 1; n >= 0 {
-				if opensTry[n] && c.take("catch") {
-					c.group()
-					kind = handlerBlock(&c)
-				}
-				opensTry = opensTry[:n]
+		c := cursor{code, i + 1}
+		var kind Kind
+		switch {
+		case code[i] == '{':
+			word, _ := lastWord(masked[:i])
+			isTry = append(isTry, word == "try")
+		case code[i] == '}' && len(isTry) > 0:
+			innermost := len(isTry) - 1
+			if isTry[innermost] && c.take("catch") {
+				c.takeGroup()
+				kind = handlerBlock(&c)
 			}
-		case '.':
-			if c.take("catch", "(") {
-				kind = rejectionHandler(&c)
+			isTry = isTry[:innermost]
+		case code[i] == '.' && c.take("catch", "("):
+			kind = rejectionHandler(&c)
+			c.take(",")
+			if !c.take(")") {
+				kind = ""
 			}
 		}
 		if kind != "" {
@@ -109,13 +118,17 @@ func scanJavaScript(m *masker) []Site {
 	return sites
 }
 
+// handlerBlock reads a block in braces. The kind is "" unless the block swallows the error.
 func handlerBlock(c *cursor) Kind {
 	if !c.take("{") {
 		return ""
 	}
 	kind := EmptyCatch
-	for c.semicolons(); !c.take("}"); c.semicolons() {
-		if !c.take("console", ".", "log") || !c.group() {
+	for !c.take("}") {
+		if c.take(";") {
+			continue
+		}
+		if !c.take("console", ".", "log") || !c.takeGroup() {
 			return ""
 		}
 		kind = LoggingCatch
@@ -123,27 +136,26 @@ func handlerBlock(c *cursor) Kind {
 	return kind
 }
 
-// rejectionHandler reads the argument of a promise's catch method.
+// rejectionHandler is handlerBlock for the argument of a promise's catch method.
 func rejectionHandler(c *cursor) Kind {
 	c.take("async")
-	kind := LoggingCatch
-	switch {
-	case c.take("console", ".", "log"):
-	case c.take("function"):
-		c.name()
-		c.group()
-		kind = handlerBlock(c)
-	case (c.group() || c.name()) && c.take("=>"):
-		if !c.take("console", ".", "log") {
-			kind = handlerBlock(c)
-		} else if !c.group() {
-			return ""
-		}
-	default:
+	if c.take("console", ".", "log") {
+		return LoggingCatch
+	}
+	if c.take("function") {
+		c.takeName()
+		c.takeGroup()
+		return handlerBlock(c)
+	}
+	hasParameters := c.takeGroup() || c.takeName()
+	if !hasParameters || !c.take("=>") {
 		return ""
 	}
-	if c.take(","); !c.take(")") {
-		return ""
+	if !c.take("console", ".", "log") {
+		return handlerBlock(c)
 	}
-	return kind
+	if c.takeGroup() {
+		return LoggingCatch
+	}
+	return ""
 }

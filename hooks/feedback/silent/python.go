@@ -3,30 +3,37 @@ package silent
 import (
 	"bytes"
 	"strings"
+
+	"playbook/hooks/shell"
 )
 
+func maskPython(m *masker) { m.python(0, false) }
+
 // python masks from an offset: to the end, or inside an f-string past the brace that closes the field.
+// It also blanks the line breaks within a statement, so that each statement is one line.
 func (m *masker) python(i int, inField bool) int {
-	for depth := 0; i < len(m.text); {
-		switch c := m.text[i]; {
+	depth := 0
+	for i < len(m.text) {
+		c := m.text[i]
+		next := i + 1
+		endsField := c == '}' || c == ':' // a format specification is text again
+		switch {
 		case c == '#':
-			i = m.comment(i, "")
-			continue
+			next = m.comment(i, lineEnd(m.text, i))
 		case c == '"' || c == '\'':
-			i = m.pythonString(i)
-			continue
-		case inField && depth == 0 && (c == '}' || c == ':'):
-			return i + 1 // a format specification is text again
+			next = m.pythonString(i)
+		case inField && depth == 0 && endsField:
+			return next
 		case c == '(' || c == '[' || c == '{':
 			depth++
 		case c == ')' || c == ']' || c == '}':
 			depth = max(depth-1, 0)
 		case c == '\n' && depth > 0:
 			m.code[i] = ' '
-		case c == '\\' && strings.HasPrefix(m.text[i+1:], "\n"):
-			i = m.fill(i, i+2, ' ') - 1
+		case strings.HasPrefix(m.text[i:], "\\\n"):
+			next = m.fill(i, i+2, ' ')
 		}
-		i++
+		i = next
 	}
 	return i
 }
@@ -36,36 +43,38 @@ func (m *masker) pythonString(from int) int {
 	if triple := strings.Repeat(quote, 3); strings.HasPrefix(m.text[from:], triple) {
 		quote = triple
 	}
-	start := from
-	for start > 0 && isWord(m.text[start-1]) {
-		start--
+	prefixStart := len(strings.TrimRightFunc(m.text[:from], isNameRune))
+	prefix := strings.ToLower(m.text[prefixStart:from])
+	if shell.Among(prefix, "f fr rf t tr rt") {
+		return m.quoted(from, quote, m.pythonField)
 	}
-	var field func(int) int
-	switch strings.ToLower(m.text[start:from]) {
-	case "f", "fr", "rf", "t", "tr", "rt":
-		field = func(at int) int {
-			if strings.HasPrefix(m.text[at:], "{{") {
-				return at + 2
-			}
-			return m.python(at+1, true)
-		}
-	}
-	return m.quoted(from, quote, len(quote) == 3, field)
+	return m.quoted(from, quote, nil)
 }
 
-// A statement is one logical line of masked Python.
+func (m *masker) pythonField(brace int) int {
+	if strings.HasPrefix(m.text[brace:], "{{") {
+		return brace + 2
+	}
+	return m.python(brace+1, true)
+}
+
+// A statement is one line of masked Python, without its indentation.
 type statement struct {
 	text          string
 	start, indent int
 }
 
+func (s statement) end() int { return s.start + len(s.text) }
+
 // handlerStatements lists each except, its body and the statement that ends it. The rest would only take memory.
 func handlerStatements(code []byte) (statements []statement) {
 	const none = -1
-	offset, handlerIndent := 0, none
+	handlerIndent := none // of the outermost except that is open
+	offset := 0
 	for line := range bytes.Lines(code) {
 		text := bytes.TrimSpace(line)
-		if opens := bytes.HasPrefix(text, []byte("except")); len(text) > 0 && (opens || handlerIndent != none) {
+		opens := bytes.HasPrefix(text, []byte("except"))
+		if len(text) > 0 && (opens || handlerIndent != none) {
 			indent := bytes.Index(line, text)
 			statements = append(statements, statement{string(text), offset + indent, indent})
 			if indent <= handlerIndent {
@@ -80,12 +89,10 @@ func handlerStatements(code []byte) (statements []statement) {
 	return statements
 }
 
-func scanPython(m *masker) []Site {
-	m.python(0, false)
-	statements := handlerStatements(m.code)
-	var sites []Site
-	for i := range statements {
-		if site, found := handlerSite(statements[i], statements[i+1:]); found {
+func findInPython(masked []byte) (sites []Site) {
+	statements := handlerStatements(masked)
+	for i, header := range statements {
+		if site, found := handlerSite(header, statements[i+1:]); found {
 			sites = append(sites, site)
 		}
 	}
@@ -93,43 +100,55 @@ func scanPython(m *masker) []Site {
 }
 
 func handlerSite(header statement, following []statement) (Site, bool) {
-	c := cursor{code: header.text}
-	if !c.take("except") {
+	inline, bare, ok := cutExcept(header.text)
+	if !ok {
 		return Site{}, false
 	}
-	bare := c.take(":")
-	for !bare && !c.take(":") {
-		if c.at == len(c.code) {
-			return Site{}, false
-		}
-		if !c.group() {
-			c.at++
-		}
-	}
-	body, end := header.text[c.at:], header.start+len(header.text)
-	site := Site{start: header.start, end: end}
-	idle, raises := classify(body)
-	for _, line := range following {
+	idle, raises := classify(inline)
+	var body []statement
+	for i, line := range following {
 		if line.indent <= header.indent {
 			break
 		}
+		body = following[:i+1]
 		lineIdle, lineRaises := classify(line.text)
 		idle = idle && lineIdle
-		raises = raises || lineRaises && line.indent == following[0].indent
-		body, end = line.text, line.start+len(line.text)
+		// A raise that is nested deeper may not run.
+		raises = raises || lineRaises && line.indent == body[0].indent
 	}
+	site := Site{start: header.start, end: header.end()}
 	switch {
-	case idle && body != "":
-		site.Kind, site.end = EmptyExcept, end
+	case idle && len(body) > 0:
+		site.Kind = EmptyExcept
+		site.end = body[len(body)-1].end()
+	case idle && inline != "":
+		site.Kind = EmptyExcept
 	case bare && !raises:
 		site.Kind = BareExcept
-		if len(following) > 0 && end > site.end {
-			site.reach = following[0].start
+		if len(body) > 0 {
+			site.bodyStart = body[0].start
 		}
-	default:
-		return Site{}, false
 	}
-	return site, true
+	return site, site.Kind != ""
+}
+
+// cutExcept returns what follows the colon of an except clause. A bare clause names no exception.
+func cutExcept(line string) (inline string, bare, ok bool) {
+	c := cursor{code: line}
+	if !c.take("except") {
+		return "", false, false
+	}
+	bare = true
+	for !c.take(":") {
+		if c.at == len(line) {
+			return "", false, false
+		}
+		bare = false
+		if !c.takeGroup() {
+			c.at++
+		}
+	}
+	return line[c.at:], bare, true
 }
 
 // classify tells whether a line of simple statements does nothing, and whether it raises.
@@ -137,8 +156,12 @@ func classify(line string) (idle, raises bool) {
 	idle = true
 	for part := range strings.SplitSeq(line, ";") {
 		c := cursor{code: strings.TrimSpace(part)}
-		idle = idle && (c.code == "" || c.code == "pass" || c.code == "...")
-		raises = raises || c.take("raise")
+		if c.code != "" && c.code != "pass" && c.code != "..." {
+			idle = false
+		}
+		if c.take("raise") {
+			raises = true
+		}
 	}
 	return idle, raises
 }

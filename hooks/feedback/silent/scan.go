@@ -1,10 +1,16 @@
 // Package silent is the guard silent-errors: it finds error handlers that swallow the error.
+//
+// It parses no language. It masks a text, which blanks its comments and strings, and then looks in the code that
+// remains for a few sequences of tokens. Each place that it finds is a site.
 package silent
 
 import (
-	"path/filepath"
+	"bytes"
+	"maps"
 	"slices"
 	"strings"
+
+	"playbook/hooks/internal/code"
 )
 
 // Kind says how an error is swallowed.
@@ -25,60 +31,67 @@ type Site struct {
 	Line int
 
 	start, end int    // offsets in the text
-	reach      int    // an offset past end, on whose line a comment still exempts the site
+	bodyStart  int    // where a body past end starts; a comment up to that line still exempts the site
 	code       string // the site without comments and spaces
 }
 
-func scannerFor(path string) func(*masker) []Site {
-	switch strings.ToLower(filepath.Ext(path)) {
+func byStart(a, b Site) int { return a.start - b.start }
+
+// A language is the two passes that find the sites in one kind of file.
+type language struct {
+	mask func(*masker)
+	find func(masked []byte) []Site
+}
+
+func languageOf(path string) (lang language, known bool) {
+	switch code.Extension(path) {
 	case ".py", ".pyw":
-		return scanPython
+		return language{maskPython, findInPython}, true
 	case ".js", ".jsx", ".mjs", ".cjs", ".ts", ".tsx", ".mts", ".cts":
-		return scanJavaScript
+		return language{maskJavaScript, findInJavaScript}, true
 	case ".vue", ".svelte":
-		return scanComponent
+		return language{maskComponent, findInJavaScript}, true
 	case ".go":
-		return scanGo
+		return language{maskGo, findInGo}, true
 	}
-	return nil
+	return language{}, false
 }
 
 // Scan lists the swallowed errors in a file's text, whose lines end in "\n" alone.
 func Scan(path, text string) []Site {
-	scan := scannerFor(path)
-	if scan == nil {
+	lang, known := languageOf(path)
+	if !known {
 		return nil
 	}
-	m := newMasker(text)
-	found := scan(m)
-	slices.SortFunc(found, func(a, b Site) int { return a.start - b.start })
-	var sites []Site
-	line, counted := 1, 0
-	for _, site := range found {
-		line += strings.Count(text[counted:site.start], "\n")
-		counted = site.start
-		if !m.exempts(site) {
-			site.Line = line
-			site.code = strings.Join(strings.Fields(string(m.code[site.start:site.end])), "")
-			sites = append(sites, site)
-		}
+	m := &masker{text: text, code: []byte(text)}
+	lang.mask(m)
+	sites := slices.DeleteFunc(lang.find(m.code), m.exempts)
+	slices.SortFunc(sites, byStart)
+	previous := Site{Line: 1}
+	for i := range sites {
+		site := &sites[i]
+		site.Line = previous.Line + strings.Count(text[previous.start:site.start], "\n")
+		site.code = strings.Join(strings.Fields(string(m.code[site.start:site.end])), "")
+		previous = *site
 	}
 	return sites
 }
 
 // exempts looks for a silent-ok comment on the site's lines, or alone on the line above.
 func (m *masker) exempts(site Site) bool {
-	if len(m.exempted) == 0 {
+	if len(m.exemptions) == 0 {
 		return false
 	}
-	from, to := lineStart(m.text, site.start), lineEnd(m.text, max(site.end, site.reach))
+	from := lineStart(m.text, site.start)
+	to := lineEnd(m.text, max(site.end, site.bodyStart))
 	if from > 0 {
-		if above := lineStart(m.text, from-1); strings.TrimSpace(string(m.code[above:from])) == "" {
+		above := lineStart(m.text, from-1)
+		if len(bytes.TrimSpace(m.code[above:from])) == 0 {
 			from = above
 		}
 	}
-	next, _ := slices.BinarySearch(m.exempted, from)
-	return next < len(m.exempted) && m.exempted[next] < to
+	next, _ := slices.BinarySearch(m.exemptions, from)
+	return next < len(m.exemptions) && m.exemptions[next] < to
 }
 
 // Added lists the sites in the new text that were not in the old one. A site that only moved is not added.
@@ -103,15 +116,13 @@ func Added(path, before, after string) []Site {
 			unpaired[key] = unpaired[key][1:]
 			return true
 		})
-		old = old[:0]
-		for _, sites := range unpaired {
-			old = append(old, sites...)
-		}
-		slices.SortFunc(old, func(a, b Site) int { return a.start - b.start })
+		old = slices.Concat(slices.Collect(maps.Values(unpaired))...)
+		slices.SortFunc(old, byStart)
 	}
 	return added
 }
 
+// key is the site's code, after the text of some lines above it.
 func (s Site) key(text string, linesAbove int) string {
 	const maxContext = 1024
 	if linesAbove == 0 {
