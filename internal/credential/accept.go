@@ -61,7 +61,7 @@ func isGenerated(found candidate) bool {
 // isWebhook accepts the last part of a URL that needs no other credential.
 func isWebhook(found candidate) bool {
 	before := strings.ToLower(found.name) + "/"
-	return containsOneOf(before, webhookSigns) && !containsOneOf(before, gitPages) && isGenerated(found)
+	return containsAny(before, webhookSigns...) && !containsAny(before, gitPages...) && isGenerated(found)
 }
 
 func isPasswordName(name string) bool {
@@ -69,7 +69,7 @@ func isPasswordName(name string) bool {
 	if lower == "sshpass" || lower == "rediscli_auth" || name == "PASS" {
 		return true
 	}
-	return SecretName(name) && containsOneOf(lower, []string{"pass", "pw"}) && !strings.Contains(lower, "bypass")
+	return SecretName(name) && containsAny(lower, "pass", "pw") && !strings.Contains(lower, "bypass")
 }
 
 // isNamedSecret judges a value by what its name says that it is.
@@ -154,5 +154,5 @@ func isPair(found candidate) bool {
 // mayBeCode reports whether a value without quotes could be a name, a type or an expression.
 func mayBeCode(value string) bool {
 	isExpression := strings.ContainsAny(value, "([.,)")
-	return isExpression || !hasDigit(value) || containsOneOf(strings.ToLower(value), integerTypes)
+	return isExpression || !hasDigit(value) || containsAny(strings.ToLower(value), integerTypes...)
 }

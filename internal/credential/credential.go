@@ -1,4 +1,8 @@
 // Package credential recognises secrets: in text, by a variable's name, and by a file's path.
+//
+// Text has two scans. Find is fast enough for every tool call, and knows a secret by its look: a vendor's token, a
+// private key, or a random value given to a secret's name. The strict scan, in strict.go, is for text that is about to
+// be published. It adds any literal in a place where a secret is given, such as after `mysql -p`, however weak.
 package credential
 
 import (
@@ -36,22 +40,24 @@ func Hide(text string, matches []Match) string {
 
 // scan makes one pass over the words of text, and looks at what follows each.
 func scan(text string) (matches []Match) {
-	line, counted := 1, 0
+	previous := Match{Line: 1}
 	for start := 0; start < len(text); start++ {
 		if !isWordByte(text[start]) {
 			continue
 		}
 		end := start + span(text[start:], isWordByte)
 		if match, ok := matchAt(text, start, end); ok {
-			line += strings.Count(text[counted:match.Start], "\n")
-			match.Line, counted, end = line, match.Start, max(end, match.End)
+			match.Line = previous.Line + strings.Count(text[previous.Start:match.Start], "\n")
 			matches = append(matches, match)
+			previous = match
+			end = max(end, match.End)
 		}
 		start = end
 	}
 	return matches
 }
 
+// matchAt looks for a credential that begins with, or is given to, the word from start to end.
 func matchAt(text string, start, end int) (Match, bool) {
 	if end-start < 2 {
 		return Match{}, false
@@ -68,51 +74,18 @@ func matchAt(text string, start, end int) (Match, bool) {
 	return assignment(text, start, end)
 }
 
+// isMarked looks for a fixture's marker on the match's line, and in a comment on the line above.
 func isMarked(text string, match Match) bool {
 	const reach = 400
-	before := text[max(0, match.Start-reach):match.Start]
+	before := strings.Split(text[max(0, match.Start-reach):match.Start], "\n")
 	after, _, _ := strings.Cut(text[match.End:min(len(text), match.End+reach)], "\n")
-	if i := strings.LastIndexByte(before, '\n'); i >= 0 {
-		above := strings.TrimSpace(before[strings.LastIndexByte(before[:i], '\n')+1 : i])
-		before = before[i:]
-		if above != "" && strings.IndexByte("#/*-;<", above[0]) >= 0 {
-			before = above + before
+	context := before[len(before)-1] + " " + after
+	if len(before) > 1 {
+		above := strings.TrimSpace(before[len(before)-2])
+		if startsWithOneOf(above, "#/*-;<") {
+			context = above + "\n" + context
 		}
 	}
-	return containsAny(strings.ToLower(before+" "+after), "secret-ok|gitleaks:allow|allowlist secret|trufflehog:ignore|nosec|test fixture|not a real")
+	return containsAny(strings.ToLower(context),
+		"secret-ok", "gitleaks:allow", "allowlist secret", "trufflehog:ignore", "nosec", "test fixture", "not a real")
 }
-
-func containsAny(text, alternatives string) bool {
-	for alternative := range strings.SplitSeq(alternatives, "|") {
-		if strings.Contains(text, alternative) {
-			return true
-		}
-	}
-	return false
-}
-
-func oneOf(word, alternatives string) bool {
-	for alternative := range strings.SplitSeq(alternatives, "|") {
-		if word == alternative {
-			return true
-		}
-	}
-	return false
-}
-
-func span(text string, accept func(byte) bool) int {
-	for i := range len(text) {
-		if !accept(text[i]) {
-			return i
-		}
-	}
-	return len(text)
-}
-
-func isDigit(c byte) bool    { return c-'0' < 10 }
-func isUpper(c byte) bool    { return c-'A' < 26 }
-func isLower(c byte) bool    { return c-'a' < 26 }
-func isAlnum(c byte) bool    { return (c|0x20)-'a' < 26 || isDigit(c) }
-func isWordByte(c byte) bool { return isAlnum(c) || c == '_' || c == '-' }
-func isBase64(c byte) bool   { return isAlnum(c) || c == '+' || c == '/' || c == '=' }
-func isDotted(c byte) bool   { return isWordByte(c) || c == '.' }

@@ -4,24 +4,20 @@ import (
 	"encoding/base64"
 	"slices"
 	"strings"
+
+	"playbook/internal/lazy"
 )
 
 // This file recognises literal values that are no secret: those that documentation makes up, and a local default.
 
-var (
-	// stockWords are what made-up values are put together from.
-	stockWords = []string{
-		"password", "p@ssword", "passw0rd", "p@ssw0rd", "passwd", "pass", "pwd", "secret", "token", "key", "api",
-		"access", "auth", "my", "the", "a", "some", "new", "old", "test", "testing", "dev", "local", "demo", "user",
-		"name", "admin", "root", "db", "app", "client", "super", "very", "secure", "strong", "wrong", "valid",
-		"invalid", "value", "postgres", "mysql", "redis", "guest", "foo", "bar", "abc", "def", "xyz", "sk", "live",
-		"prod", "me",
-	}
-	stockPhrase = lazyPattern(`^(?:` + strings.Join(stockWords, "|") + `|[\W\d_])+$`)
+// stockWords are what made-up values are put together from.
+const stockWords = "password|p@ssword|passw0rd|p@ssw0rd|passwd|pass|pwd|secret|token|key|api|access|auth|" +
+	"my|the|a|some|new|old|test|testing|dev|local|demo|user|name|admin|root|db|app|client|super|very|secure|strong|" +
+	"wrong|valid|invalid|value|postgres|mysql|redis|guest|foo|bar|abc|def|xyz|sk|live|prod|me"
 
+var (
+	stockPhrase = lazy.Pattern(`^(?:` + stockWords + `|[\W\d_])+$`)
 	secretNouns = []string{"password", "pass", "secret", "value", "key", "token"}
-	// fillers are what people type for want of a value.
-	fillers     = []string{"00000000", "aaaaaaaa", "1234567", "abcdefg", "abc123", "a1b2c3", "deadbeef"}
 	madeUpUsers = []string{"user", "username", "myuser", "dev", "test"}
 
 	// defaultPasswords are what servers and their container images come with.
@@ -29,9 +25,9 @@ var (
 		"postgres", "mysql", "redis", "mongo", "root", "admin", "guest", "password", "pass", "secret", "test", "dev",
 		"mysecretpassword", "minioadmin", "neo4j",
 	}
-	loopbackHost    = lazyPattern(`(?:^|[^\w.-])` + loopback)
-	loopbackAfterAt = lazyPattern(`^@` + loopback)
-	addressWithUser = lazyPattern(`^[\w+]+://([^\s/:@]*):([^\s/@]+)(@[^\s?]+)$`)
+	loopbackHost    = lazy.Pattern(`(?:^|[^\w.-])` + loopback)
+	loopbackAfterAt = lazy.Pattern(`^@` + loopback)
+	addressWithUser = lazy.Pattern(`^[\w+]+://([^\s/:@]*):([^\s/@]+)(@[^\s?]+)$`)
 )
 
 const loopback = `(?:localhost|127\.\d+\.\d+\.\d+|\[::1\])(?:$|[^\w.@-])`
@@ -57,9 +53,8 @@ func isLocalDefault(found candidate) bool {
 // isExample reports whether a value is one that documentation makes up, such as mypassword or API_TOKEN.
 func isExample(value string) bool {
 	lower := strings.ToLower(value)
-	isConstant := consistsOf(value, func(c byte) bool { return isUpper(c) || c == '_' })
 	switch {
-	case isConstant, strings.HasSuffix(value, "..."), strings.Contains(value, sampleSubject):
+	case isConstantName(value), strings.HasSuffix(value, "..."), strings.Contains(value, sampleSubject):
 		return true
 	case isStockPhrase(lower), isDescription(lower):
 		return true
@@ -69,7 +64,7 @@ func isExample(value string) bool {
 
 // isMadeUp adds to isExample the values that are filled out with something like 1234567.
 func isMadeUp(value string) bool {
-	return isExample(value) || containsOneOf(strings.ToLower(value), fillers)
+	return isExample(value) || containsAny(strings.ToLower(value), fillers...)
 }
 
 func isStockPhrase(text string) bool { return stockPhrase().MatchString(text) }
@@ -91,8 +86,7 @@ func isDescription(value string) bool {
 		return true
 	}
 	isMixed := func(word string) bool { return !consistsOf(word, isLetter) && !consistsOf(word, isDigit) }
-	isNoun := func(word string) bool { return slices.Contains(secretNouns, word) }
-	return !slices.ContainsFunc(words, isMixed) && slices.ContainsFunc(words, isNoun)
+	return !slices.ContainsFunc(words, isMixed) && anyAmong(words, secretNouns)
 }
 
 // isExampleToken also takes a value that says what it is, such as gateway-token-1 or pk_test_1.
@@ -108,11 +102,11 @@ func isExampleField(found candidate) bool {
 	if !isPasswordName(found.name) {
 		return !isGenerated(found)
 	}
-	isDemo := containsOneOf(found.name, []string{"demo", "sample"})
+	isDemo := containsAny(found.name, "demo", "sample")
 	return isDemo || !hasDigit(found.value) || strings.HasSuffix(found.value, "123")
 }
 
 // isExampleContainer reports whether a variable sets up a throwaway database in a container.
 func isExampleContainer(found candidate) bool {
-	return containsOneOf(found.name, []string{"POSTGRES_", "_ROOT_"}) && !hasDigit(found.value)
+	return containsAny(found.name, "POSTGRES_", "_ROOT_") && !hasDigit(found.value)
 }

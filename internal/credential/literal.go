@@ -2,18 +2,14 @@ package credential
 
 import (
 	"path"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 	"unicode"
+
+	"playbook/internal/lazy"
 )
 
 // This file tells a literal value from what stands in for one: a variable, a path, a pattern or a blank to fill in.
-
-func lazyPattern(alternatives ...string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(strings.Join(alternatives, "|")) })
-}
 
 var (
 	// switches are the values of a setting that is about a secret, and does not hold it.
@@ -31,7 +27,7 @@ var (
 	// blankWords count only as words, since "Hammock" is no mock.
 	blankWords = []string{"sample", "replace", "dummy", "fake", "mock", "uuid"}
 
-	reference = lazyPattern(
+	reference = lazy.Pattern(
 		`\$[{(]|\{\{|\}$|env:`,        // a template
 		`^(?:<.*>|\[.*\]|\(.*\))\W*$`, // <password>
 		`^%(?:\w+%|\(|[a-z]\b)`,       // %PASSWORD% or %s
@@ -42,7 +38,7 @@ var (
 		`\\|\[\^|\.\*|^\^.*[\[(]`,     // a regular expression
 		`^\W*$`,                       // only punctuation
 	)
-	variableName = lazyPattern(`^\$\w*`)
+	variableName = lazy.Pattern(`^\$\w*`)
 )
 
 func isLiteral(found candidate) bool {
@@ -56,7 +52,7 @@ func isLiteral(found candidate) bool {
 		return false
 	case value[0] == '$':
 		return !readsVariable(found)
-	case strings.ContainsRune(`%<{[(*/~.-@=^?:`, rune(value[0])):
+	case startsWithOneOf(value, `%<{[(*/~.-@=^?:`):
 		return !isSyntax(found)
 	}
 	return true
@@ -64,7 +60,7 @@ func isLiteral(found candidate) bool {
 
 // isBlank reports whether a value asks to be replaced, as your-api-key does.
 func isBlank(value string) bool {
-	return containsOneOf(strings.ToLower(value), blankMarks) || slices.ContainsFunc(nameWords(value), isBlankWord)
+	return containsAny(strings.ToLower(value), blankMarks...) || slices.ContainsFunc(nameWords(value), isBlankWord)
 }
 
 // isBlankWord allows for words that are run together, as in fakepassword.
@@ -97,21 +93,11 @@ func isSyntax(found candidate) bool {
 }
 
 func mentionsSecret(text string) bool {
-	return containsOneOf(strings.ToLower(text), []string{"pass", "pw", "secret", "token", "key", "auth", "cred"})
+	return containsAny(strings.ToLower(text), "pass", "pw", "secret", "token", "key", "auth", "cred")
 }
 
 // isScrambled reports whether text mixes both cases with digits, as few names do.
 func isScrambled(text string) bool {
 	hasBothCases := strings.ContainsFunc(text, unicode.IsUpper) && strings.ContainsFunc(text, unicode.IsLower)
 	return hasBothCases && hasDigit(strings.TrimRightFunc(text, unicode.IsDigit))
-}
-
-func hasDigit(text string) bool { return strings.ContainsFunc(text, unicode.IsDigit) }
-
-func consistsOf(text string, accept func(byte) bool) bool { return span(text, accept) == len(text) }
-
-func isLetter(c byte) bool { return isLower(c) || isUpper(c) }
-
-func containsOneOf(text string, parts []string) bool {
-	return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(text, part) })
 }

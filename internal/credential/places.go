@@ -9,7 +9,7 @@ import (
 // place is a spot in a line where a secret is given. Its pattern ends in a group for the value.
 type place struct {
 	kind    string
-	hints   string // the line holds one of these, in lower case; it spares most lines the pattern
+	hints   []string // the line holds one of these, in lower case; it spares most lines the pattern
 	pattern *regexp.Regexp
 	accepts func(found candidate) bool
 }
@@ -36,7 +36,7 @@ var places = sync.OnceValue(func() []place {
 		user      = `(?:-[a-zA-Z]*[uU]|--user|--proxy-user|-a|--auth)[=\s"',]*`
 	)
 	at := func(kind, hints, pattern string, accepts func(candidate) bool) place {
-		return place{kind, hints, regexp.MustCompile(pattern), accepts}
+		return place{kind, strings.Split(hints, "|"), regexp.MustCompile(pattern), accepts}
 	}
 	option := func(programs, option string) place {
 		pattern := `\b(?:` + programs + `)` + arguments + option
@@ -85,7 +85,7 @@ func literalsIn(line string, in genre) (matches []Match) {
 	}
 	lower := strings.ToLower(line)
 	for _, place := range places() {
-		if !containsAny(lower, place.hints) {
+		if !containsAny(lower, place.hints...) {
 			continue
 		}
 		for _, groups := range place.pattern.FindAllStringSubmatchIndex(line, -1) {
@@ -124,7 +124,4 @@ func candidateAt(line string, groups []int, in genre) (found candidate, start in
 	return found, start
 }
 
-func isComment(line string) bool {
-	line = strings.TrimSpace(line)
-	return strings.HasPrefix(line, "#") || strings.HasPrefix(line, "//") || strings.HasPrefix(line, "* ")
-}
+func isComment(line string) bool { return hasAnyPrefix(strings.TrimSpace(line), "#", "//", "* ") }

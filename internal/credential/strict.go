@@ -2,13 +2,15 @@ package credential
 
 import (
 	"cmp"
+	"iter"
 	"path"
 	"slices"
 	"strings"
 )
 
-// The strict scan is for text that is about to be published. Besides what Find knows by its look, it takes any
-// literal in a password's place, however weak. That is too slow and too eager for the guards, which use Find.
+// The strict scan is too slow and too eager for the guards, which use Find. In each line, places.go finds the
+// candidates. One is a secret if it is a literal (literal.go) that its place accepts (accept.go). What a place accepts
+// depends on the text's genre, since some genres are full of examples (example.go).
 
 // genre is a kind of text. The later ones are more likely to hold examples.
 type genre int
@@ -47,10 +49,8 @@ func genreOf(name string) genre {
 	}
 	// The top folder is left out, since a skill may be called "test", and so is a script called test.sh.
 	inside := name[strings.IndexByte(name, '/')+1:]
-	isSample := slices.ContainsFunc(nameWords(path.Dir(inside)), func(word string) bool {
-		return slices.Contains(sampleFolders, word)
-	})
-	isTest := containsOneOf("/"+path.Base(name), testFileMarks)
+	isSample := anyAmong(nameWords(path.Dir(inside)), sampleFolders)
+	isTest := containsAny("/"+path.Base(name), testFileMarks...)
 	if isSample || isTest || isTemplateName(path.Base(name)) {
 		return document
 	}
@@ -62,10 +62,11 @@ func findStrictly(text string, in genre) []Match {
 	if in == document {
 		matches = slices.DeleteFunc(matches, func(match Match) bool { return isExample(text[match.Start:match.End]) })
 	}
-	offset, number := 0, 0
+	offset := 0
+	number := 1
 	for line := range logicalLines(text) {
 		for _, match := range literalsIn(line, in) {
-			match.Line = number + 1 + strings.Count(line[:match.Start], "\n")
+			match.Line = number + strings.Count(line[:match.Start], "\n")
 			match.Start += offset
 			match.End += offset
 			matches = append(matches, match)
@@ -78,9 +79,10 @@ func findStrictly(text string, in genre) []Match {
 }
 
 // logicalLines yields each line together with those that a backslash joins to it.
-func logicalLines(text string) func(yield func(string) bool) {
+// The lines keep their ends, since a match's offsets are those of the text as it is.
+func logicalLines(text string) iter.Seq[string] {
 	return func(yield func(string) bool) {
-		start, end := 0, 0
+		var start, end int
 		for line := range strings.Lines(text) {
 			end += len(line)
 			if end < len(text) && strings.HasSuffix(strings.TrimRight(line, "\r\n"), `\`) {
