@@ -37,7 +37,8 @@ func (e *Error) In(file string) *Error {
 
 // At names the place in the file.
 func (e *Error) At(line, column int) *Error {
-	e.Line, e.Column = line, column
+	e.Line = line
+	e.Column = column
 	return e
 }
 

@@ -2,6 +2,7 @@
 package preview
 
 import (
+	"bytes"
 	"fmt"
 	"maps"
 	"slices"
@@ -24,8 +25,8 @@ func Nodes(path string, before, after fsutil.Node) []File { return compare(path,
 
 // Mode is the diff of a file whose text stays the same.
 func Mode(path string, before, after fsutil.Node) File {
-	const form = "--- %s\n+++ %[1]s\n\\ only the mode changes, from %04o to %04o\n"
-	return File{path, fmt.Sprintf(form, path, before.Mode.Perm(), after.Mode.Perm())}
+	why := fmt.Sprintf("only the mode changes, from %04o to %04o", before.Mode.Perm(), after.Mode.Perm())
+	return File{path, remark(path, path, why)}
 }
 
 // Folders compares two folders as versions of the one at path. One that has gone counts as empty.
@@ -50,23 +51,26 @@ func Upstream(path string, before, after []byte) []File {
 }
 
 func compare(path string, before, after fsutil.Node, mask func(string) string) (files []File) {
-	versions := map[string][2]fsutil.Node{}
-	for side, node := range []fsutil.Node{before, after} {
-		node.Walk(path, func(name string, leaf fsutil.Node) {
-			pair := versions[name]
-			pair[side] = leaf
-			versions[name] = pair
-		})
-	}
-	for _, name := range slices.Sorted(maps.Keys(versions)) {
-		if pair := versions[name]; !pair[0].Equal(pair[1]) {
-			files = append(files, File{name, leaves(name, pair[0], pair[1], mask)})
+	old := leavesOf(path, before)
+	now := leavesOf(path, after)
+	names := slices.AppendSeq(slices.Collect(maps.Keys(old)), maps.Keys(now))
+	slices.Sort(names)
+	for _, name := range slices.Compact(names) {
+		if !old[name].Equal(now[name]) {
+			files = append(files, File{name, diffLeaves(name, old[name], now[name], mask)})
 		}
 	}
 	return files
 }
 
-func leaves(path string, before, after fsutil.Node, mask func(string) string) string {
+// leavesOf lists the files and links in a node, by path.
+func leavesOf(path string, node fsutil.Node) map[string]fsutil.Node {
+	leaves := map[string]fsutil.Node{}
+	node.Walk(path, func(name string, leaf fsutil.Node) { leaves[name] = leaf })
+	return leaves
+}
+
+func diffLeaves(path string, before, after fsutil.Node, mask func(string) string) string {
 	label := func(node fsutil.Node) string {
 		if node.Type == fsutil.Absent {
 			return "/dev/null"
@@ -76,26 +80,33 @@ func leaves(path string, before, after fsutil.Node, mask func(string) string) st
 	if isBinary(before) || isBinary(after) {
 		return fmt.Sprintf("Binary files %s and %s differ\n", label(before), label(after))
 	}
-	old, now := strings.ReplaceAll(text(before), "\x00", ""), strings.ReplaceAll(text(after), "\x00", "")
+	old := strings.ReplaceAll(text(before), "\x00", "")
+	now := strings.ReplaceAll(text(after), "\x00", "")
 	oldNear, nowNear := nearChanges(old, now)
 	if diff := udiff.Unified(label(before), label(after), mask(oldNear), mask(nowNear)); diff != "" {
 		return diff
 	}
-	why := "only a masked value differs"
-	if old == now {
-		why = "the text is the same, but not its mode or encoding"
-		if now == "" {
-			why = "an empty file"
-		}
+	why := "the text is the same, but not its mode or encoding"
+	if old != now {
+		why = "only a masked value differs"
+	} else if now == "" {
+		why = "an empty file"
 	}
-	return strings.Join([]string{"--- " + label(before), "+++ " + label(after), `\ ` + why, ""}, "\n")
+	return remark(label(before), label(after), why)
+}
+
+// remark stands in for a diff that has no lines to show.
+func remark(from, to, why string) string {
+	return fmt.Sprintf("--- %s\n+++ %s\n\\ %s\n", from, to, why)
 }
 
 // isBinary lets a script or UTF-16 pass for text, so that a NUL cannot hide what a shell or a harness would read.
 func isBinary(node fsutil.Node) bool {
-	content := text(node)
-	return node.Type == fsutil.Program || strings.Contains(content, "\x00") && !utf8.ValidString(content) &&
-		!slices.ContainsFunc([]string{"#!", "\xff\xfe", "\xfe\xff"}, func(start string) bool { return strings.HasPrefix(content, start) })
+	if node.Type == fsutil.Program {
+		return true
+	}
+	isScript := bytes.HasPrefix(node.Content, []byte("#!"))
+	return !isScript && slices.Contains(node.Content, 0) && !utf8.Valid(fsutil.Text(node.Content))
 }
 
 func text(node fsutil.Node) string {

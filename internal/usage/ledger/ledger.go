@@ -1,4 +1,9 @@
 // Package ledger keeps a repo's record of the guards' stops and warnings, and sums it up.
+//
+// Each line of the ledger is an event: one verdict of one guard. Events with the same rule in the same folder form a
+// cluster, which recurs once it has three. A reflection is a review of the clusters. It leaves a snapshot of the
+// figures, which the next one is compared with. The format is that of agent-starter, an earlier tool whose ledgers and
+// notes are still read.
 package ledger
 
 import (
@@ -12,6 +17,7 @@ import (
 
 	"playbook/hooks"
 	"playbook/internal/credential"
+	"playbook/internal/fsutil"
 	"playbook/internal/git"
 )
 
@@ -25,7 +31,7 @@ const (
 	maxFieldBytes = 300
 )
 
-// Entry is one line of the ledger, in agent-starter's format.
+// Entry is one line of the ledger.
 type Entry struct {
 	Time     time.Time `json:"ts"`
 	Rule     string    `json:"rule"`
@@ -48,8 +54,12 @@ func Record(event hooks.Event, verdicts []hooks.Verdict, now time.Time) error {
 	var lines bytes.Buffer
 	for _, verdict := range verdicts {
 		entry := Entry{
-			Time: now.UTC().Truncate(time.Second), Rule: ruleName(verdict.Guard), Severity: "block",
-			File: field(relative(checkout, verdict.File)), Detail: field(verdict.Rule), Session: field(event.SessionID),
+			Time:     now.UTC().Truncate(time.Second),
+			Rule:     ruleName(verdict.Guard),
+			Severity: "block",
+			File:     field(relative(checkout, verdict.File)),
+			Detail:   field(verdict.Rule),
+			Session:  field(event.SessionID),
 		}
 		if verdict.Decision == hooks.Note {
 			entry.Severity = "warn"
@@ -89,6 +99,7 @@ func relative(checkout git.Repo, path string) string {
 	return ""
 }
 
+// field makes a text safe to store: without credentials, and short.
 func field(text string) string {
 	text = credential.Mask(text)
 	return text[:min(len(text), maxFieldBytes)]
@@ -110,15 +121,18 @@ func Obstacle(checkout git.Repo) error {
 	if _, nested := git.At(dir); nested {
 		return errors.New(folder + " is a repository of its own")
 	}
-	tracked := []string{"ls-files", "--", ":(icase)" + folder + "/" + ledgerName}
+	listTracked := []string{"ls-files", "--", ":(icase)" + folder + "/" + ledgerName}
 	ignore, err := os.ReadFile(filepath.Join(dir, ignoreName))
 	if err != nil {
-		tracked = append(tracked, ":(icase)"+folder+"/"+ignoreName) // deleted from the working tree, so not ours to write
+		// If git tracks the missing file, the user has deleted it, and it is not ours to write.
+		listTracked = append(listTracked, ":(icase)"+folder+"/"+ignoreName)
 	}
-	if names, err := git.Run(top, tracked...); err != nil {
+	tracked, err := git.Run(top, listTracked...)
+	if err != nil {
 		return errors.New("git cannot say whether it is tracked")
-	} else if names != "" {
-		return errors.New("git tracks " + names)
+	}
+	if tracked != "" {
+		return errors.New("git tracks " + tracked)
 	}
 	// An empty file is one that a parallel hook is writing.
 	if len(ignore) > 0 && string(ignore) != ignoreText {
@@ -127,4 +141,34 @@ func Obstacle(checkout git.Repo) error {
 		}
 	}
 	return nil
+}
+
+// read returns no entries for a ledger that is absent or is not a plain file. It skips damaged lines, and counts them.
+func read(path string) (entries []Entry, skipped int, err error) {
+	info, err := os.Lstat(path)
+	if errors.Is(err, fs.ErrPermission) {
+		return nil, 0, err
+	}
+	if err != nil || !info.Mode().IsRegular() {
+		return nil, 0, nil
+	}
+	content, err := os.ReadFile(path)
+	if err != nil {
+		return nil, 0, err
+	}
+	for line := range bytes.Lines(content) {
+		line = trimText(line)
+		var entry Entry
+		if json.Unmarshal(line, &entry) == nil && entry.Rule != "" && !entry.Time.IsZero() {
+			entries = append(entries, entry)
+		} else if len(line) > 0 {
+			skipped++
+		}
+	}
+	return entries, skipped, nil
+}
+
+func trimText(text []byte) []byte {
+	text, _ = fsutil.CutBOM(text)
+	return bytes.TrimSpace(text)
 }

@@ -15,11 +15,14 @@ func lock(dir *os.Root) (unlock func(), err error) {
 	if err != nil {
 		return nil, err
 	}
-	for deadline := time.Now().Add(2 * time.Second); time.Now().Before(deadline); time.Sleep(time.Millisecond) {
-		// A file system that has no locks still appends whole lines.
-		if err := syscall.Flock(int(handle.Fd()), syscall.LOCK_EX|syscall.LOCK_NB); !errors.Is(err, syscall.EWOULDBLOCK) {
+	deadline := time.Now().Add(2 * time.Second)
+	for time.Now().Before(deadline) {
+		err := syscall.Flock(int(handle.Fd()), syscall.LOCK_EX|syscall.LOCK_NB)
+		// Any other error is from a file system that has no locks, which still appends whole lines.
+		if !errors.Is(err, syscall.EWOULDBLOCK) {
 			return func() { _ = handle.Close() }, nil
 		}
+		time.Sleep(time.Millisecond)
 	}
 	return nil, errors.Join(errors.New("the ledger stayed locked"), handle.Close())
 }

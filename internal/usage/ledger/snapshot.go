@@ -24,7 +24,7 @@ const (
 type snapshot struct {
 	Version int       `json:"version"`
 	Taken   time.Time `json:"taken"`
-	// EventsThatSecond tells the events before the snapshot from those after it, since the ledger keeps whole seconds.
+	// EventsThatSecond counts the events that came earlier in the second of Taken, as the ledger keeps whole seconds.
 	EventsThatSecond int64 `json:"events_that_second,omitempty"`
 	*Measure
 	Clusters []Cluster `json:"clusters"`
@@ -32,7 +32,13 @@ type snapshot struct {
 
 // Snapshot records the stats in the checkout, where they can be committed, and returns the file's path.
 func (s Stats) Snapshot(checkout git.Repo) (string, error) {
-	record := snapshot{Version: snapshotVersion, Taken: s.now.UTC(), EventsThatSecond: s.atNow, Measure: &s.Measure, Clusters: []Cluster{}}
+	record := snapshot{
+		Version:          snapshotVersion,
+		Taken:            s.readAt.UTC(),
+		EventsThatSecond: s.eventsThatSecond,
+		Measure:          &s.Measure,
+		Clusters:         []Cluster{},
+	}
 	for _, cluster := range s.Clusters {
 		if cluster.recurs() {
 			record.Clusters = append(record.Clusters, Cluster{Kind: cluster.Kind, Rate: cluster.Rate})
@@ -41,7 +47,8 @@ func (s Stats) Snapshot(checkout git.Repo) (string, error) {
 	name := record.Taken.Format(snapshotName)
 	path := filepath.Join(checkout.Root, reflections, name)
 	if err := record.save(checkout.Root, name); err != nil {
-		return "", fault.New("cannot record the snapshot: %w", err).In(path).Try("%s must be a folder that you can write, inside the repo.", reflections)
+		return "", fault.New("cannot record the snapshot: %w", err).In(path).
+			Try("%s must be a folder that you can write, inside the repo.", reflections)
 	}
 	return path, nil
 }
@@ -64,7 +71,7 @@ func (s snapshot) save(top, name string) error {
 	return errors.Join(err, file.Close())
 }
 
-// lastReflection is the latest snapshot. Where there is none, the latest of agent-starter's dated notes gives a time alone.
+// lastReflection is the latest snapshot. Without one, the latest of agent-starter's dated notes gives just a time.
 func lastReflection(checkout git.Repo) (snapshot, error) {
 	var latest, latestNote time.Time
 	var path string
@@ -75,10 +82,13 @@ func lastReflection(checkout git.Repo) (snapshot, error) {
 			return snapshot{}, err
 		}
 		for _, file := range files {
-			if at, err := time.Parse(snapshotName, file.Name()); err == nil && at.After(latest) && file.Type().IsRegular() {
-				latest, path = at, filepath.Join(dir, file.Name())
-			} else if at, err := time.Parse(noteName, file.Name()); err == nil && at.After(latestNote) {
-				latestNote = at
+			taken, err := time.Parse(snapshotName, file.Name())
+			if err == nil && taken.After(latest) && file.Type().IsRegular() {
+				latest = taken
+				path = filepath.Join(dir, file.Name())
+			}
+			if day, err := time.Parse(noteName, file.Name()); err == nil && day.After(latestNote) {
+				latestNote = day
 			}
 		}
 	}
@@ -103,7 +113,8 @@ func readSnapshot(path string) (snapshot, error) {
 		return last, failure
 	}
 	if last.Version != snapshotVersion {
-		return last, fault.New("snapshot format %d is not one that this playbook reads", last.Version).In(path).Try("Upgrade playbook, or delete the snapshot.")
+		return last, fault.New("snapshot format %d is not one that this playbook reads", last.Version).In(path).
+			Try("Upgrade playbook, or delete the snapshot.")
 	}
 	return last, nil
 }

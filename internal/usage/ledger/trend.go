@@ -26,20 +26,28 @@ func trendOf(entries []Entry, now time.Time) Trend {
 		return trend
 	}
 	first := slices.MinFunc(entries, func(a, b Entry) int { return a.Time.Compare(b.Time) }).Time
-	start, days := time.Date(now.Year(), now.Month(), now.Day(), 0, 0, 0, 0, now.Location()), 1
+	start := time.Date(now.Year(), now.Month(), now.Day(), 0, 0, 0, 0, now.Location())
+	days := 1
 	if first.Before(start.AddDate(0, 0, 1-maxPeriods)) {
 		sinceMonday := (int(start.Weekday()) + 6) % 7
-		trend.Unit, start, days = "week", start.AddDate(0, 0, -sinceMonday), 7
+		start = start.AddDate(0, 0, -sinceMonday)
+		days = 7
+		trend.Unit = "week"
 	}
-	for end := start.AddDate(0, 0, days); len(trend.Periods) < maxPeriods && end.After(first); end = end.AddDate(0, 0, -days) {
-		trend.Periods = append(trend.Periods, periodOf(entries, end.AddDate(0, 0, -days), end))
+	// Go back from the end of the present period.
+	end := start.AddDate(0, 0, days)
+	for len(trend.Periods) < maxPeriods && end.After(first) {
+		start = end.AddDate(0, 0, -days)
+		trend.Periods = append(trend.Periods, periodOf(entries, start, end))
+		end = start
 	}
 	slices.Reverse(trend.Periods)
 	return trend
 }
 
 func periodOf(entries []Entry, start, end time.Time) Period {
-	events, sessions := 0, map[string]bool{}
+	events := 0
+	sessions := map[string]bool{}
 	for _, entry := range entries {
 		if !entry.Time.Before(start) && entry.Time.Before(end) {
 			events++

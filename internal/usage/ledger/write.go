@@ -7,7 +7,8 @@ import (
 	"os"
 )
 
-// openFolder opens, and if need be makes, a folder under top. No link leads it, or a file opened through it, out of top.
+// openFolder opens, and if need be makes, a folder under top.
+// No link leads it, or a file opened through it, out of top.
 func openFolder(top, name string) (*os.Root, error) {
 	root, err := os.OpenRoot(top)
 	if err != nil {
@@ -35,7 +36,7 @@ func write(top string, lines []byte) error {
 	if errors.Is(err, fs.ErrNotExist) {
 		err = dir.WriteFile(ignoreName, []byte(ignoreText), 0o644)
 	} else if err == nil && info.Size() == 0 {
-		return nil // the user's own, and it would leave the ledger in git status
+		return nil // an empty .gitignore is the user's own, and would leave the ledger in git status
 	}
 	if err != nil {
 		return err
@@ -47,6 +48,7 @@ func write(top string, lines []byte) error {
 	if err != nil {
 		return err
 	}
+	// A line that was cut short must not swallow the next one.
 	if end, _ := tail(file, 1); len(end) > 0 && end[0] != '\n' {
 		lines = append([]byte("\n"), lines...)
 	}
