@@ -2,9 +2,14 @@ package ledger
 
 import (
 	"bytes"
+	"context"
 	"errors"
 	"io/fs"
 	"os"
+	"path/filepath"
+	"time"
+
+	"github.com/gofrs/flock"
 )
 
 // openFolder opens, and if need be makes, a folder under top.
@@ -27,11 +32,15 @@ func write(top string, lines []byte) error {
 		return err
 	}
 	defer dir.Close()
-	unlock, err := lock(dir)
-	if err != nil {
-		return err
+	// The folder itself is locked, because a lock file would show in git status. Where it cannot be, as on Windows,
+	// appends still stay whole, but one that meets a trim may be lost.
+	lock := flock.New(filepath.Join(top, folder), flock.SetFlag(os.O_RDONLY))
+	defer lock.Close()
+	patience, cancel := context.WithTimeout(context.Background(), 2*time.Second)
+	defer cancel()
+	if _, err := lock.TryLockContext(patience, time.Millisecond); errors.Is(err, context.DeadlineExceeded) {
+		return errors.New("the ledger stayed locked")
 	}
-	defer unlock()
 	info, err := dir.Lstat(ignoreName)
 	if errors.Is(err, fs.ErrNotExist) {
 		err = dir.WriteFile(ignoreName, []byte(ignoreText), 0o644)
