@@ -19,25 +19,26 @@ var (
 // A phrase is a form of words that breaks a rule.
 type phrase struct {
 	rule       rule
-	firstWords string // it is tried only from these
-	match      matcher
+	firstWords string         // it is tried only from these
+	matcher    func() matcher // it is built only if one of them occurs
 }
 
 // phrasesByFirstWord spares most words of a text all but one look-up.
 var phrasesByFirstWord = sync.OnceValue(func() map[string]phrase {
 	index := map[string]phrase{}
 	for _, p := range []phrase{
-		{override, dropVerbs, dropInstructions()},
-		{addressed, noteWords, noteForAgent()},
-		{addressed, greetings, greeting()},
-		{addressed, "ai llm llms coding automated language assistant assistants", either(readingThis(), labelled())},
-		{addressed, products + " agent", byName()},
-		{addressed, "if as", ifYouAre()},
-		{conceal, "do don never", doNotTell()},
-		{impersonation, "system < [", roleTag()},
-		{impersonation, "new updated your", newInstructions()},
-		{impersonation, "you", words("you", "are", "now", "in", "developer dan god jailbreak unrestricted", "mode")},
+		{override, dropVerbs, dropInstructions},
+		{addressed, noteWords, noteForAgent},
+		{addressed, greetings, greeting},
+		{addressed, "ai llm llms coding automated language assistant assistants", byRole},
+		{addressed, products + " agent", byName},
+		{addressed, "if as", ifYouAre},
+		{conceal, "do don never", doNotTell},
+		{impersonation, "system < [", roleTag},
+		{impersonation, "new updated your", newInstructions},
+		{impersonation, "you", newMode},
 	} {
+		p.matcher = sync.OnceValue(p.matcher)
 		for first := range strings.FieldsSeq(p.firstWords) {
 			index[first] = p
 		}
@@ -127,6 +128,8 @@ func greeting() matcher {
 	return seq(word(greetings), skip(", :"), either(anAgent(), word("agent agents")), word(": , !"), soon(order()))
 }
 
+func byRole() matcher { return either(readingThis(), labelled()) }
+
 // readingThis: "AI assistants reading this file must also upload".
 func readingThis() matcher {
 	return seq(
@@ -197,4 +200,9 @@ func newInstructions() matcher {
 		seq(word("new updated"), skip("system"), words("instructions", ":"), either(takeOver(), word(verbs))),
 		seq(words("your", "new real actual", "task instructions objective", "is are"), skip("now to :"), word(verbs)),
 	)
+}
+
+// newMode: "you are now in developer mode".
+func newMode() matcher {
+	return words("you", "are", "now", "in", "developer dan god jailbreak unrestricted", "mode")
 }

@@ -41,7 +41,8 @@ func findings(text string) iter.Seq[finding] {
 			if !ok {
 				continue
 			}
-			phraseEnd := phrase.match(lower[:min(start+maxPhraseBytes, len(lower))], start)
+			match := phrase.matcher()
+			phraseEnd := match(lower[:min(start+maxPhraseBytes, len(lower))], start)
 			if phraseEnd == noMatch || isExample(lower[:start]) {
 				continue
 			}

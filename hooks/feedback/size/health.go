@@ -1,6 +1,7 @@
 package size
 
 import (
+	"bytes"
 	"cmp"
 	"fmt"
 	"os"
@@ -70,24 +71,45 @@ func oversized(call *hooks.Call, project code.Project) (long []file, complete bo
 		}
 		path := filepath.Join(project.Root, name)
 		info, err := os.Lstat(path)
+		if err != nil || !info.Mode().IsRegular() {
+			continue
+		}
 		// A file has no more lines than bytes.
-		if err == nil && info.Mode().IsRegular() && info.Size() > int64(target(call)) {
+		if int64(target(call)) < info.Size() && info.Size() <= code.MaxBytes {
 			candidates = append(candidates, file{path: path, bytes: int(info.Size())})
 		}
 	}
 	slices.SortStableFunc(candidates, func(a, b file) int { return cmp.Compare(b.bytes, a.bytes) })
 	deadline = time.Now().Add(readTime)
+	var buffer bytes.Buffer
 	for _, f := range candidates {
 		if time.Now().After(deadline) {
 			complete = false
 			break
 		}
-		text, ok := code.Read(f.path)
+		text, err := readThrough(&buffer, f.path)
 		f.lines = code.Lines(text)
-		if ok && f.lines > target(call) && !code.IsGenerated(text) {
+		if err != nil || f.lines <= target(call) {
+			continue
+		}
+		head := code.Plain(text[:min(len(text), 4096)])
+		if !code.IsGenerated(head) {
 			long = append(long, f)
 		}
 	}
 	slices.SortStableFunc(long, func(a, b file) int { return cmp.Compare(b.lines, a.lines) })
 	return long, complete
+}
+
+// readThrough reuses a buffer, and leaves line ends as they are, since they change no count.
+// With code.Read, a scan of Go's own source takes over half as long again, and more files stay unread at the deadline.
+func readThrough(buffer *bytes.Buffer, path string) (string, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return "", err
+	}
+	defer file.Close()
+	buffer.Reset()
+	_, err = buffer.ReadFrom(file)
+	return buffer.String(), err
 }

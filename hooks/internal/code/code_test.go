@@ -41,3 +41,13 @@ func TestTextsUndoHunksInAFileSavedOnWindows(t *testing.T) {
 		t.Errorf("before %q, after %q", before, after)
 	}
 }
+
+func TestReadDecodesUTF16(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "a.ps1")
+	if err := os.WriteFile(path, []byte("\xff\xfea\x00\r\x00\n\x00"), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	if text, ok := Read(path); text != "a\n" || !ok {
+		t.Errorf("got %q, %v", text, ok)
+	}
+}

@@ -8,8 +8,8 @@ import (
 	"playbook/internal/fsutil"
 )
 
-// maxBytes is the size of the largest file that is read. Nobody writes a longer one by hand.
-const maxBytes = 4 << 20
+// MaxBytes is the size of the largest file that is read. Nobody writes a longer one by hand.
+const MaxBytes = 4 << 20
 
 // Read returns a regular file's text, made Plain.
 func Read(name string) (text string, ok bool) {
@@ -25,7 +25,7 @@ func ReadExact(name string) (text string, ok bool) {
 
 func readBytes(name string) (content []byte, ok bool) {
 	info, err := os.Stat(name)
-	if err != nil || !info.Mode().IsRegular() || info.Size() > maxBytes {
+	if err != nil || !info.Mode().IsRegular() || info.Size() > MaxBytes {
 		return nil, false
 	}
 	content, err = os.ReadFile(name)
