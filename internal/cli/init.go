@@ -10,12 +10,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"playbook"
-	"playbook/internal/content"
 	"playbook/internal/fsutil"
 	"playbook/internal/git"
 	"playbook/internal/harness"
-	"playbook/internal/migrate/scaffold"
 )
 
 func init() { commands = append(commands, newInitCommand) }
@@ -28,8 +25,6 @@ type initReport struct {
 	LeftOut []homeItem `json:"left_out"`
 	Notes   []string   `json:"notes"`
 	Install string     `json:"install"` // the command that installs the new repo
-
-	origin, advice string
 }
 
 // homeItem is something of the user's that --from-home found.
@@ -59,69 +54,46 @@ DIR is new or empty; a fresh clone with a README or a licence will do. Nothing e
 }
 
 func (a *app) initRepo(dir string, fromHome bool) error {
-	a.writing = true
-	if err := scaffold.CheckVacant(dir); err != nil {
-		return err
-	}
-	result, build := &initReport{Dir: dir, Copied: []homeItem{}, LeftOut: []homeItem{}, Notes: []string{}}, a.repoFromStarter
-	if fromHome {
-		build = a.repoFromHome
-	}
-	files, err := build(result)
+	p, err := a.pipeline(false)
 	if err != nil {
 		return err
 	}
-	if err := files.Write(dir); err != nil {
+	a.writing = true
+	made, err := p.Home().Init(dir, p.Starter, fromHome)
+	if err != nil {
 		return err
 	}
-	a.writing, result.Files = false, content.Names(files)
+	a.writing = false
+	result := &initReport{
+		Dir:     dir,
+		Files:   made.Files,
+		Copied:  homeItems(made.Copied),
+		LeftOut: homeItems(made.Left),
+		Notes:   append([]string{}, made.Notes...),
+		Install: made.Install,
+	}
 	if _, inGit := git.Find(fsutil.Real(dir)); !inGit {
 		if output, err := exec.Command("git", "init", "--quiet", dir).CombinedOutput(); err != nil {
-			result.Notes = append(result.Notes, oneLine(strings.TrimSpace(fmt.Sprintf("It is no git repository yet, since `git init` failed: %v %s", err, output))))
+			note := fmt.Sprintf("It is no git repository yet, since `git init` failed: %v %s", err, output)
+			result.Notes = append(result.Notes, oneLine(strings.TrimSpace(note)))
 		}
 		fsutil.HandOver(filepath.Join(dir, ".git"))
 	}
-	return a.report(result, func(w io.Writer) {
-		fmt.Fprintf(w, "Made a rules repo in %s from %s.\n", oneLine(a.machine.Tilde(dir)), result.origin)
-		a.printSection(w, "Copied", a.itemLines(result.Copied))
-		a.printSection(w, "Left where it is", a.itemLines(result.LeftOut))
-		a.printSection(w, "Notes", result.Notes)
-		a.printSection(w, "Next", []string{result.advice, oneLine(result.Install)})
-	})
+	return a.report(result, func(w io.Writer) { a.printInit(w, result, fromHome) })
 }
 
-func (a *app) repoFromStarter(result *initReport) (scaffold.Repo, error) {
-	result.origin, result.advice = "the starter", "Edit AGENTS.md and the profiles, and commit. Then install it:"
-	result.Install = "playbook install work --from " + a.machine.Shell(result.Dir)
-	return scaffold.FromStarter(playbook.Starter())
-}
-
-func (a *app) repoFromHome(result *initReport) (scaffold.Repo, error) {
-	p, err := a.pipeline(false)
-	if err != nil {
-		return nil, err
+func (a *app) printInit(w io.Writer, result *initReport, fromHome bool) {
+	origin := "the starter"
+	advice := "Edit AGENTS.md and the profiles, and commit. Then install it:"
+	if fromHome {
+		origin = "your home folder"
+		advice = "Look it over and commit. This installs it in place of the originals, which uninstall puts back:"
 	}
-	belongings, found, err := p.Home()
-	if err != nil {
-		return nil, err
-	}
-	move, err := scaffold.FromHome(a.machine, p.Starter, belongings)
-	if err != nil {
-		return nil, err
-	}
-	result.origin, result.Copied, result.LeftOut = "your home folder", homeItems(move.Carried), homeItems(move.Left)
-	result.Notes = append(result.Notes, "Rules and variables are in profiles/"+scaffold.HomeProfile+
-		".local.md and .local.toml, which git ignores. Move what you want to share to AGENTS.md and playbook.toml.")
-	for _, tool := range found.Tools() {
-		result.Notes = append(result.Notes, "What "+tool+" installed was not copied, and --take-over sets it aside too.")
-	}
-	result.advice = "Look it over and commit. This installs it in place of the originals, which uninstall puts back:"
-	install := []string{"playbook install", scaffold.HomeProfile, "--from", a.machine.Shell(result.Dir), "--take-over"}
-	for _, flag := range move.Flags {
-		install = append(install, "--"+flag)
-	}
-	result.Install = strings.Join(install, " ")
-	return move.Repo, nil
+	fmt.Fprintf(w, "Made a rules repo in %s from %s.\n", oneLine(a.machine.Tilde(result.Dir)), origin)
+	a.printSection(w, "Copied", a.itemLines(result.Copied))
+	a.printSection(w, "Left where it is", a.itemLines(result.LeftOut))
+	a.printSection(w, "Notes", result.Notes)
+	a.printSection(w, "Next", []string{advice, oneLine(result.Install)})
 }
 
 func homeItems(belongings []harness.Belonging) []homeItem {

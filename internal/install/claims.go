@@ -1,38 +1,47 @@
 package install
 
 import (
+	"encoding/json"
 	"path/filepath"
 	"slices"
-	"strings"
 
+	"playbook/hooks"
 	"playbook/internal/apply"
 	"playbook/internal/claim"
 	"playbook/internal/content"
 	"playbook/internal/fsutil"
 	"playbook/internal/harness"
+	"playbook/internal/migrate"
 	"playbook/internal/plan"
-	"playbook/internal/receipt"
 	"playbook/internal/source"
 )
 
 // planInput is what an install and an uninstall have in common.
 func (r *runner) planInput() plan.Input {
-	in := plan.Input{
-		Receipt: r.Old, Choices: r.Choices, Store: r.Store(), Block: r.Block(), Force: r.request.Force,
-		OwnDirs: []string{string(r.Own()), string(r.Generated())}, StateDir: string(r.Own()), KeptDir: r.Own().Kept(),
-	}
-	in.GivenBack = func(name string) fsutil.Node { return apply.GivenBack(r.Own(), name) }
-	if !r.Shared() {
-		in.LinkedDir = r.Own().Current()
-		in.RepoDir = r.Tree.Dir
-	}
+	p := r.Pipeline
+	own := p.Own()
 	var checkouts []string
-	for _, spec := range []source.Spec{r.Choices.Source, r.Old.Source} {
-		if spec.Kind == source.Directory && (checkouts == nil || spec != r.Choices.Source) {
+	for _, spec := range slices.Compact([]source.Spec{r.Choices.Source, r.Old.Source}) {
+		if spec.Kind == source.Directory {
 			checkouts = append(checkouts, spec.Location)
 		}
 	}
-	in.Fence = r.Refusal(checkouts...)
+	in := plan.Input{
+		Receipt:   r.Old,
+		Choices:   r.Choices,
+		Store:     p.Store(),
+		Block:     p.Block(),
+		Force:     r.request.Force,
+		OwnDirs:   []string{string(own), string(p.Generated())},
+		StateDir:  string(own),
+		KeptDir:   own.Kept(),
+		GivenBack: func(name string) fsutil.Node { return apply.GivenBack(own, name) },
+		Fence:     p.Refusal(checkouts...),
+	}
+	if p.Links() {
+		in.LinkedDir = own.Current()
+		in.RepoDir = r.Tree.Dir
+	}
 	return in
 }
 
@@ -48,15 +57,21 @@ func (r *runner) planInstall() error {
 	return nil
 }
 
-// swappedSkills is harness.Run.Swapped for a plan.
+// swappedSkills has the path of each skill that a plan takes from the user or gives back, and whether a skill of the
+// user's is there afterwards.
 func swappedSkills(p *plan.Plan) map[string]bool {
-	swapped, restored := map[string]bool{}, map[string]string{}
+	swapped := map[string]bool{}
+	restored := map[string]string{} // by the path that is written
 	for _, change := range p.Changes {
-		if change.Part == claim.Skills && (change.Verb == plan.Replace || change.Verb == plan.Restore) {
+		if change.Part != claim.Skills {
+			continue
+		}
+		switch change.Verb {
+		case plan.Replace:
 			swapped[change.Path] = false
-			if change.Verb == plan.Restore {
-				restored[filepath.Join(fsutil.Real(filepath.Dir(change.Path)), filepath.Base(change.Path))] = change.Path
-			}
+		case plan.Restore:
+			swapped[change.Path] = false
+			restored[filepath.Join(fsutil.Real(filepath.Dir(change.Path)), filepath.Base(change.Path))] = change.Path
 		}
 	}
 	for _, write := range p.Writes {
@@ -67,146 +82,114 @@ func swappedSkills(p *plan.Plan) map[string]bool {
 	return swapped
 }
 
-func (r *runner) planClaims(swapped map[string]bool) (err error) {
+func (r *runner) planClaims(swapped map[string]bool) error {
 	in := r.planInput()
-	shared := &harness.Run{
-		Playbook: r.Playbook, Records: r.Old.Live(), EverRecorded: r.Old.Records,
-		Block: r.Block(), Parts: r.Parts(r.Choices),
-		Options: r.request.Options, Exported: slices.Clone(r.Old.Exported), Interrupted: r.Interrupted, Swapped: swapped, Fence: in.Fence,
+	run := r.harnessRun(&in, swapped)
+	takeover := &migrate.Takeover{
+		Home:        r.installer.Home(),
+		Run:         run,
+		Old:         r.Old,
+		Choices:     r.Choices,
+		RepoDir:     r.Tree.Dir,
+		Asked:       r.request.TakeOver,
+		Installing:  r.request.Action == Install,
+		SourceNamed: r.request.From != nil,
+	}
+	if err := r.steps.survey(takeover); err != nil {
+		return err
+	}
+	var err error
+	r.Setups, err = takeover.Decide(&in, func() ([]*harness.Setup, error) { return r.gather(run) })
+	if err != nil {
+		return err
+	}
+
+	r.Notes = slices.Clone(r.leftOut)
+	r.noteFlaws(run.Parts)
+	for _, setup := range r.Setups {
+		r.Notes = append(r.Notes, setup.Notes...)
+	}
+	in.Claims, err = r.steps.ownClaims(r, run.Parts)
+	if err != nil {
+		return err
+	}
+	r.noteSkipped(run.Parts)
+	r.noteChoices()
+	r.Notes = append(r.Notes, takeover.Notes()...)
+
+	r.Choices.Exported = run.Exported
+	r.Choices.Told = digestOfSkipped(r.Notes)
+	in.Choices = r.Choices
+	in.Places = r.installer.places(r.installer.chosen(r.Choices), r.Choices)
+	for _, setup := range r.Setups {
+		in.Claims = append(in.Claims, setup.Claims...)
+	}
+	r.Plan, err = plan.Build(in)
+	if err != nil {
+		return err
+	}
+	r.noteRules(run.Parts)
+	r.steps.notePlan(r)
+	return nil
+}
+
+// harnessRun is what the adapters are given. Their previews see in as it is at the time.
+func (r *runner) harnessRun(in *plan.Input, swapped map[string]bool) *harness.Run {
+	return &harness.Run{
+		Playbook:     r.Playbook,
+		Records:      r.Old.Live(),
+		EverRecorded: r.Old.Records,
+		Block:        in.Block,
+		Parts:        r.installer.Parts(r.Choices),
+		Options:      r.request.Options,
+		Exported:     slices.Clone(r.Old.Exported),
+		Interrupted:  r.Interrupted,
+		Swapped:      swapped,
+		Fence:        in.Fence,
 		Preview: func(claims []claim.Claim, path string) ([]byte, error) {
-			part := in
-			part.Claims = claims
-			return plan.Content(part, path)
+			trial := *in
+			trial.Claims = claims
+			return plan.Content(trial, path)
 		},
 	}
-	in.Receipt.Evicted = r.withReplacements(in.Receipt.Evicted)
-	takeover, err := r.survey(shared.Parts)
-	if err != nil {
-		return err
-	}
-	for again := true; again; again = r.spare(takeover) {
-		in.Evictions = r.evictions(takeover)
-		shared.Evictions = in.Evictions
-		if err := r.gather(shared); err != nil {
-			return err
-		}
-	}
-	in.Orphans = r.orphans(in)
-	if len(in.Orphans) > 0 {
-		// The harnesses are asked again, since the originals change what their files hold.
-		shared.ReturningRules = returningRules(in.Orphans)
-		if err := r.gather(shared); err != nil {
-			return err
-		}
-	}
-	own, err := r.ownClaims(shared.Parts)
-	if err != nil {
-		return err
-	}
-	for _, text := range r.Playbook.Skipped() {
-		r.note(harness.Skipped, text)
-	}
-	r.noteChoices(shared.Parts)
-	r.noteTakeover(takeover, shared.Parts)
-	r.Choices.Exported, r.Choices.Told = shared.Exported, digestOfSkipped(r.Notes)
-	claims := [][]claim.Claim{own}
-	for _, setup := range r.Setups {
-		claims = append(claims, setup.Claims)
-	}
-	in.Choices, in.Claims, in.Places = r.Choices, slices.Concat(claims...), r.places(r.Choices, false)
-	if r.Plan, err = plan.Build(in); err != nil {
-		return err
-	}
-	r.noteRules(shared.Parts)
-	if r.Shared() {
-		r.noteIgnored()
-	}
-	return nil
 }
 
-func (r *runner) gather(shared *harness.Run) error {
-	shared.StartOver()
-	r.Setups = nil
-	r.Notes = slices.Clone(r.taken)
-	for _, flaw := range r.flaws(shared.Parts) {
-		r.note(harness.Skipped, strings.ReplaceAll(flaw, r.Playbook.Dir+string(filepath.Separator), ""))
-	}
-	for _, adapter := range r.Adapters {
-		if _, chosen := r.Choices.Folders[adapter.Name]; chosen {
-			setup, err := harness.Gather(adapter, r.Locate(adapter, r.Choices), shared)
-			if err != nil {
-				return err
-			}
-			r.Setups, r.Notes = append(r.Setups, setup), append(r.Notes, setup.Notes...)
-		}
-	}
-	if !r.Shared() {
-		harness.DropRepeatedImports(r.Setups)
-	}
-	return nil
-}
-
-// ownClaims are the files that the harnesses' entries lead to.
-func (r *runner) ownClaims(parts []claim.Part) (claims []claim.Claim, err error) {
-	folder, mode := r.Generated(), r.FileMode()
-	add := func(path string, node fsutil.Node, generated bool) {
-		c := claim.ForEntry("", path, node)
-		c.Ours, c.Force = true, generated
-		claims = append(claims, c)
-	}
-	policy, err := r.policy(parts)
-	if err != nil {
-		return nil, err
-	}
-	add(folder.Policy(), fsutil.NewFile(policy, mode), !r.Shared())
-	add(folder.Rules(), fsutil.NewFile([]byte(r.Playbook.Rules), mode), false)
-	if !r.Shared() {
-		add(folder.Current(), fsutil.NewLink(r.stableDir), true)
-		add(folder.Ignore(), fsutil.NewFile([]byte("*\n"), mode), true)
-		add(folder.Binary(), fsutil.Node{Type: fsutil.Program, Target: r.Program}, true)
-		return append(claims, r.ownerMarks()...), nil
-	}
-	copies := r.Scope.Repo()
-	called := r.Playbook.CalledEntries(parts...)
-	if len(called) > 0 {
-		// A script that git checked out with CRLF would not start.
-		add(filepath.Join(copies, ".gitattributes"), fsutil.NewFile([]byte("* text=auto eol=lf\n"), mode), false)
-	}
-	for _, name := range called {
-		node, err := r.Playbook.Copy(name)
+// gather asks each chosen harness for its claims.
+func (r *runner) gather(run *harness.Run) (setups []*harness.Setup, err error) {
+	run.StartOver()
+	for _, adapter := range r.installer.chosen(r.Choices) {
+		setup, err := harness.Gather(adapter, r.installer.Locate(adapter, r.Choices), run)
 		if err != nil {
 			return nil, err
 		}
-		if node.Type != fsutil.Absent {
-			add(filepath.Join(copies, name), node, false)
+		setups = append(setups, setup)
+	}
+	r.steps.dropRepeats(setups)
+	return setups, nil
+}
+
+// ownClaim claims a file that can only be playbook's.
+func ownClaim(path string, node fsutil.Node) claim.Claim {
+	c := claim.ForEntry("", path, node)
+	c.Ours = true
+	return c
+}
+
+// policy is the guards' settings, as far as they are the same in any scope.
+func (r *runner) policy(parts []claim.Part, permissions []content.Permission) hooks.Policy {
+	policy := r.Playbook.Policy()
+	if r.Choices.ReadGuard {
+		policy.Guards.ReadFirst.Strict = true
+	}
+	for _, permission := range permissions {
+		if pattern := permission.DeniedCommand(); pattern != "" && slices.Contains(parts, claim.Permissions) {
+			policy.DeniedCommands = append(policy.DeniedCommands, pattern)
 		}
 	}
-	return claims, nil
+	return policy
 }
 
-// composeInput reads a rules repo as others may see it: with no overlay.
-func (p *Pipeline) composeInput(dir string, choices receipt.Choices) content.Input {
-	return content.Input{
-		Dir: dir, Profile: choices.Profile, Checkout: choices.Source.Kind == source.Directory, NoRules: choices.Pack,
-		Home: p.Machine.Home, Vocabulary: p.Vocabulary(),
-	}
-}
-
-// compose reads a rules repo as an install in this scope would.
-func (p *Pipeline) compose(dir string, choices receipt.Choices) (*content.Playbook, error) {
-	in := p.composeInput(dir, choices)
-	if !p.Shared() {
-		in.OverlayDir = choices.Overlays
-		return content.Load(in)
-	}
-	playbook, err := content.Load(in)
-	if err != nil {
-		return nil, err
-	}
-	// A project's value beats each teammate's own, which a mere default must not.
-	playbook.DropDefaultTimeouts()
-	if err := playbook.CheckShared(); err != nil {
-		return nil, err
-	}
-	return playbook, playbook.WithholdCredentials()
+func encodePolicy(policy hooks.Policy) ([]byte, error) {
+	text, err := json.MarshalIndent(policy, "", "  ")
+	return append(text, '\n'), err
 }

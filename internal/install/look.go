@@ -14,19 +14,16 @@ import (
 
 // View is a rules repo opened only to be read.
 type View struct {
-	Source  source.Spec
-	Commit  string
-	Profile string
+	receipt.Choices // its Source, Commit and Profile, among others
 	// Receipt is set when the view shows just what is installed.
 	Receipt *receipt.Receipt
 
-	pipeline *Pipeline
-	dir      string
-	choices  receipt.Choices
+	installer *Pipeline
+	dir       string
 }
 
-// Look opens the repo and profile that a request names; by default the installed ones, or else the starter.
-// It fetches only a URL or ref that the request names, and writes only to a temporary folder, which lasts while use runs.
+// Look opens the repo and profile that a request names; by default the installed ones, or else the starter. It fetches
+// only a URL or ref that the request names, and writes only to a temporary folder, which lasts while use runs.
 func (p *Pipeline) Look(request Request, use func(*View) error) error {
 	journal, _, err := p.Store().Load()
 	if err != nil {
@@ -41,17 +38,22 @@ func (p *Pipeline) Look(request Request, use func(*View) error) error {
 	if !sameRepo && request.Profile == nil {
 		choices.Profile = ""
 	}
-	store, tree := source.Store{Starter: p.Starter, Progress: p.Progress, Getenv: p.Machine.Getenv}, source.Tree{}
-	switch current := fsutil.Real(p.Own().Current()); {
+
+	store := p.sourceStore()
+	var tree source.Tree
+	switch {
 	case choices.Source.Kind == source.Directory:
 		tree, err = store.Open(choices.Source)
 	case sameRepo && request.From == nil && request.Ref == nil:
-		if tree = (source.Tree{Dir: current, Commit: old.Commit}); !fsutil.Exists(current) {
-			return fault.New("the installed rules have gone").In(p.Own().Current()).Try("`playbook sync` brings them back.")
+		current := p.Own().Current()
+		if !fsutil.Exists(current) {
+			return fault.New("the installed rules have gone").In(current).Try("`playbook sync` brings them back.")
 		}
+		tree = source.Tree{Dir: fsutil.Real(current), Commit: old.Commit}
 	default:
 		var cleanUp func()
-		if cleanUp, err = makeTemporary(&store); err != nil {
+		cleanUp, err = makeTemporary(&store)
+		if err != nil {
 			return err
 		}
 		defer cleanUp()
@@ -60,27 +62,27 @@ func (p *Pipeline) Look(request Request, use func(*View) error) error {
 	if err != nil {
 		return err
 	}
+
+	choices.Commit = tree.Commit
 	choices.Pack = p.isPack(tree.Dir, request, choices.Source, old.Choices)
-	view := &View{
-		Source: choices.Source, Commit: tree.Commit, Profile: choices.Profile, pipeline: p, dir: tree.Dir, choices: choices,
-	}
-	if sameRepo && choices.Profile == old.Profile && tree.Commit == old.Commit {
+	view := &View{Choices: choices, installer: p, dir: tree.Dir}
+	if sameRepo && choices.Profile == old.Profile && choices.Commit == old.Commit {
 		view.Receipt = &old
 	}
 	if err := use(view); err != nil {
-		return (&runner{Outcome: &Outcome{Choices: choices, Tree: tree}}).inSource(err)
+		return inSource(err, choices.Source, tree)
 	}
 	return nil
 }
 
 // Compose gives the view's profile as an install would have it.
 func (v *View) Compose() (*content.Playbook, error) {
-	return v.pipeline.compose(v.dir, v.choices)
+	return v.installer.steps().compose(v.dir, v.Choices)
 }
 
 // ComposeShared gives a profile as others may see it: no overlay is read.
 func (v *View) ComposeShared(profile string) (*content.Playbook, error) {
-	in := v.pipeline.composeInput(v.dir, v.choices)
+	in := v.installer.composeInput(v.dir, v.Choices)
 	in.Profile = profile
 	return content.Load(in)
 }
@@ -96,14 +98,6 @@ func (v *View) Name() string {
 
 // Overlays lists the overlays of the view's profile, which ComposeShared does not read.
 func (v *View) Overlays() []string {
-	overlays := v.choices.Overlays
-	stems := []string{filepath.Join(overlays, "local")}
-	if v.Profile != "" {
-		stems = append(stems, filepath.Join(overlays, v.Profile+".local"), filepath.Join(v.dir, "profiles", v.Profile+".local"))
-	}
-	var files []string
-	for _, stem := range stems {
-		files = append(files, stem+".md", stem+".toml")
-	}
+	files := content.OverlayFiles(v.dir, v.Choices.Overlays, v.Profile)
 	return slices.DeleteFunc(files, func(file string) bool { return !fsutil.Exists(file) })
 }

@@ -10,45 +10,50 @@ import (
 	"playbook/internal/source"
 )
 
+// A project pins the commit of its source, so that every teammate can check its files against the same rules.
+
 // dirtyMark follows the commit of a checkout that had uncommitted changes.
 const dirtyMark = "-dirty"
 
-// folderCommit is what a project pins of a source folder: nothing for one that the project's own commits carry.
-func (r *runner) folderCommit(dir string) (string, error) {
-	if _, holdsProject := fsutil.Within(dir, r.Top); holdsProject {
-		return "", fault.New("holds the project, and playbook never writes into a rules repo").In(dir).
-			Try("Keep the rules in a folder of their own, such as agent-rules/ in the project, and name that with --from.")
+// commitOf also pins a source folder, unless the project's own commits carry it.
+func (p projectSteps) commitOf(spec source.Spec, tree source.Tree) (string, error) {
+	if spec.Kind != source.Directory {
+		return tree.Commit, nil
 	}
-	if _, inGit := git.Find(dir); !inGit || r.carries(dir) {
+	dir := spec.Location
+	if fsutil.Contains(dir, p.Top) {
+		return "", fault.New("holds the project, and playbook never writes into a rules repo").In(dir).
+			Try("Keep the rules in a folder of their own, such as agent-rules/ in the project, " +
+				"and name that with --from.")
+	}
+	if repo, inGit := git.Find(dir); !inGit || repo.Root == p.Top {
 		return "", nil
 	}
 	commit, err := git.Run(dir, "rev-parse", "--verify", "--quiet", "HEAD")
 	if err != nil {
 		return "", nil //nolint:nilerr // With no commit yet, or no git, it is a plain folder.
 	}
-	if changes, err := git.Run(dir, "status", "--porcelain", "--untracked-files=normal", "--", "."); err != nil || changes != "" {
+	changes, err := git.Run(dir, "status", "--porcelain", "--untracked-files=normal", "--", ".")
+	if err != nil || changes != "" {
 		commit += dirtyMark
 	}
 	return commit, nil
 }
 
-// carries reports whether a folder is in the project's own working tree, and not in a repo nested there.
-func (r *runner) carries(dir string) bool {
-	found, _ := git.Find(dir)
-	return found.Root == r.Top
-}
-
 // whyUnpinned says why the source that was just opened, at commit, cannot stand for the pin. It returns "" if it can.
-func (r *runner) whyUnpinned(commit string, opening error) string {
+func (r *runner) whyUnpinned(commit string, openErr error) string {
 	spec := r.Choices.Source
-	name := r.Machine.Tilde(spec.Location)
+	if spec.Kind != source.Directory {
+		if openErr != nil {
+			return fault.From(openErr).Err.Error()
+		}
+		return ""
+	}
+	name := r.scope.Machine.Tilde(spec.Location)
+	repo, _ := git.Find(spec.Location)
 	switch {
-	case spec.Kind != source.Directory && opening != nil:
-		return fault.From(opening).Err.Error()
-	case spec.Kind != source.Directory:
-		return ""
-	case r.Old.Commit == "" && r.carries(spec.Location) && opening == nil:
-		return ""
+	case repo.Root == r.scope.Top && r.Old.Commit == "" && openErr == nil:
+		return "" // The project's own commits carry it.
 	case !fsutil.Exists(spec.Location):
 		return name + " is not on this machine"
 	case r.Old.Commit == "" || strings.HasSuffix(r.Old.Commit, dirtyMark):

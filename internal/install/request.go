@@ -1,13 +1,12 @@
 package install
 
 import (
-	"path/filepath"
+	"cmp"
 	"slices"
 	"strings"
 
 	"playbook/internal/claim"
 	"playbook/internal/fault"
-	"playbook/internal/fsutil"
 	"playbook/internal/receipt"
 	"playbook/internal/source"
 )
@@ -36,12 +35,13 @@ type Request struct {
 	Options map[string]bool // the adapters' flags
 	Offline bool
 	Pinned  bool // use the recorded commit, whatever the source has now
-	// OrReceipt lets a Pinned preview of a project go without its source. The Outcome then has Unpinned set, and no Playbook.
+	// OrReceipt lets a Pinned preview of a project go without its source.
+	// The Outcome then has Unpinned set, and no Playbook.
 	OrReceipt bool
 	Force     bool
 	Purge     bool
 	DryRun    bool
-	// TakeOver sets aside what a predecessor left, and the originals of a repo made from this home. It holds for one run.
+	// TakeOver sets aside what another installer left, and what init copied into the repo. It holds for one run.
 	TakeOver bool
 	// OrInstall lets a Sync with nothing installed stand for a first install.
 	OrInstall bool
@@ -49,40 +49,28 @@ type Request struct {
 
 // NamesChoices reports whether the request changes anything that is remembered.
 func (r Request) NamesChoices() bool {
-	return r.Profile != nil || r.From != nil || r.Ref != nil || r.ReadGuard != nil || r.Harnesses != nil || r.Only != nil || r.Skip != nil
+	namesRules := r.Profile != nil || r.From != nil || r.Ref != nil
+	namesParts := r.Only != nil || r.Skip != nil || r.ReadGuard != nil
+	return namesRules || namesParts || r.Harnesses != nil
 }
 
 // choose lays the request over the remembered choices.
 func (p *Pipeline) choose(request Request, old receipt.Choices) (next receipt.Choices, err error) {
-	if request.TakeOver && p.Shared() {
-		return next, fault.New("--take-over works on your home folder, not on a project").Try("Run it without --project.")
-	}
-	if next = old; !old.Installed() {
+	next = old
+	if !old.Installed() {
 		next.Source = source.Spec{Kind: source.Starter}
 	}
-	if request.From != nil {
-		if next.Source, err = source.Parse(*request.From, p.Machine); err != nil {
-			return next, err
-		}
-		if !p.Shared() && next.Source.Kind == source.Directory && p.passesThroughOwn(next.Source.Location) {
-			return next, fault.New("is inside playbook's own folder, which each install rewrites").In(next.Source.Location).
-				Try("Name the rules repo by its URL or by its own place; `playbook status` shows it.")
-		}
-		if p.Shared() {
-			next.Source = next.Source.ByRealPath()
-		}
-		if next.Source.SameRepo(old.Source) {
-			next.Source.Ref = old.Source.Ref
-		}
-	}
-	if !p.Shared() {
-		next.Overlays = p.overlayFolder(request, old.Overlays)
+	if err := p.steps().chooseSource(request, &next); err != nil {
+		return next, err
 	}
 	if request.Ref != nil {
 		next.Source.Ref = strings.TrimSpace(*request.Ref)
+	} else if request.From != nil && next.Source.SameRepo(old.Source) {
+		next.Source.Ref = old.Source.Ref
 	}
 	if request.Profile != nil {
-		if next.Profile = *request.Profile; next.Profile == NoProfile {
+		next.Profile = *request.Profile
+		if next.Profile == NoProfile {
 			next.Profile = ""
 		}
 	}
@@ -90,79 +78,65 @@ func (p *Pipeline) choose(request Request, old receipt.Choices) (next receipt.Ch
 		next.ReadGuard = *request.ReadGuard
 	}
 	if request.Harnesses != nil {
-		if next.Harnesses, err = pick("harness", request.Harnesses, p.HarnessNames(), nil); err != nil {
+		next.Harnesses, err = pick("harness", request.Harnesses, p.HarnessNames(), nil)
+		if err != nil {
 			return next, err
 		}
 	}
-	if request.Only != nil || request.Skip != nil {
-		aliases := map[string]claim.Part{"stall-shield": claim.Timeouts, "seeds": claim.Instincts}
-		if next.Only, err = pick("part", request.Only, claim.Parts(), aliases); err == nil {
-			next.Skip, err = pick("part", request.Skip, claim.Parts(), aliases)
-		}
+	if request.Only == nil && request.Skip == nil {
+		return next, nil
 	}
+	// Either flag replaces both lists.
+	aliases := map[string]claim.Part{"stall-shield": claim.Timeouts, "seeds": claim.Instincts}
+	next.Only, err = pick("part", request.Only, claim.Parts(), aliases)
+	if err != nil {
+		return next, err
+	}
+	next.Skip, err = pick("part", request.Skip, claim.Parts(), aliases)
 	return next, err
-}
-
-// overlayFolder keeps the remembered folder, since a shell may lack the install's XDG_CONFIG_HOME. The environment's
-// takes its place only if that exists, and either the user has moved the overlays or an install names it.
-func (p *Pipeline) overlayFolder(request Request, remembered string) string {
-	here := p.Machine.Overlay
-	if remembered == "" || remembered == here {
-		return here
-	}
-	named := request.Action == Install && p.Machine.Getenv("XDG_CONFIG_HOME") != ""
-	if fsutil.Exists(here) && (named || !fsutil.Exists(remembered)) {
-		return here
-	}
-	return remembered
-}
-
-// passesThroughOwn reports whether the way to a folder leads into playbook's own, even if a link leads out again.
-func (p *Pipeline) passesThroughOwn(dir string) bool {
-	own := fsutil.Real(string(p.Machine.Own))
-	for ; dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
-		if _, inside := fsutil.Within(own, fsutil.Real(dir)); inside {
-			return true
-		}
-	}
-	return false
 }
 
 // pick returns the named items in their usual order. "all" resets the set, which is then nil.
 func pick[T ~string](what string, names []string, known []T, aliases map[string]T) ([]T, error) {
-	spellings := make([]string, len(known))
-	for i, item := range known {
-		spellings[i] = string(item)
+	if names == nil {
+		return nil, nil
 	}
-	if names != nil && len(names) == 0 {
-		names = []string{""}
+	if len(names) == 0 {
+		names = []string{""} // The flag was given with nothing in it.
 	}
 	var named []T
 	for _, name := range names {
 		name = strings.ToLower(strings.TrimSpace(name))
-		item, isAlias := aliases[name]
-		if !isAlias {
-			item = T(name)
-		}
-		if name != "all" && !slices.Contains(known, item) {
-			return nil, fault.New("unknown %s %q", what, name).
-				Try("Did you mean %q? Choose from: %s, or all.", fault.Nearest(name, spellings), strings.Join(spellings, ", "))
+		item := cmp.Or(aliases[name], T(name))
+		if item != "all" && !slices.Contains(known, item) {
+			return nil, unknownName(what, name, known)
 		}
 		named = append(named, item)
 	}
-	if named == nil || slices.Contains(named, "all") {
+	if slices.Contains(named, "all") {
 		return nil, nil
 	}
 	return slices.DeleteFunc(slices.Clone(known), func(item T) bool { return !slices.Contains(named, item) }), nil
 }
 
+func unknownName[T ~string](what, name string, known []T) error {
+	var names []string
+	for _, item := range known {
+		names = append(names, string(item))
+	}
+	return fault.New("unknown %s %q", what, name).
+		Try("Did you mean %q? Choose from: %s, or all.", fault.Nearest(name, names), strings.Join(names, ", "))
+}
+
 // Parts lists what a run with these choices installs.
 func (p *Pipeline) Parts(choices receipt.Choices) []claim.Part {
 	skip := choices.Skip
-	if value := p.Machine.Getenv("PLAYBOOK_NO_HOOKS"); value != "" && value != "0" && !strings.EqualFold(value, "false") {
+	value := p.Machine.Getenv("PLAYBOOK_NO_HOOKS")
+	if value != "" && value != "0" && !strings.EqualFold(value, "false") {
 		skip = append(slices.Clone(skip), claim.Hooks, claim.Guards)
 	}
 	return slices.DeleteFunc(claim.Parts(), func(part claim.Part) bool {
-		return slices.Contains(skip, part) || choices.Only != nil && !slices.Contains(choices.Only, part) || !p.Takes(part)
+		wanted := choices.Only == nil || slices.Contains(choices.Only, part)
+		return !wanted || slices.Contains(skip, part) || !p.Takes(part)
 	})
 }

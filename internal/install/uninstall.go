@@ -3,50 +3,74 @@ package install
 import (
 	"errors"
 	"fmt"
+	"os"
 	"path/filepath"
 	"slices"
 
 	"playbook/internal/apply"
-	"playbook/internal/automation"
 	"playbook/internal/claim"
 	"playbook/internal/fault"
 	"playbook/internal/fsutil"
+	"playbook/internal/harness"
 	"playbook/internal/machine"
 	"playbook/internal/plan"
 	"playbook/internal/receipt"
 )
 
 func (r *runner) uninstall(report func(*Outcome) error) error {
-	if err := r.settle(r.planUninstall); err != nil {
+	if err := r.planAndApply(r.planUninstall); err != nil {
 		return err
 	}
-	if !r.Shared() {
-		r.Notes = append(r.Notes, automation.New(r.Machine, r.Adapters).Uninstall(r.request.DryRun)...)
-	}
+	r.steps.finishUninstall(r)
 	if r.blocked != nil {
 		return r.reportBlocked(report)
 	}
-	if !r.request.DryRun {
-		if err := r.vacate(); err != nil {
-			return apply.Unfinished(err, "The harnesses are clean, and only playbook's own folder is left; run the command again.")
-		}
+	if slices.ContainsFunc(r.Old.Live(), func(record receipt.Record) bool { return record.Part == claim.Guards }) {
+		r.note(harness.Info, "Ledgers that the guards wrote in your projects (.harness/ledger.jsonl) remain.")
 	}
-	r.noteUninstall()
+	if r.request.DryRun {
+		return report(r.Outcome)
+	}
+	if err := r.clearOwnFolder(); err != nil {
+		const left = "The harnesses are clean, and only playbook's own folder is left; run the command again."
+		return apply.Unfinished(err, left)
+	}
+	r.noteRemains()
 	return report(r.Outcome)
 }
 
-func (r *runner) vacate() error {
-	r.purged = r.request.Purge && fsutil.Exists(r.Own().Backups())
+// clearOwnFolder removes playbook's folder, apart from the user's own versions and, without --purge, the backups.
+func (r *runner) clearOwnFolder() error {
+	own := r.scope.Own()
+	if r.request.Purge && fsutil.Exists(own.Backups()) {
+		r.note(harness.Info, "The backups were removed.")
+	}
 	if err := r.pruneSources(); err != nil {
 		return err
 	}
-	if err := apply.Vacate(r.Own(), r.request.Purge); err != nil {
+	if err := apply.Vacate(own, r.request.Purge); err != nil {
 		return err
 	}
 	if !fsutil.Exists(r.Backup) {
 		r.Backup = ""
 	}
 	return nil
+}
+
+// noteRemains names what is left in playbook's folder on purpose.
+func (r *runner) noteRemains() {
+	own := r.scope.Own()
+	tilde := r.scope.Machine.Tilde
+	kept, _ := os.ReadDir(own.Kept())
+	for _, entry := range kept {
+		if entry.Name() != apply.IgnoreName {
+			r.note(harness.Info, "A version of yours remains in %s.", tilde(filepath.Join(own.Kept(), entry.Name())))
+		}
+	}
+	if fsutil.Exists(own.Backups()) && len(r.Plan.Changes) > 0 {
+		const text = "The backups remain in %s; `playbook uninstall%s --purge` removes them."
+		r.note(harness.Next, text, tilde(own.Backups()), r.scope.Flag())
+	}
 }
 
 // planUninstall goes round each file that cannot be edited, so that one harness's trouble does not hold up the others.
@@ -65,14 +89,15 @@ func (r *runner) planUninstall() (err error) {
 	}
 }
 
+// canGoRound reports whether the uninstall can do without editing a file. It cannot do without playbook's own.
 func (r *runner) canGoRound(path string) bool {
 	if path == "" || r.isBlocked(path) {
 		return false
 	}
-	for _, own := range []machine.Folder{r.Own(), r.Generated()} {
-		_, inOwn := fsutil.Within(fsutil.Real(string(own)), fsutil.Real(path))
-		_, holdsOwn := fsutil.Within(fsutil.Real(path), fsutil.Real(string(own)))
-		if inOwn || holdsOwn {
+	path = fsutil.Real(path)
+	for _, folder := range []machine.Folder{r.scope.Own(), r.scope.Generated()} {
+		own := fsutil.Real(string(folder))
+		if fsutil.Contains(own, path) || fsutil.Contains(path, own) {
 			return false
 		}
 	}
@@ -83,29 +108,26 @@ func (r *runner) canGoRound(path string) bool {
 func (r *runner) isBlocked(path string) bool {
 	return slices.ContainsFunc(r.blocked, func(failure *fault.Error) bool {
 		blocked := fsutil.Real(failure.File)
-		_, inFolder := fsutil.Within(blocked, fsutil.Real(filepath.Dir(path)))
-		_, leadsThere := fsutil.Within(blocked, fsutil.Real(path))
-		return inFolder || leadsThere
+		return fsutil.Contains(blocked, fsutil.Real(filepath.Dir(path))) || fsutil.Contains(blocked, fsutil.Real(path))
 	})
 }
 
+// uninstallInput claims nothing. It has every harness's places, to find what is playbook's even without a receipt.
 func (r *runner) uninstallInput() plan.Input {
 	in := r.planInput()
-	in.Places = slices.DeleteFunc(r.places(r.Old.Choices, true), r.belongsElsewhere)
-	if !r.Old.Installed() && fsutil.Exists(r.Generated().Policy()) {
+	in.Places = r.installer.places(r.installer.Adapters, r.Old.Choices)
+	if !r.Old.Installed() && fsutil.Exists(r.scope.Generated().Policy()) {
 		// Without a receipt there is no telling whether the composed rules were edited, so they are kept.
-		lost := claim.Slot{Kind: claim.Entry, Path: r.Generated().Rules()}
+		lost := claim.Slot{Kind: claim.Entry, Path: r.scope.RulesFile()}
 		in.Receipt.Records = append(slices.Clone(in.Receipt.Records), receipt.Record{Slot: lost, Ours: true})
 	}
-	if !r.Old.Installed() && !r.Shared() {
-		in.Receipt.Records = slices.Concat(in.Receipt.Records, r.lostOwnerMarks())
-	}
+	r.steps.limitUninstall(r, &in)
 	if r.blocked == nil {
 		return in
 	}
 	// The receipt that remains stays hidden from git.
 	in.Remaining, in.Receipt = in.Receipt.Split(func(path string) bool {
-		return path == r.Own().Ignore() || r.isBlocked(path)
+		return path == r.scope.Own().Ignore() || r.isBlocked(path)
 	})
 	in.Places = slices.DeleteFunc(in.Places, func(place claim.Place) bool { return r.isBlocked(place.Path) })
 	return in
@@ -116,13 +138,13 @@ func (r *runner) reportBlocked(report func(*Outcome) error) error {
 	r.Unfinished = true
 	for _, failure := range r.blocked[1:] {
 		other := *failure
-		other.File = r.Machine.Tilde(other.File)
-		r.standingNote(other.Error() + ". " + other.Hint)
+		other.File = r.scope.Machine.Tilde(other.File)
+		text := other.Error() + ". " + other.Hint
+		r.Notes = append(r.Notes, harness.Note{Kind: harness.Next, Text: text, Standing: true})
 	}
 	if err := report(r.Outcome); err != nil || r.request.DryRun {
 		return errors.Join(err, r.blocked[0])
 	}
 	const left = "Everything else is uninstalled. Run %s again to take playbook's entries out of this too."
-	command := r.Scope.Command("uninstall")
-	return apply.Unfinished(r.blocked[0], fmt.Sprintf(left, command))
+	return apply.Unfinished(r.blocked[0], fmt.Sprintf(left, r.scope.Command("uninstall")))
 }

@@ -1,4 +1,4 @@
-package scaffold
+package ties
 
 import (
 	"fmt"
@@ -22,6 +22,7 @@ type locator struct {
 	variables map[string]string // shared by the files, since one may source or import another
 }
 
+// newLocator takes the files that would be copied, and a pattern for the ways to spell out their folder.
 func newLocator(copied []textFile, folderPattern string) *locator {
 	folder := regexp.MustCompile(`(?:` + folderPattern + `)([^\w-]|$)`)
 	l := &locator{copied: copied, folder: folder, variables: map[string]string{}}
@@ -86,15 +87,20 @@ func (l *locator) bracket(file textFile, text string) string {
 		}
 		return value
 	})
-	for before := ""; text != before && strings.Contains(text, "⟦"); {
-		before = text
+	// Expressions nest, so the steps repeat until none applies.
+	for strings.Contains(text, "⟦") {
+		before := text
 		for _, step := range pathSteps {
 			text = step.pattern().ReplaceAllString(text, step.result)
+		}
+		if text == before {
+			break
 		}
 	}
 	return text
 }
 
+// dropHarmless takes out each bracketed path that is only read or run.
 func (l *locator) dropHarmless(file textFile, text string) string {
 	if !strings.Contains(text, "⟦") {
 		return text

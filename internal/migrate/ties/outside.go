@@ -1,13 +1,15 @@
-package scaffold
+package ties
 
 import (
 	"encoding/json"
+	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"playbook/internal/fsutil"
+	"playbook/internal/machine"
 )
 
 var (
@@ -20,6 +22,10 @@ type reference struct {
 	file   string
 	line   int
 	target string
+}
+
+func (r reference) describe(m machine.Machine, folder string) string {
+	return fmt.Sprintf("%s/%s:%d uses %s", folder, r.file, r.line, m.Tilde(r.target))
 }
 
 // outsideReferences finds what the files of the folder top reach from where they are now, and would not from a copy.
@@ -45,15 +51,13 @@ func resolveOutside(top string, file textFile, relative string) string {
 	for _, root := range []string{top, fsutil.Real(top)} {
 		for _, base := range []string{filepath.Join(root, filepath.Dir(file.name)), root} {
 			target := filepath.Join(base, relative)
-			_, inside := fsutil.Within(root, target)
-			_, above := fsutil.Within(target, root)
-			switch {
-			case above || !existsAsModule(target):
-			case inside:
-				return ""
-			default:
-				return target
+			if fsutil.Contains(target, root) || !existsAsModule(target) {
+				continue
 			}
+			if fsutil.Contains(root, target) {
+				return ""
+			}
+			return target
 		}
 	}
 	return ""
@@ -107,6 +111,7 @@ func namesLookedUp(file textFile, text string) (names []string) {
 	return names
 }
 
+// findAbove looks for name in dir and the folders above it, as far as home. It returns "" if there is none.
 func findAbove(home, dir, name string) string {
 	for dir = fsutil.Real(dir); ; dir = filepath.Dir(dir) {
 		if path := filepath.Join(dir, name); fsutil.Exists(path) {
@@ -118,6 +123,7 @@ func findAbove(home, dir, name string) string {
 	}
 }
 
+// declaresModules reports whether a package.json makes Node read the .js files below it as ES modules.
 func declaresModules(manifest string) bool {
 	var fields struct{ Type string }
 	text, _ := fsutil.ReadFile(manifest) // Without a manifest that it can read, Node uses its default.

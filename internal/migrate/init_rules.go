@@ -1,10 +1,13 @@
-package scaffold
+package migrate
 
 import (
 	"maps"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
+	"unicode"
 
 	"playbook/internal/fsutil"
 	"playbook/internal/harness"
@@ -12,11 +15,10 @@ import (
 	"playbook/internal/markdown"
 )
 
-var (
-	// importMention matches a code span, which is skipped, or an @path.
-	importMention = lazyPattern("`[^`]*`|(?:^|\\s)@(?:\\\\ |\\S)*[\\w/]")
-	listItem      = lazyPattern(`^(?:[-*+]|\d+[.)]) `)
-)
+// lazyPattern compiles a pattern when it is first used, so that other commands do not pay for it at start-up.
+func lazyPattern(pattern string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
+}
 
 // passage is a heading, a paragraph, a list item or a code block, with the blank lines above it.
 type passage struct {
@@ -31,7 +33,8 @@ const (
 )
 
 var (
-	label     = lazyPattern(`^\s*(?:\*\*[^*\n]+\*\*:?|__[^_\n]+__:?)\s*$`)
+	listItem  = lazyPattern(`^(?:[-*+]|\d+[.)]) `)
+	boldLabel = lazyPattern(`^\s*(?:\*\*[^*\n]+\*\*:?|__[^_\n]+__:?)\s*$`)
 	underline = lazyPattern(`^\s*[^\n]+\n(?:(=+)|--+) *\n$`)
 	// fileTitle matches a title that names its file or its reader, and no subject.
 	fileTitle = lazyPattern(`(?i)^(?:\b(?:claude|codex|agents?|override|md|code|cli|ai|my|global|personal|user|` +
@@ -52,7 +55,7 @@ func (p passage) rank() int {
 		return 1
 	case underlined != nil:
 		return 2
-	case label().MatchString(p.text):
+	case boldLabel().MatchString(p.text):
 		return levelLabel
 	case strings.HasSuffix(p.words(), ":"):
 		return levelLeadIn
@@ -75,10 +78,10 @@ type placed struct {
 
 // ruleJoiner writes one file, less what earlier files have under the same headings.
 type ruleJoiner struct {
-	earlier map[placed]bool
-	own     map[placed]bool
-	open    []heading // outermost first
-	gap     bool      // a blank line went with something that was left out
+	earlier map[placed]bool // what the earlier files say
+	own     map[placed]bool // what this one says
+	open    []heading       // outermost first
+	gap     bool            // a blank line went with something that was left out
 	out     strings.Builder
 }
 
@@ -88,7 +91,8 @@ func joinRules(m machine.Machine, files []harness.Belonging) string {
 	earlier := map[placed]bool{}
 	for _, file := range files {
 		j := &ruleJoiner{earlier: earlier, own: map[placed]bool{}}
-		for _, p := range passages(file.Text, func(line string) string { return rebase(m, file.Path, files, line) }) {
+		rebase := func(line string) string { return rebaseImports(m, file.Path, files, line) }
+		for _, p := range passages(file.Text, rebase) {
 			j.add(p)
 		}
 		j.closeHeadings(1)
@@ -113,7 +117,9 @@ func (j *ruleJoiner) add(p passage) {
 		j.closeHeadings(levelLeadIn)
 	}
 	j.markUsed()
-	if j.isNew(listItem().ReplaceAllString(p.words(), "")) {
+	meaning := j.place(listItem().ReplaceAllString(p.words(), ""))
+	j.own[meaning] = true
+	if !j.earlier[meaning] {
 		j.writeHeadings()
 		j.write(p)
 	} else if strings.HasPrefix(p.text, "\n") {
@@ -130,23 +136,26 @@ func (j *ruleJoiner) markUsed() {
 // closeHeadings ends the sections of this level and below. A heading with nothing under it is a rule itself.
 func (j *ruleJoiner) closeHeadings(level int) {
 	for len(j.open) > 0 && j.open[len(j.open)-1].level >= level {
-		if last := j.open[len(j.open)-1]; !last.used && j.isNew("") {
-			j.writeHeadings()
+		if !j.open[len(j.open)-1].used {
+			meaning := j.place("")
+			j.own[meaning] = true
+			if !j.earlier[meaning] {
+				j.writeHeadings()
+			}
 		}
 		j.open = j.open[:len(j.open)-1]
 	}
 }
 
-// isNew records words under the open headings, and reports whether no earlier file has them there.
-func (j *ruleJoiner) isNew(words string) bool {
+// place puts words under the open headings.
+func (j *ruleJoiner) place(words string) placed {
 	key := placed{words: words}
 	for _, h := range j.open {
 		if title := strings.Trim(h.words(), "#=- "); h.level > 1 || !fileTitle().MatchString(title) {
 			key.headings += title + "\n"
 		}
 	}
-	j.own[key] = true
-	return !j.earlier[key]
+	return key
 }
 
 func (j *ruleJoiner) writeHeadings() {
@@ -169,27 +178,28 @@ func (j *ruleJoiner) write(p passage) {
 // passages cuts a text up, and passes each line outside code through respell.
 func passages(text string, respell func(string) string) (all []passage) {
 	var fences markdown.Fences
-	blanks := ""
+	blank := "" // a line end, if there were blank lines since the last text
 	for line := range strings.SplitSeq(text, "\n") {
-		inCode := fences.Closer() != ""
+		wasInCode := fences.Closer() != ""
 		fenced := fences.Next(line)
 		if !fenced {
-			if line = respell(line); strings.TrimSpace(line) == "" {
-				blanks = "\n"
+			line = respell(line)
+			if strings.TrimSpace(line) == "" {
+				blank = "\n"
 				continue
 			}
 		}
-		level := len(line) - len(strings.TrimLeft(line, "#"))
-		if inCode || !strings.HasPrefix(line[level:], " ") {
-			level = 0
-		}
+		level := headingLevel(line)
 		// What is indented, and a code block, belong to the text that leads into them.
-		attached := strings.HasPrefix(line, " ") || strings.HasPrefix(line, "\t") || fenced
-		if all == nil || !inCode && (level > 0 || all[len(all)-1].level > 0 || !attached && (blanks != "" || listItem().MatchString(line))) {
+		attached := fenced || strings.HasPrefix(line, " ") || strings.HasPrefix(line, "\t")
+		startsParagraph := !attached && (blank != "" || listItem().MatchString(line))
+		followsText := len(all) > 0 && all[len(all)-1].level == 0
+		continues := followsText && level == 0 && !startsParagraph
+		if !wasInCode && !continues {
 			all = append(all, passage{level: level})
 		}
-		all[len(all)-1].text += blanks + line + "\n"
-		blanks = ""
+		all[len(all)-1].text += blank + line + "\n"
+		blank = ""
 	}
 	if closer := fences.Closer(); closer != "" {
 		all[len(all)-1].text += closer + "\n"
@@ -197,27 +207,47 @@ func passages(text string, respell func(string) string) (all []passage) {
 	return all
 }
 
-// rebase makes a line's imports work from another folder. An import of a file that is itself carried goes.
-func rebase(m machine.Machine, from string, carried []harness.Belonging, line string) string {
-	return importMention().ReplaceAllStringFunc(line, func(match string) string {
-		before, name, _ := strings.Cut(match, "@")
-		if match[0] == '`' {
-			return match
+// headingLevel counts the # marks of a heading. It is 0 for any other line.
+func headingLevel(line string) int {
+	rest := strings.TrimLeft(line, "#")
+	if !strings.HasPrefix(rest, " ") {
+		return 0
+	}
+	return len(line) - len(rest)
+}
+
+// rebaseImports makes the imports in a line of the file from work in the repo, where all of joined is one text.
+func rebaseImports(m machine.Machine, from string, joined []harness.Belonging, line string) string {
+	for _, found := range slices.Backward(markdown.ImportsIn(line)) {
+		// Punctuation after a path belongs to the sentence.
+		whole := line[found.Start:found.End]
+		written := strings.TrimRightFunc(whole, cannotEndPath)
+		if written == "" {
+			continue
 		}
-		path, alone := strings.ReplaceAll(name, `\ `, " "), strings.TrimSpace(line) == "@"+name
-		if !filepath.IsAbs(path) && !strings.HasPrefix(path, "~/") {
-			path = filepath.Join(filepath.Dir(fsutil.Real(from)), path)
-		}
-		path = m.Abs(path)
-		isCarried := slices.ContainsFunc(carried, func(b harness.Belonging) bool { return fsutil.Real(b.Path) == fsutil.Real(path) })
-		switch exists := fsutil.Exists(path); {
-		case isCarried && alone:
+		found.Name = strings.TrimRightFunc(found.Name, cannotEndPath)
+		alone := found.Alone && written == whole
+
+		path := filepath.Clean(found.Path(from, m.Home))
+		exists := fsutil.Exists(path)
+		isJoined := slices.ContainsFunc(joined, func(b harness.Belonging) bool {
+			return fsutil.Real(b.Path) == fsutil.Real(path)
+		})
+		respelled := written
+		switch {
+		case isJoined && alone:
 			return ""
-		case isCarried, !exists && alone:
-			return before + "`@" + name + "`"
-		case !exists:
-			return match
+		case isJoined, !exists && alone:
+			respelled = "`" + written + "`" // In a code span it imports nothing.
+		case exists:
+			respelled = markdown.SpellImport(m.Tilde(path))
 		}
-		return before + "@" + strings.ReplaceAll(m.Tilde(path), " ", `\ `)
-	})
+		line = line[:found.Start] + respelled + line[found.Start+len(written):]
+	}
+	return line
+}
+
+func cannotEndPath(r rune) bool {
+	isWord := r <= unicode.MaxASCII && (unicode.IsLetter(r) || unicode.IsDigit(r))
+	return !isWord && r != '_' && r != '/'
 }

@@ -1,8 +1,11 @@
-package scaffold
+// Package ties finds the belongings that work only where they are, which init must leave in place. A tie is whatever
+// a copy in a rules repo would break: a link, a path that leads outside, or a script that writes beside itself.
+//
+// Scripts are read with patterns, and never run. What the patterns do not know counts as a tie.
+package ties
 
 import (
 	"cmp"
-	"fmt"
 	"path"
 	"path/filepath"
 	"regexp"
@@ -13,23 +16,26 @@ import (
 	"playbook/internal/fsutil"
 	"playbook/internal/harness"
 	"playbook/internal/machine"
+	"playbook/internal/markdown"
 )
 
-// survey finds the belongings that work only where they are.
-type survey struct {
-	machine     machine.Machine
-	belongings  []harness.Belonging
-	hookFolders map[string]*hookFolder
+// Survey knows the ties of a user's belongings.
+type Survey struct {
+	Machine machine.Machine
+	// Belongings has the reason in Stays for each one that is known to be tied.
+	Belongings []harness.Belonging
+
+	hookFolders map[string]*hookFolder // by path
 	// siblings has, by a skill's path, its references into other skills of the same folder.
 	siblings  map[string][]reference
-	realPaths map[string]string
+	realPaths map[string]string // by a belonging's path
 }
 
-// newSurvey gives a reason to stay to each belonging that has one whatever becomes of the others.
-func newSurvey(m machine.Machine, belongings []harness.Belonging) *survey {
-	s := &survey{
-		machine:     m,
-		belongings:  slices.Clone(belongings),
+// NewSurvey gives a reason to stay to each belonging that has one whatever becomes of the others.
+func NewSurvey(m machine.Machine, belongings []harness.Belonging) *Survey {
+	s := &Survey{
+		Machine:     m,
+		Belongings:  slices.Clone(belongings),
 		hookFolders: map[string]*hookFolder{},
 		siblings:    map[string][]reference{},
 		realPaths:   map[string]string{},
@@ -37,8 +43,8 @@ func newSurvey(m machine.Machine, belongings []harness.Belonging) *survey {
 	for _, b := range belongings {
 		s.realPaths[b.Path] = fsutil.Real(b.Path)
 	}
-	for i := range s.belongings {
-		b := &s.belongings[i]
+	for i := range s.Belongings {
+		b := &s.Belongings[i]
 		if b.Stays == "" && isWhole(*b) {
 			b.Stays = s.whyLinked(*b)
 		}
@@ -54,6 +60,13 @@ func newSurvey(m machine.Machine, belongings []harness.Belonging) *survey {
 // isWhole reports whether a belonging is a file or folder of its own.
 func isWhole(b harness.Belonging) bool { return len(b.Lift) == 1 && b.Lift[0].Kind == claim.Entry }
 
+// DeclaredName is the name that a harness knows a belonging by. A Markdown file's frontmatter beats its file name.
+func DeclaredName(b harness.Belonging) string {
+	var header struct{ Name string }
+	_, _, _ = markdown.DecodeFrontmatterLoosely(b.Node.Content, &header) // A broken header declares none.
+	return cmp.Or(header.Name, b.Name)
+}
+
 func isLink(path string) bool {
 	node, _ := fsutil.Stat(path)
 	return node.Type == fsutil.Link
@@ -64,26 +77,24 @@ func linkedTo(m machine.Machine, target string) string {
 }
 
 // whyLinked keeps a link, unless it only gives one harness what another has.
-func (s *survey) whyLinked(b harness.Belonging) string {
+func (s *Survey) whyLinked(b harness.Belonging) string {
 	if !isLink(b.Path) {
 		return ""
 	}
 	target := s.realPaths[b.Path]
-	for _, other := range s.belongings {
-		if other.Label == b.Label && s.realPaths[other.Path] == target && !isLink(other.Path) {
+	for _, other := range s.Belongings {
+		isTarget := s.realPaths[other.Path] == target && !isLink(other.Path)
+		if isTarget && other.Part == b.Part && DeclaredName(other) == DeclaredName(b) {
 			return ""
 		}
 	}
-	return "it " + linkedTo(s.machine, target)
+	return "it " + linkedTo(s.Machine, target)
 }
 
-func (r reference) describe(m machine.Machine, folder string) string {
-	return fmt.Sprintf("%s/%s:%d uses %s", folder, r.file, r.line, m.Tilde(r.target))
-}
-
-func (s *survey) whySkillIsTied(b harness.Belonging) string {
+// whySkillIsTied also records the skill's references to its siblings, which are no tie while those move too.
+func (s *Survey) whySkillIsTied(b harness.Belonging) string {
 	files := textFiles("", b.Node)
-	lookedUp := lookedUpReferences(s.machine.Home, filepath.Dir(fsutil.Real(b.Path)), files)
+	lookedUp := lookedUpReferences(s.Machine.Home, filepath.Dir(fsutil.Real(b.Path)), files)
 	var strays []reference
 	for _, r := range slices.Concat(outsideReferences(b.Path, files), lookedUp) {
 		if s.isInSibling(b, r.target) {
@@ -93,12 +104,13 @@ func (s *survey) whySkillIsTied(b harness.Belonging) string {
 		}
 	}
 	if strays != nil {
-		return strays[0].describe(s.machine, b.Name)
+		return strays[0].describe(s.Machine, b.Name)
 	}
 	// The installed skill is a link, so what it writes in its folder would land in the repo.
-	copied := newLocator(files, skillFolderPattern(s.machine, b))
+	copied := newLocator(files, skillFolderPattern(s.Machine, b))
 	for _, file := range files {
-		if path.Ext(file.name) == ".log" || strings.HasPrefix(file.name, "logs/") && !file.isScript() {
+		inLogs := strings.HasPrefix(file.name, "logs/") && !file.isScript()
+		if inLogs || path.Ext(file.name) == ".log" {
 			return b.Name + "/" + file.name + " is a log"
 		}
 		if problem := copied.whyTied(file); problem != "" {
@@ -120,46 +132,47 @@ func skillFolderPattern(m machine.Machine, b harness.Belonging) string {
 }
 
 // isInSibling reports whether target lies in a skill beside b.
-func (s *survey) isInSibling(b harness.Belonging, target string) bool {
-	return slices.ContainsFunc(s.belongings, func(other harness.Belonging) bool {
-		_, inside := fsutil.Within(other.Path, target)
-		return inside && other.Part == claim.Skills && filepath.Dir(other.Path) == filepath.Dir(b.Path)
+func (s *Survey) isInSibling(b harness.Belonging, target string) bool {
+	return slices.ContainsFunc(s.Belongings, func(other harness.Belonging) bool {
+		isSibling := other.Part == b.Part && filepath.Dir(other.Path) == filepath.Dir(b.Path)
+		return isSibling && fsutil.Contains(other.Path, target)
 	})
 }
 
 // keepNamedPaths keeps what take-over would remove from a path that something else names.
-func (s *survey) keepNamedPaths() {
-	texts := make([][]textFile, len(s.belongings))
-	for i, b := range s.belongings {
+func (s *Survey) keepNamedPaths() {
+	texts := make([][]textFile, len(s.Belongings))
+	for i, b := range s.Belongings {
 		texts[i] = s.textsOf(b)
 	}
-	for i := range s.belongings {
-		b := &s.belongings[i]
+	for i := range s.Belongings {
+		b := &s.Belongings[i]
 		if b.Stays != "" || !b.Vacates {
 			continue
 		}
 		folder := "/" + filepath.Base(filepath.Dir(b.Path)) + "/"
-		for j, user := range s.belongings {
+		for j, other := range s.Belongings {
 			// Rules that name other rules still have them, in the same text.
-			if b.Part == claim.Rules && user.Part == claim.Rules {
+			if b.Part == claim.Rules && other.Part == claim.Rules {
 				continue
 			}
 			names := func(file textFile) bool {
-				byPattern := user.Part == claim.Hooks && file.names(folder+"*")
+				byPattern := other.Part == claim.Hooks && file.names(folder+"*")
 				return byPattern || file.names(folder+filepath.Base(b.Path))
 			}
 			if slices.ContainsFunc(texts[j], names) {
-				b.Stays = "its path is named in " + user.Label
+				b.Stays = "its path is named in " + other.Label
 				break
 			}
 		}
 	}
 }
 
+// absoluteWord matches a path in a command. The first group is the home folder, if it starts from there.
 var absoluteWord = lazyPattern(`(~|\$HOME"?|\$\{HOME\}"?)?(/[^\s"';&|<>()]+)`)
 
 // textsOf returns a belonging's text. A hook's includes the scripts that it runs.
-func (s *survey) textsOf(b harness.Belonging) []textFile {
+func (s *Survey) textsOf(b harness.Belonging) []textFile {
 	if b.Part != claim.Hooks {
 		return append(textFiles("", b.Node), textFile{text: b.Text})
 	}
@@ -168,12 +181,11 @@ func (s *survey) textsOf(b harness.Belonging) []textFile {
 	for _, match := range absoluteWord().FindAllStringSubmatch(b.Hook.Command, -1) {
 		file := filepath.Clean(match[2])
 		if match[1] != "" {
-			file = filepath.Join(s.machine.Home, file)
+			file = filepath.Join(s.Machine.Home, file)
 		}
 		if name, inside := fsutil.Within(folder.dir, file); inside {
-			top, _, _ := strings.Cut(filepath.ToSlash(name), "/")
-			files = append(files, folder.filesIn(folder.withNeighbours([]string{top}))...)
-		} else if _, inHome := fsutil.Within(s.machine.Home, file); inHome {
+			files = append(files, folder.filesIn(folder.withNeighbours(entryOf(name)))...)
+		} else if fsutil.Contains(s.Machine.Home, file) {
 			text, _ := fsutil.ReadFile(file) // The word may be no file at all.
 			files = append(files, textFiles(filepath.Base(file), fsutil.NewFile(text, 0))...)
 		}
@@ -181,10 +193,10 @@ func (s *survey) textsOf(b harness.Belonging) []textFile {
 	return files
 }
 
-// keepDependants keeps what cannot move without something that is left, and reports whether there was any.
-func (s *survey) keepDependants(left []harness.Belonging) (changed bool) {
-	for i := range s.belongings {
-		b := &s.belongings[i]
+// KeepDependants keeps what cannot move without something that is left, and reports whether there was any.
+func (s *Survey) KeepDependants(left []harness.Belonging) (changed bool) {
+	for i := range s.Belongings {
+		b := &s.Belongings[i]
 		if b.Stays != "" || !isWhole(*b) {
 			continue
 		}
@@ -199,19 +211,19 @@ func (s *survey) keepDependants(left []harness.Belonging) (changed bool) {
 }
 
 // whyNeeded says why b has to stay with something that is left, or returns "".
-func (s *survey) whyNeeded(b, left harness.Belonging) string {
+func (s *Survey) whyNeeded(b, left harness.Belonging) string {
 	for _, r := range s.siblings[b.Path] {
-		if _, inside := fsutil.Within(left.Path, r.target); inside {
-			return r.describe(s.machine, b.Name) + ", which stays"
+		if fsutil.Contains(left.Path, r.target) {
+			return r.describe(s.Machine, b.Name) + ", which stays"
 		}
 	}
 	for _, r := range s.siblings[left.Path] {
-		if _, inside := fsutil.Within(b.Path, r.target); inside && b.Vacates {
+		if b.Vacates && fsutil.Contains(b.Path, r.target) {
 			return "its path is named in " + left.Label
 		}
 	}
 	if s.realPaths[b.Path] == s.realPaths[left.Path] {
-		return "it is the same as " + s.machine.Tilde(left.Path) + ", which stays"
+		return "it is the same as " + s.Machine.Tilde(left.Path) + ", which stays"
 	}
 	return ""
 }

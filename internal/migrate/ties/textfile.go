@@ -1,9 +1,10 @@
-package scaffold
+package ties
 
 import (
 	"bytes"
 	"iter"
 	"path"
+	"path/filepath"
 	"slices"
 	"strings"
 	"unicode"
@@ -19,6 +20,7 @@ type textFile struct {
 	executable bool
 }
 
+// textFiles lists the files of a node, less binaries and installed packages.
 func textFiles(name string, node fsutil.Node) (files []textFile) {
 	node.Walk(name, func(name string, leaf fsutil.Node) {
 		isPackage := strings.Contains("/"+name, "/node_modules/")
@@ -29,6 +31,9 @@ func textFiles(name string, node fsutil.Node) (files []textFile) {
 	return files
 }
 
+func stem(file string) string { return strings.TrimSuffix(filepath.Base(file), filepath.Ext(file)) }
+
+// hasExtension takes a list with spaces between.
 func (f textFile) hasExtension(extensions string) bool {
 	return slices.Contains(strings.Fields(extensions), path.Ext(f.name))
 }
@@ -36,7 +41,8 @@ func (f textFile) hasExtension(extensions string) bool {
 func (f textFile) isJavaScript() bool { return f.hasExtension(".js .mjs .cjs .ts .mts .cts") }
 
 func (f textFile) isScript() bool {
-	if f.executable && path.Ext(f.name) == "" || strings.HasPrefix(f.text, "#!") {
+	isProgram := f.executable && path.Ext(f.name) == ""
+	if isProgram || strings.HasPrefix(f.text, "#!") {
 		return true
 	}
 	return f.isJavaScript() ||
@@ -147,7 +153,7 @@ func hasWord(text, word string) bool {
 }
 
 func isNameRune(r rune) bool {
-	return unicode.IsLetter(r) || unicode.IsDigit(r) || r == '_' || r == '-'
+	return unicode.In(r, unicode.Letter, unicode.Digit) || r == '_' || r == '-'
 }
 
 var (

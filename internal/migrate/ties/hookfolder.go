@@ -1,4 +1,4 @@
-package scaffold
+package ties
 
 import (
 	"fmt"
@@ -25,7 +25,7 @@ var (
 type hookFolder struct {
 	machine machine.Machine
 	dir     string
-	entries []string
+	entries []string   // the files and folders at its top
 	files   []textFile // at any depth
 	// neighbours has, for each entry that was asked about, the entries that it names.
 	neighbours map[string][]string
@@ -33,12 +33,12 @@ type hookFolder struct {
 }
 
 // hookFolderOf reads the folder beside a hook's settings file, once.
-func (s *survey) hookFolderOf(b harness.Belonging) *hookFolder {
+func (s *Survey) hookFolderOf(b harness.Belonging) *hookFolder {
 	dir := filepath.Join(filepath.Dir(b.Path), "hooks")
 	if folder := s.hookFolders[dir]; folder != nil {
 		return folder
 	}
-	folder := &hookFolder{machine: s.machine, dir: dir, neighbours: map[string][]string{}}
+	folder := &hookFolder{machine: s.Machine, dir: dir, neighbours: map[string][]string{}}
 	entries, _ := os.ReadDir(dir) // Without the folder, no command names a script in it.
 	for _, entry := range entries {
 		name := entry.Name()
@@ -68,9 +68,12 @@ func homePattern(m machine.Machine, dir string) string {
 	return `(?:` + spellings + `)`
 }
 
-// move points a command at copies of the scripts that it names in the folder, and of the neighbours that those name.
+// MoveHook points a hook's command at copies of the scripts that it names in its harness's hooks folder, and of the
+// neighbours that those name. It returns the copies by their paths in a rules repo, or says why the hook stays.
 // A command that names anything else there keeps using the folder itself.
-func (f *hookFolder) move(command string) (moved string, scripts Repo, stays string) {
+func (s *Survey) MoveHook(b harness.Belonging) (moved string, scripts map[string]fsutil.Node, stays string) {
+	f := s.hookFolderOf(b)
+	command := b.Hook.Command
 	inFolder := regexp.MustCompile(`(^|[\s"'=(;&|>])` + homePattern(f.machine, f.dir) + `/`)
 	moved = inFolder.ReplaceAllString(command, "${1}"+content.RepoMark+"/hooks/")
 	named := content.Hook{Command: moved}.Files()
@@ -86,10 +89,9 @@ func (f *hookFolder) move(command string) (moved string, scripts Repo, stays str
 		if !inside || !isScript {
 			return command, nil, ""
 		}
-		top, _, _ := strings.Cut(name, "/")
-		entries = append(entries, top)
+		entries = append(entries, entryOf(name))
 	}
-	entries = f.withNeighbours(entries)
+	entries = f.withNeighbours(entries...)
 	if stays := f.whyTied(f.filesIn(entries)); stays != "" {
 		return "", nil, stays
 	}
@@ -97,15 +99,20 @@ func (f *hookFolder) move(command string) (moved string, scripts Repo, stays str
 	return moved, scripts, stays
 }
 
+// entryOf is the entry of the folder that a file is, or lies in.
+func entryOf(name string) string {
+	entry, _, _ := strings.Cut(filepath.ToSlash(name), "/")
+	return entry
+}
+
 func (f *hookFolder) filesIn(entries []string) []textFile {
 	return slices.DeleteFunc(slices.Clone(f.files), func(file textFile) bool {
-		top, _, _ := strings.Cut(file.name, "/")
-		return !slices.Contains(entries, top)
+		return !slices.Contains(entries, entryOf(file.name))
 	})
 }
 
 // withNeighbours adds each entry that a script names, in full or by the word that imports it, and so on from those.
-func (f *hookFolder) withNeighbours(entries []string) []string {
+func (f *hookFolder) withNeighbours(entries ...string) []string {
 	for i := 0; i < len(entries); i++ {
 		for _, name := range f.neighboursOf(entries[i]) {
 			if !slices.Contains(entries, name) {
@@ -131,6 +138,7 @@ func (f *hookFolder) neighboursOf(entry string) []string {
 	return names
 }
 
+// needs reports whether a file names an entry that has to be copied with it.
 func needs(file textFile, entry string) bool {
 	if file.isMarkdown() || isOutput(entry) || isPackageFolder(entry) {
 		return false
@@ -143,11 +151,12 @@ func isOutput(name string) bool {
 	return outputName().MatchString(name) && !textFile{name: name}.isScript()
 }
 
-func (f *hookFolder) copy(entries []string) (scripts Repo, stays string) {
-	scripts = Repo{}
+func (f *hookFolder) copy(entries []string) (scripts map[string]fsutil.Node, stays string) {
+	scripts = map[string]fsutil.Node{}
 	for _, name := range entries {
 		file := filepath.Join(f.dir, name)
-		if target := fsutil.Real(file); target != filepath.Join(fsutil.Real(filepath.Dir(f.dir)), "hooks", name) {
+		unlinked := filepath.Join(fsutil.Real(filepath.Dir(f.dir)), "hooks", name)
+		if target := fsutil.Real(file); target != unlinked {
 			return nil, "hooks/" + name + " " + linkedTo(f.machine, target)
 		}
 		node, problem := content.Portable(file)
@@ -162,7 +171,7 @@ func (f *hookFolder) copy(entries []string) (scripts Repo, stays string) {
 // whyTied says why the files would not work as before from a copy, or returns "".
 func (f *hookFolder) whyTied(files []textFile) string {
 	scripts := slices.DeleteFunc(slices.Clone(files), func(file textFile) bool { return !file.isScript() })
-	if problem := f.whyFixed(scripts); problem != "" {
+	if problem := f.whyNamesFolder(scripts); problem != "" {
 		return problem
 	}
 	references := slices.Concat(outsideReferences(f.dir, scripts), lookedUpReferences(f.machine.Home, f.dir, files))
@@ -175,12 +184,12 @@ func (f *hookFolder) whyTied(files []textFile) string {
 			return "hooks/" + problem
 		}
 	}
-	return f.whyChanging(files)
+	return f.whyDataChanges(files)
 }
 
-// whyFixed finds a script that names the folder outright, or as a Python package.
+// whyNamesFolder finds a script that names the folder outright, or as a Python package.
 // Its copy would go on using the originals.
-func (f *hookFolder) whyFixed(scripts []textFile) string {
+func (f *hookFolder) whyNamesFolder(scripts []textFile) string {
 	harnessFolder := regexp.QuoteMeta(filepath.Base(filepath.Dir(f.dir)))
 	fromHome := `(?i:~|home\w*)\W{1,8}` + harnessFolder + `\W{1,6}hooks\b`
 	fixed := regexp.MustCompile(regexp.QuoteMeta(f.dir) + `|` + fromHome + `|^\s*(?:from|import) hooks[. ]`)
@@ -194,8 +203,8 @@ func (f *hookFolder) whyFixed(scripts []textFile) string {
 	return ""
 }
 
-// whyChanging finds a data file that a script may write: this hook's, or that of another which shares it.
-func (f *hookFolder) whyChanging(files []textFile) string {
+// whyDataChanges finds a data file that a script may write: this hook's, or that of another which shares it.
+func (f *hookFolder) whyDataChanges(files []textFile) string {
 	for _, data := range files {
 		if data.isScript() {
 			continue

@@ -1,0 +1,56 @@
+// Package migrate moves a user to playbook from what they have today. It makes a rules repo (Init), and decides what
+// an install sets aside (Takeover).
+//
+//   - A belonging is a rules file, skill, subagent, hook or variable that the user put in a harness themselves.
+//   - An original is a belonging that init copied into a rules repo. The copy is its replacement.
+//   - A predecessor is an earlier installer, agent-playbook or agent-starter. What it installed are its leftovers.
+//   - A take-over sets originals and leftovers aside, so that nothing loads twice. Uninstall puts them back.
+package migrate
+
+import (
+	"playbook/internal/claim"
+	"playbook/internal/harness"
+	"playbook/internal/receipt"
+)
+
+// Home is where to look for belongings and leftovers.
+type Home struct {
+	Scope    harness.Scope
+	Adapters []harness.Adapter
+	// Locate is where a harness is set up under an install's choices, or would be.
+	Locate func(harness.Adapter, receipt.Choices) harness.Location
+}
+
+// belongings lists what is in the harnesses, less what playbook and its predecessors put there.
+// If paths is not nil, nothing else is read.
+func (h Home) belongings(installed receipt.Receipt, found predecessors, paths []string) ([]harness.Belonging, error) {
+	var all []harness.Belonging
+	for _, adapter := range h.Adapters {
+		if adapter.Belongings == nil {
+			continue
+		}
+		inventory := &harness.Inventory{
+			Location: h.Locate(adapter, installed.Choices),
+			Identity: adapter.Identity,
+			Records:  installed.Live(),
+			Foreign:  found.evictions(),
+			Paths:    paths,
+		}
+		if err := adapter.Belongings(inventory); err != nil {
+			return nil, err
+		}
+		all = append(all, inventory.Items...)
+	}
+	return all, nil
+}
+
+// itemPath is an item's file or folder in a rules repo, or "" for a kind that lives in playbook.toml.
+func itemPath(part claim.Part, name string) string {
+	switch part {
+	case claim.Skills:
+		return "skills/" + name
+	case claim.Agents:
+		return "agents/" + name + ".md"
+	}
+	return ""
+}
