@@ -10,9 +10,12 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"playbook"
+	"playbook/adapters"
 	"playbook/internal/fsutil"
 	"playbook/internal/git"
 	"playbook/internal/harness"
+	"playbook/internal/install"
 )
 
 func init() { commands = append(commands, newInitCommand) }
@@ -54,12 +57,9 @@ DIR is new or empty; a fresh clone with a README or a licence will do. Nothing e
 }
 
 func (a *app) initRepo(dir string, fromHome bool) error {
-	p, err := a.pipeline(false)
-	if err != nil {
-		return err
-	}
+	installer := install.Pipeline{Scope: harness.ForUser(a.machine), Adapters: adapters.All()}
 	a.writing = true
-	made, err := p.Home().Init(dir, p.Starter, fromHome)
+	made, err := installer.Home().Init(dir, playbook.Starter(), fromHome)
 	if err != nil {
 		return err
 	}

@@ -117,6 +117,7 @@ func (r *runner) planClaims(swapped map[string]bool) error {
 	r.noteChoices()
 	r.Notes = append(r.Notes, takeover.Notes()...)
 
+	r.Choices.CheckoutOverlays = takeover.CheckoutOverlays
 	r.Choices.Exported = run.Exported
 	r.Choices.Told = digestOfSkipped(r.Notes)
 	in.Choices = r.Choices

@@ -67,8 +67,6 @@ func (p projectSteps) compose(dir string, choices receipt.Choices) (*content.Pla
 	return playbook, playbook.WithholdCredentials()
 }
 
-func (projectSteps) checkoutOverlays(string, receipt.Choices) []string { return nil }
-
 func (projectSteps) survey(*migrate.Takeover) error { return nil }
 
 // A teammate may use any one of the harnesses, so each keeps its rules.

@@ -83,7 +83,6 @@ func (r *runner) readSource() (err error) {
 		r.Choices.Profile = r.installer.Home().PredecessorsProfile(r.Choices, r.Tree.Dir)
 	}
 	r.Choices.Pack = r.installer.isPack(r.Tree.Dir, r.request, spec, r.Old.Choices)
-	r.Choices.CheckoutOverlays = r.steps.checkoutOverlays(r.Tree.Dir, r.Choices)
 	r.Playbook, err = r.steps.compose(r.Tree.Dir, r.Choices)
 	if errors.Is(err, content.ErrNoProfile) && r.request.Profile == nil {
 		failure := fault.From(err)

@@ -28,8 +28,6 @@ type scopeSteps interface {
 	commitOf(spec source.Spec, tree source.Tree) (string, error)
 	// compose reads the rules repo in dir.
 	compose(dir string, choices receipt.Choices) (*content.Playbook, error)
-	// checkoutOverlays names the overlays that compose reads from the rules repo itself.
-	checkoutOverlays(dir string, choices receipt.Choices) []string
 
 	// survey looks for what a take-over could set aside.
 	survey(takeover *migrate.Takeover) error

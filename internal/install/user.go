@@ -106,10 +106,6 @@ func (u userSteps) compose(dir string, choices receipt.Choices) (*content.Playbo
 	return content.Load(in)
 }
 
-func (userSteps) checkoutOverlays(dir string, choices receipt.Choices) []string {
-	return migrate.CheckoutOverlays(choices, dir)
-}
-
 func (userSteps) survey(takeover *migrate.Takeover) error { return takeover.Survey() }
 
 func (userSteps) dropRepeats(setups []*harness.Setup) { harness.DropRepeatedImports(setups) }

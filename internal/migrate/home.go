@@ -1,5 +1,5 @@
-// Package migrate moves a user to playbook from what they have today. It makes a rules repo (Init), and decides what
-// an install sets aside (Takeover).
+// Package migrate moves a user to playbook from what they have today. It makes a rules repo (Home.Init), and decides
+// what an install sets aside (Takeover).
 //
 //   - A belonging is a rules file, skill, subagent, hook or variable that the user put in a harness themselves.
 //   - An original is a belonging that init copied into a rules repo. The copy is its replacement.

@@ -117,9 +117,8 @@ func (j *ruleJoiner) add(p passage) {
 		j.closeHeadings(levelLeadIn)
 	}
 	j.markUsed()
-	meaning := j.place(listItem().ReplaceAllString(p.words(), ""))
-	j.own[meaning] = true
-	if !j.earlier[meaning] {
+	isNew := j.record(listItem().ReplaceAllString(p.words(), ""))
+	if isNew {
 		j.writeHeadings()
 		j.write(p)
 	} else if strings.HasPrefix(p.text, "\n") {
@@ -137,9 +136,8 @@ func (j *ruleJoiner) markUsed() {
 func (j *ruleJoiner) closeHeadings(level int) {
 	for len(j.open) > 0 && j.open[len(j.open)-1].level >= level {
 		if !j.open[len(j.open)-1].used {
-			meaning := j.place("")
-			j.own[meaning] = true
-			if !j.earlier[meaning] {
+			isNew := j.record("")
+			if isNew {
 				j.writeHeadings()
 			}
 		}
@@ -147,15 +145,16 @@ func (j *ruleJoiner) closeHeadings(level int) {
 	}
 }
 
-// place puts words under the open headings.
-func (j *ruleJoiner) place(words string) placed {
+// record notes that the file has words under the open headings, and reports whether no earlier file has them there.
+func (j *ruleJoiner) record(words string) (isNew bool) {
 	key := placed{words: words}
 	for _, h := range j.open {
 		if title := strings.Trim(h.words(), "#=- "); h.level > 1 || !fileTitle().MatchString(title) {
 			key.headings += title + "\n"
 		}
 	}
-	return key
+	j.own[key] = true
+	return !j.earlier[key]
 }
 
 func (j *ruleJoiner) writeHeadings() {

@@ -11,7 +11,6 @@ import (
 	"playbook/internal/fsutil"
 	"playbook/internal/harness"
 	"playbook/internal/plan"
-	"playbook/internal/receipt"
 	"playbook/internal/source"
 )
 
@@ -73,19 +72,17 @@ func (t *Takeover) hasSameLayers() bool {
 			filepath.Base(homeOverlay(content.SettingsExtension)),
 		}
 	}
-	gone := func(name string) bool { return !slices.Contains(t.Choices.CheckoutOverlays, name) }
+	gone := func(name string) bool { return !slices.Contains(t.CheckoutOverlays, name) }
 	return t.Choices.Profile == t.Old.Profile && !slices.ContainsFunc(before, gone)
 }
 
-// CheckoutOverlays names the overlays that the chosen profile has in a checkout. The receipt keeps the names, so that
-// a later run can tell when the replacements in one have gone.
-func CheckoutOverlays(choices receipt.Choices, repoDir string) (names []string) {
-	if choices.Source.Kind != source.Directory || choices.Profile == "" {
+func (t *Takeover) findOverlays() (names []string) {
+	if t.Choices.Source.Kind != source.Directory || t.Choices.Profile == "" {
 		return nil
 	}
 	for _, extension := range []string{content.RulesExtension, content.SettingsExtension} {
-		file := content.CheckoutOverlay(choices.Profile, extension)
-		if fsutil.Exists(filepath.Join(repoDir, file)) {
+		file := content.CheckoutOverlay(t.Choices.Profile, extension)
+		if fsutil.Exists(filepath.Join(t.RepoDir, file)) {
 			names = append(names, filepath.Base(file))
 		}
 	}

@@ -26,6 +26,10 @@ type Takeover struct {
 	Installing  bool // it is an install, and not a sync
 	SourceNamed bool // it has --from
 
+	// CheckoutOverlays is set by Survey, and names the profile's overlays in the rules repo. The receipt keeps the
+	// names, so that a later run can tell when the replacements in one have gone.
+	CheckoutOverlays []string
+
 	found     predecessors
 	originals []harness.Belonging // each under its name in the repo
 	changed   []harness.Belonging // originals that were edited after init copied them
@@ -44,10 +48,11 @@ func (h Home) PredecessorsProfile(choices receipt.Choices, repoDir string) strin
 	return ""
 }
 
-// Survey finds the leftovers and originals that could be set aside. A plain sync has no use for them.
+// Survey finds the overlays, and the leftovers and originals that could be set aside.
 func (t *Takeover) Survey() error {
+	t.CheckoutOverlays = t.findOverlays()
 	if !t.Installing && !t.Asked && !t.Run.Interrupted {
-		return nil
+		return nil // A plain sync neither sets anything aside, nor offers to.
 	}
 	t.found = t.Home.findPredecessors(t.Choices)
 	if err := t.findOriginals(); err != nil {
