@@ -82,7 +82,7 @@ func (p projectSteps) ownClaims(r *runner, parts []claim.Part) ([]claim.Claim, e
 		ownClaim(p.RulesFile(), fsutil.NewFile([]byte(r.Playbook.Rules), p.FileMode())),
 	}
 	// The project gets copies of the rules repo's files that hooks and servers run.
-	called := r.Playbook.CalledEntries(slices.Contains(parts, claim.Hooks), slices.Contains(parts, claim.MCP))
+	called := r.Playbook.CalledEntries(parts...)
 	if len(called) > 0 {
 		// A script that git checked out with CRLF would not start.
 		attributes := fsutil.NewFile([]byte("* text=auto eol=lf\n"), p.FileMode())

@@ -166,6 +166,9 @@ func (r *runner) planAndApply(makePlan func() error) error {
 		if err := r.loadReceipt(); err != nil {
 			return err
 		}
+		if err := r.steps.checkTop(r); err != nil {
+			return err
+		}
 	}
 }
 

@@ -8,7 +8,6 @@
 package migrate
 
 import (
-	"playbook/internal/claim"
 	"playbook/internal/harness"
 	"playbook/internal/receipt"
 )
@@ -42,15 +41,4 @@ func (h Home) belongings(installed receipt.Receipt, found predecessors, paths []
 		all = append(all, inventory.Items...)
 	}
 	return all, nil
-}
-
-// itemPath is an item's file or folder in a rules repo, or "" for a kind that lives in playbook.toml.
-func itemPath(part claim.Part, name string) string {
-	switch part {
-	case claim.Skills:
-		return "skills/" + name
-	case claim.Agents:
-		return "agents/" + name + ".md"
-	}
-	return ""
 }

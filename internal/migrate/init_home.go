@@ -129,7 +129,7 @@ func (d *draft) add(b harness.Belonging) (name, stays string) {
 	if b.Part == claim.Env {
 		d.env[b.Name] = b.Text
 	} else {
-		d.files[itemPath(b.Part, b.Name)] = b.Node
+		d.files[content.ItemPath(b.Part, b.Name)] = b.Node
 	}
 	return b.Name, ""
 }

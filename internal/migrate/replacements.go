@@ -99,7 +99,7 @@ func (t *Takeover) deliversSame(setup *harness.Setup, original plan.Original) bo
 		var value string
 		return json.Unmarshal([]byte(original.Text), &value) == nil && value == t.Run.Playbook.Env[item.Name]
 	}
-	path := itemPath(item.Part, item.Name)
+	path := content.ItemPath(item.Part, item.Name)
 	if path == "" {
 		return slices.ContainsFunc(setup.Claims, func(c claim.Claim) bool {
 			return c.Installs(item.Part, item.Name) && setup.Recorded(c)
