@@ -1,4 +1,7 @@
 // Package audit sums up agents' transcripts, streaming them in bounded memory.
+//
+// A transcript is a harness's record of one session, in JSON lines. The harness's adapter turns each line into steps:
+// prompts, replies, tool calls and their results.
 package audit
 
 import (
@@ -10,7 +13,6 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strconv"
 	"time"
 
 	"playbook/internal/harness"
@@ -18,98 +20,17 @@ import (
 )
 
 const (
+	// listLength bounds each of the report's rankings.
 	listLength = 10
 	// minRepeats is how often one transcript must make the same call for it to be listed.
 	minRepeats = 3
 )
 
-// Report is the sum of the transcripts.
-type Report struct {
-	Since time.Time `json:"since,omitzero"`
-	Totals
-	Harnesses []*Harness `json:"harnesses"`
-	Tools     []*Tool    `json:"tools"`
-	Repeated  []*Call    `json:"repeated_calls"`
-	Failing   []*Call    `json:"failing_calls"`
-	Largest   []*Session `json:"largest_sessions"`
-	// SkippedLines counts the records that could not be read, such as one still being written.
-	SkippedLines int      `json:"skipped_lines"`
-	Unreadable   []string `json:"unreadable,omitempty"`
-}
-
-// Totals is what is counted at every level.
-type Totals struct {
-	Sessions  int `json:"sessions"`
-	Subagents int `json:"subagents"`
-	Turns     int `json:"turns"`
-	// WorkingSeconds leaves out the waits for a prompt, and subagents, which work alongside their parent.
-	WorkingSeconds Seconds        `json:"working_seconds"`
-	Tokens         harness.Tokens `json:"tokens"`
-	Outcomes
-}
-
-// Outcomes counts tool calls. A denied call is not a failed one.
-type Outcomes struct {
-	Calls    int `json:"calls"`
-	Failures int `json:"failures"`
-	Denied   int `json:"denied"`
-}
-
-// Harness is one harness's share.
-type Harness struct {
-	Name string `json:"name"`
-	Totals
-}
-
-// Tool is the use of one tool.
-type Tool struct {
-	Name string `json:"name"`
-	Outcomes
-	Seconds Seconds `json:"seconds"`
-}
-
-// Call is one call, with the number of times that one transcript made it.
-type Call struct {
-	Tool  string `json:"tool"`
-	Label string `json:"call"` // masked and shortened
-	Outcomes
-	Transcript string `json:"transcript"`
-
-	key uint64 // equal for equal calls
-}
-
-// Session is one transcript.
-type Session struct {
-	Harness    string    `json:"harness"`
-	Transcript string    `json:"transcript"`
-	Dir        string    `json:"folder"`
-	Start      time.Time `json:"start"`
-	Totals
-}
-
-// Seconds is a duration that JSON shows in seconds.
-type Seconds time.Duration
-
-// MarshalJSON implements json.Marshaler.
-func (s Seconds) MarshalJSON() ([]byte, error) {
-	return strconv.AppendFloat(nil, time.Duration(s).Seconds(), 'f', 3, 64), nil
-}
-
-func (t *Totals) add(more Totals) {
-	t.Sessions += more.Sessions
-	t.Subagents += more.Subagents
-	t.Turns += more.Turns
-	t.WorkingSeconds += more.WorkingSeconds
-	t.Tokens.Add(more.Tokens)
-	t.Calls += more.Calls
-	t.Failures += more.Failures
-	t.Denied += more.Denied
-}
-
+// auditor fills a report from one transcript after another.
 type auditor struct {
 	Report
 	tools  map[string]*Tool
-	seed   maphash.Seed
+	seed   maphash.Seed // of the hashes that stand in for ids and inputs
 	buffer *bufio.Reader
 	// counted spans transcripts, because a resumed or forked session repeats the earlier one's records.
 	// For a reply it holds the output tokens counted so far.
@@ -119,8 +40,18 @@ type auditor struct {
 // Run sums up what the adapters' transcripts record after since.
 func Run(adapters []harness.Adapter, m machine.Machine, since time.Time) Report {
 	a := &auditor{
-		Report: Report{Since: since, Harnesses: []*Harness{}, Tools: []*Tool{}, Repeated: []*Call{}, Failing: []*Call{}, Largest: []*Session{}},
-		tools:  map[string]*Tool{}, seed: maphash.MakeSeed(), buffer: bufio.NewReaderSize(nil, 256<<10), counted: recent[int64]{limit: 100_000},
+		Report: Report{
+			Since:     since,
+			Harnesses: []*Harness{},
+			Tools:     []*Tool{},
+			Repeated:  []*Call{},
+			Failing:   []*Call{},
+			Largest:   []*Session{},
+		},
+		tools:   map[string]*Tool{},
+		seed:    maphash.MakeSeed(),
+		buffer:  bufio.NewReaderSize(nil, 256<<10),
+		counted: recent[int64]{limit: 100_000},
 	}
 	for _, adapter := range adapters {
 		if adapter.Transcripts == nil {
@@ -128,7 +59,7 @@ func Run(adapters []harness.Adapter, m machine.Machine, since time.Time) Report 
 		}
 		share := &Harness{Name: adapter.Name}
 		for _, dir := range adapter.Transcripts.Dirs(m) {
-			a.walk(dir, func(path string) error { return a.read(path, share, adapter.Transcripts.NewReader()) })
+			a.readFolder(dir, share, adapter.Transcripts)
 		}
 		a.Harnesses = append(a.Harnesses, share)
 		a.add(share.Totals)
@@ -140,15 +71,12 @@ func Run(adapters []harness.Adapter, m machine.Machine, since time.Time) Report 
 	return a.Report
 }
 
-// walk visits the transcripts that were written to within the period.
-func (a *auditor) walk(dir string, visit func(path string) error) {
+// readFolder counts the transcripts under dir, and notes those that it cannot read.
+func (a *auditor) readFolder(dir string, share *Harness, format *harness.Transcripts) {
 	// The separator makes the walk enter a folder that is a link.
 	_ = filepath.WalkDir(dir+string(filepath.Separator), func(path string, _ fs.DirEntry, err error) error {
 		if err == nil && filepath.Ext(path) == ".jsonl" {
-			var info fs.FileInfo
-			if info, err = os.Stat(path); err == nil && info.Mode().IsRegular() && !info.ModTime().Before(a.Since) {
-				err = visit(path)
-			}
+			err = a.readFile(path, share, format)
 		}
 		if err != nil && !errors.Is(err, fs.ErrNotExist) && len(a.Unreadable) < listLength {
 			a.Unreadable = append(a.Unreadable, err.Error())
@@ -157,13 +85,24 @@ func (a *auditor) walk(dir string, visit func(path string) error) {
 	})
 }
 
-func (a *auditor) read(path string, share *Harness, reader harness.TranscriptReader) error {
+// readFile counts a transcript, if it was written to within the period.
+func (a *auditor) readFile(path string, share *Harness, format *harness.Transcripts) error {
+	info, err := os.Stat(path)
+	if err != nil || !info.Mode().IsRegular() || info.ModTime().Before(a.Since) {
+		return err
+	}
 	file, err := os.Open(path)
 	if err != nil {
 		return err
 	}
 	defer file.Close()
-	t := newTally(a, &Session{Harness: share.Name, Transcript: path})
+	t := &tally{
+		auditor: a,
+		session: &Session{Harness: share.Name, Transcript: path},
+		calls:   recent[*Call]{limit: 2000},
+		open:    recent[openCall]{limit: 500},
+	}
+	reader := format.NewReader()
 	a.buffer.Reset(file)
 	dropped, err := eachLine(a.buffer, func(line []byte) {
 		if reader.ReadLine(line, t.count) != nil {

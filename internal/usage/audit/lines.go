@@ -14,8 +14,8 @@ const (
 	maxLineBytes   = 4 << 20 // after its strings are shortened
 )
 
-// eachLine visits the lines of a JSONL stream in bounded memory. Nearly all of a long line is a few long strings, so each
-// is cut to its start and a checksum of the rest: the JSON stays valid, and equal strings stay equal.
+// eachLine visits the lines of a JSONL stream in bounded memory. Nearly all of a long line is a few long strings, so
+// each is cut to its start and a checksum of the rest: the JSON stays valid, and equal strings stay equal.
 // A line that is still too long is counted and dropped.
 func eachLine(in *bufio.Reader, visit func(line []byte)) (dropped int, err error) {
 	var s shortener
@@ -32,19 +32,21 @@ func eachLine(in *bufio.Reader, visit func(line []byte)) (dropped int, err error
 		}
 		if errors.Is(err, io.EOF) {
 			return dropped, nil
-		} else if err != nil {
+		}
+		if err != nil {
 			return dropped, err
 		}
 		s = shortener{line: s.line[:0]}
 	}
 }
 
+// shortener gathers a line from its chunks, and cuts the JSON strings in it as they pass.
 type shortener struct {
 	line     []byte
 	inString bool
-	escaped  bool // the last chunk ended on a backslash that escapes the next byte
-	length   int  // of the current string
-	rest     uint32
+	escaped  bool   // the last chunk ended on a backslash that escapes the next byte
+	length   int    // of the current string
+	checksum uint32 // of what was cut from it
 }
 
 func (s *shortener) write(chunk []byte) {
@@ -58,8 +60,9 @@ func (s *shortener) write(chunk []byte) {
 			s.line = append(s.line, chunk...)
 			return
 		}
-		s.line, chunk = append(s.line, chunk[:quote+1]...), chunk[quote+1:]
-		s.inString, s.length, s.rest = true, 0, 0
+		s.line = append(s.line, chunk[:quote+1]...)
+		chunk = chunk[quote+1:]
+		*s = shortener{line: s.line, inString: true}
 	}
 }
 
@@ -69,7 +72,7 @@ func (s *shortener) writeString(chunk []byte) []byte {
 	kept := min(end, max(maxStringBytes-s.length, 0))
 	s.line = append(s.line, chunk[:kept]...)
 	if kept < end {
-		s.rest = crc32.Update(s.rest, crc32.IEEETable, chunk[kept:end])
+		s.checksum = crc32.Update(s.checksum, crc32.IEEETable, chunk[kept:end])
 	}
 	s.length += end
 	if end == len(chunk) {
@@ -81,9 +84,10 @@ func (s *shortener) writeString(chunk []byte) []byte {
 		if backslash := bytes.IndexByte(s.line[tail:], '\\'); backslash >= 0 {
 			s.line = bytes.TrimRight(s.line[:tail+backslash], `\`)
 		}
-		s.line = fmt.Appendf(s.line, "…%x", s.rest)
+		s.line = fmt.Appendf(s.line, "…%x", s.checksum)
 	}
-	s.line, s.inString, s.escaped = append(s.line, '"'), false, false
+	s.line = append(s.line, '"')
+	s.inString = false
 	return chunk[end+1:]
 }
 
@@ -91,7 +95,8 @@ func (s *shortener) writeString(chunk []byte) []byte {
 func (s *shortener) closingQuote(chunk []byte) int {
 	from := 0
 	if s.escaped {
-		from, s.escaped = 1, false
+		from = 1
+		s.escaped = false
 	}
 	for {
 		quote := bytes.IndexByte(chunk[from:], '"')
@@ -106,4 +111,8 @@ func (s *shortener) closingQuote(chunk []byte) int {
 	}
 }
 
-func endsInEscape(text []byte) bool { return (len(text)-len(bytes.TrimRight(text, `\`)))%2 == 1 }
+// endsInEscape reports whether text ends in an odd number of backslashes.
+func endsInEscape(text []byte) bool {
+	backslashes := len(text) - len(bytes.TrimRight(text, `\`))
+	return backslashes%2 == 1
+}

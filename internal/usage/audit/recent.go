@@ -16,7 +16,8 @@ func (r *recent[V]) get(key uint64) (V, bool) {
 
 func (r *recent[V]) put(key uint64, value V) {
 	if r.young == nil || len(r.young) >= r.limit {
-		r.young, r.old = map[uint64]V{}, r.young
+		r.old = r.young
+		r.young = map[uint64]V{}
 	}
 	r.young[key] = value
 }

@@ -19,9 +19,9 @@ const (
 type tally struct {
 	*auditor
 	session *Session
-	last    time.Time
-	calls   recent[*Call]
-	open    recent[openCall]
+	last    time.Time        // of the latest step
+	calls   recent[*Call]    // by tool and input
+	open    recent[openCall] // the calls that await their result, by id
 }
 
 type openCall struct {
@@ -29,10 +29,7 @@ type openCall struct {
 	started time.Time
 }
 
-func newTally(a *auditor, session *Session) *tally {
-	return &tally{auditor: a, session: session, calls: recent[*Call]{limit: 2000}, open: recent[openCall]{limit: 500}}
-}
-
+// count adds a step, unless it is outside the period or has been counted. Each countX reports whether it was new.
 func (t *tally) count(step harness.Step) {
 	if step.Time.IsZero() || step.Time.Before(t.Since) {
 		return
@@ -56,10 +53,14 @@ func (t *tally) count(step harness.Step) {
 func (t *tally) countTime(step harness.Step) {
 	s := t.session
 	switch {
-	case s.Start.IsZero() && step.Subagent:
-		s.Start, s.Dir, s.Subagents = step.Time, step.Dir, 1
 	case s.Start.IsZero():
-		s.Start, s.Dir, s.Sessions = step.Time, step.Dir, 1
+		s.Start = step.Time
+		s.Dir = step.Dir
+		if step.Subagent {
+			s.Subagents = 1
+		} else {
+			s.Sessions = 1
+		}
 	case step.Time.Before(t.last):
 		return
 	case step.Kind != harness.Prompted && !step.Subagent:
@@ -70,7 +71,11 @@ func (t *tally) countTime(step harness.Step) {
 
 // firstSight reports whether no transcript so far has held this very step.
 func (t *tally) firstSight(step harness.Step) bool {
-	key := maphash.String(t.seed, step.ID+step.Dir) ^ uint64(step.Time.UnixNano())
+	type identity struct {
+		id, dir string
+		time    int64
+	}
+	key := maphash.Comparable(t.seed, identity{step.ID, step.Dir, step.Time.UnixNano()})
 	_, seen := t.counted.get(key)
 	t.counted.put(key, 0)
 	return !seen
@@ -149,6 +154,7 @@ func (t *tally) countResult(step harness.Step) bool {
 	return true
 }
 
+// outcomesOf gives the counters that a call adds to: its own, its tool's and its session's.
 func (t *tally) outcomesOf(call *Call) [3]*Outcomes {
 	return [3]*Outcomes{&call.Outcomes, &t.tools[call.Tool].Outcomes, &t.session.Outcomes}
 }
