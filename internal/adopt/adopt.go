@@ -1,7 +1,11 @@
 // Package adopt audits a project for work with agents, and adds the missing pieces that the user picks.
+//
+// Each piece is an item: the rules file, a linter's config, or the check, the command that runs lint and tests.
 package adopt
 
 import (
+	"slices"
+
 	"playbook/internal/harness"
 )
 
@@ -27,6 +31,13 @@ type Item struct {
 	Next     string `json:"next,omitempty"`     // what is left for the user to do
 }
 
+// foundIn marks an item as one that the project has.
+func (item *Item) foundIn(file string) {
+	item.State = Present
+	item.File = file
+	item.Next = ""
+}
+
 // Report is the audit of one project.
 type Report struct {
 	Dir   string   `json:"dir"`
@@ -44,9 +55,10 @@ func (p *Project) Audit(adapters []harness.Adapter) (Report, error) {
 	if err != nil {
 		return Report{}, err
 	}
-	report.Items = append(append([]Item{rules}, p.auditLinters(report.Stack)...), check)
+	report.Items = slices.Concat([]Item{rules}, p.auditLinters(report.Stack), []Item{check})
 	if len(report.Stack) == 0 {
-		report.Notes = append(report.Notes, "No known stack is in this folder. For a package of a monorepo, run `playbook adopt DIR`.")
+		report.Notes = append(report.Notes,
+			"No known stack is in this folder. For a package of a monorepo, run `playbook adopt DIR`.")
 	}
 	return report, p.unreadable
 }

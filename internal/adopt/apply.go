@@ -18,17 +18,15 @@ func (p *Project) Apply(report *Report, ids []string, repos ...fs.FS) error {
 	if err != nil {
 		return err
 	}
-	var created []string
-	for _, item := range picked {
-		// The check is the last item, so it never has to be undone.
+	for i, item := range picked {
 		if item.ID == checkID {
 			err = p.setCheck(item.Command)
-		} else if err = p.create(item, report.checkCommand(), repos); err == nil {
-			created = append(created, p.path(item.File))
+		} else {
+			err = p.create(item, report.checkCommand(), repos)
 		}
 		if err != nil {
-			for _, path := range created {
-				err = errors.Join(err, os.Remove(path))
+			for _, created := range picked[:i] { // The check is the last item, so these are all files.
+				err = errors.Join(err, os.Remove(p.path(created.File)))
 			}
 			return err
 		}
@@ -46,17 +44,20 @@ func (r *Report) pick(ids []string) ([]*Item, error) {
 	for i := range r.Items {
 		item := &r.Items[i]
 		known = append(known, item.ID)
-		switch {
-		case !slices.Contains(ids, item.ID):
-		case item.State == Manual:
+		if !slices.Contains(ids, item.ID) {
+			continue
+		}
+		switch item.State {
+		case Manual:
 			return nil, fault.New("%s has to be added by hand", item.ID).Try("%s", item.Next)
-		case item.State == Offered:
+		case Offered:
 			picked = append(picked, item)
 		}
 	}
 	for _, id := range ids {
 		if !slices.Contains(known, id) {
-			return nil, fault.New("this project has no item %q", id).Try("Its items are %s. Nothing was changed.", strings.Join(known, ", "))
+			return nil, fault.New("this project has no item %q", id).
+				Try("Its items are %s. Nothing was changed.", strings.Join(known, ", "))
 		}
 	}
 	return picked, nil
@@ -76,7 +77,8 @@ func (p *Project) create(item *Item, check string, repos []fs.FS) error {
 		text = strings.ReplaceAll(text, "{{check}}", check)
 	}
 	if err := writeNew(p.path(item.File), text); err != nil {
-		return fault.From(withoutPath(err)).In(p.path(item.File)).Try("Check that the folder can be written to, and run `playbook adopt` again. Nothing was changed.")
+		return fault.From(withoutPath(err)).In(p.path(item.File)).
+			Try("Check that the folder can be written to, and run `playbook adopt` again. Nothing was changed.")
 	}
 	return nil
 }
@@ -89,7 +91,8 @@ func template(name string, repos []fs.FS) (string, error) {
 			return string(text), nil
 		}
 		if !errors.Is(err, fs.ErrNotExist) {
-			return "", fault.From(withoutPath(err)).In(name).Try("Fix or remove that template in your rules repo. Nothing was changed.")
+			return "", fault.From(withoutPath(err)).In(name).
+				Try("Fix or remove that template in your rules repo. Nothing was changed.")
 		}
 	}
 	return "", fault.New("no rules repo has this template").In(name)
@@ -102,7 +105,7 @@ func writeNew(path, text string) error {
 		return err
 	}
 	_, err = file.WriteString(text)
-	if err = cmp.Or(err, file.Close()); err != nil {
+	if err := cmp.Or(err, file.Close()); err != nil {
 		return errors.Join(err, os.Remove(path))
 	}
 	return nil

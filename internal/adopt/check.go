@@ -1,6 +1,8 @@
 package adopt
 
 import (
+	"errors"
+	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -9,11 +11,12 @@ import (
 
 	"playbook/internal/fault"
 	"playbook/internal/fsutil"
+	"playbook/internal/git"
 )
 
 const (
 	checkID  = "check"
-	checkKey = "playbook.check"
+	checkKey = "playbook.check" // in git's config, where the stop-check guard reads it
 )
 
 func (p *Project) auditCheck() (Item, error) {
@@ -21,22 +24,26 @@ func (p *Project) auditCheck() (Item, error) {
 	if p.git.Root != "" {
 		command, isSet, err := p.readCheck()
 		if err != nil {
-			item.Next = "The check is kept in git's config, which could not be read. See what `git config --local --list` says."
+			item.Next = "The check is kept in git's config, which could not be read." +
+				" See what `git config --local --list` says."
 			return item, nil
 		}
 		if isSet {
-			item.State, item.Command = Present, command
+			item.State = Present
+			item.Command = command
 			return item, nil
 		}
 	}
 	item.Command = p.detectCheck()
+	const setByHand = "git config --local " + checkKey + " 'COMMAND'"
+	config, _ := fsutil.Stat(p.gitConfig()) // git has just read it, if there is a repo.
 	switch {
 	case p.git.Root == "":
 		item.Next = "The check is kept in git's config: run `git init` first."
 	case item.Command == "":
-		item.Next = "No check was found. Name one with: git config --local " + checkKey + " 'COMMAND'"
-	case isLink(p.gitConfig()):
-		item.Next = "The repo's git config is a link. To write through it, run: git config --local " + checkKey + " 'COMMAND'"
+		item.Next = "No check was found. Name one with: " + setByHand
+	case config.Type == fsutil.Link:
+		item.Next = "The repo's git config is a link. To write through it, run: " + setByHand
 	default:
 		item.State = Offered
 	}
@@ -49,6 +56,24 @@ func (p *Project) auditCheck() (Item, error) {
 		item.Command = "cd " + folder + " && " + item.Command
 	}
 	return item, nil
+}
+
+func (p *Project) gitConfig() string { return filepath.Join(p.git.CommonDir, "config") }
+
+func (p *Project) readCheck() (command string, isSet bool, err error) {
+	command, err = git.Run(p.git.Root, "config", "--local", "--get", checkKey)
+	if exit, ok := errors.AsType[*exec.ExitError](err); ok && exit.ExitCode() == 1 {
+		return "", false, nil
+	}
+	return command, err == nil, err
+}
+
+func (p *Project) setCheck(command string) error {
+	if _, err := git.Run(p.git.Root, "config", "--local", checkKey, command); err != nil {
+		return fault.New("git could not set %s: %w", checkKey, err).In(p.gitConfig()).
+			Try("Check that the file can be written to and has no config.lock beside it. Nothing was changed.")
+	}
+	return nil
 }
 
 // detectCheck prefers the project's own entry point to the defaults of its stacks.
@@ -72,11 +97,14 @@ func (p *Project) detectCheck() string {
 	return strings.Join(commands, " && ")
 }
 
+// hasTarget reports whether a Makefile or a justfile has a rule for target.
 func hasTarget(recipes, target string) bool {
 	for line := range strings.Lines(recipes) {
-		names, rest, isRule := strings.Cut(line, ":")
-		if isRule && !strings.HasPrefix(rest, "=") && !strings.ContainsAny(names, "\t#=") && !strings.HasPrefix(names, " ") &&
-			slices.Contains(strings.Fields(names), target) {
+		names, rest, hasColon := strings.Cut(line, ":")
+		isAssignment := strings.HasPrefix(rest, "=") || strings.Contains(names, "=")
+		isRecipeOrComment := strings.HasPrefix(names, " ") || strings.ContainsAny(names, "\t#")
+		isRule := hasColon && !isAssignment && !isRecipeOrComment
+		if isRule && slices.Contains(strings.Fields(names), target) {
 			return true
 		}
 	}
@@ -100,7 +128,8 @@ func (p *Project) checksOf(stack Stack) []string {
 }
 
 func (p *Project) nodeChecks() []string {
-	scripts, run := p.packageJSON("").Scripts, p.nodeToolchain().run
+	scripts := p.packageJSON("").Scripts
+	run := p.nodeToolchain().run
 	var commands []string
 	covered := ""
 	for _, name := range []string{"check", "lint", "typecheck", "type-check", "test"} {
@@ -119,7 +148,9 @@ func isScriptSeparator(r rune) bool { return strings.ContainsRune(` "&;|`, r) }
 // isCheckScript rules out npm's placeholder, and scripts that never exit or that rewrite files.
 func isCheckScript(script string) bool {
 	words := strings.FieldsFunc(script, isScriptSeparator)
-	return len(words) > 0 && !strings.Contains(script, "no test specified") && !slices.ContainsFunc(words, func(word string) bool {
-		return word == "--watch" || word == "--watchAll" || word == "--fix" || word == "--write"
-	})
+	if len(words) == 0 || strings.Contains(script, "no test specified") {
+		return false
+	}
+	unfit := []string{"--watch", "--watchAll", "--fix", "--write"}
+	return !slices.ContainsFunc(words, func(word string) bool { return slices.Contains(unfit, word) })
 }

@@ -6,10 +6,11 @@ import "slices"
 type linter struct {
 	id, file, template string
 	summary, install   string
-	// configs are the tool's config files, and inManifest names a manifest that holds its settings instead.
-	// A new file would hide any of them, in this folder or above it.
-	configs    []string
-	inManifest func(prefix string) string
+	// configs are the tool's other config files. A new file would hide any of them, in this folder or above it.
+	configs []string
+	// manifest is a file that may hold the tool's settings instead, and inManifest says whether it does in a folder.
+	manifest   string
+	inManifest func(prefix string) bool
 }
 
 func (p *Project) auditLinters(stacks []Stack) []Item {
@@ -17,13 +18,14 @@ func (p *Project) auditLinters(stacks []Stack) []Item {
 	for _, l := range p.linters(stacks) {
 		item := Item{ID: l.id, State: Offered, Summary: l.summary, File: l.file, Template: l.template, Next: l.install}
 		if config := p.configOf(l); config != "" {
-			item.State, item.File, item.Next = Present, config, ""
+			item.foundIn(config)
 		}
 		items = append(items, item)
 	}
 	return items
 }
 
+// configOf names the file that has a linter's settings, or is "".
 func (p *Project) configOf(l linter) string {
 	for _, prefix := range p.upwards() {
 		for _, name := range append([]string{l.file}, l.configs...) {
@@ -31,10 +33,8 @@ func (p *Project) configOf(l linter) string {
 				return found
 			}
 		}
-		if l.inManifest != nil {
-			if manifest := l.inManifest(prefix); manifest != "" {
-				return prefix + manifest
-			}
+		if l.manifest != "" && l.inManifest(prefix) {
+			return prefix + l.manifest
 		}
 	}
 	return ""
@@ -80,35 +80,25 @@ func (p *Project) nodeLinters() []linter {
 			"eslint.config.js", "eslint.config.cjs", "eslint.config.ts", "eslint.config.mts", "eslint.config.cts",
 			".eslintrc", ".eslintrc.js", ".eslintrc.cjs", ".eslintrc.json", ".eslintrc.yml", ".eslintrc.yaml",
 		},
-		inManifest: func(prefix string) string {
-			if p.packageJSON(prefix).ESLintConfig != nil {
-				return "package.json"
-			}
-			return ""
-		},
+		manifest:   "package.json",
+		inManifest: func(prefix string) bool { return p.packageJSON(prefix).ESLintConfig != nil },
 	}}
 }
 
 func (p *Project) pythonLinters() []linter {
 	add := "Run: " + p.pythonToolchain().addDev
-	inPyproject := func(tools ...string) func(string) string {
-		return func(prefix string) string {
-			if p.pythonTool(prefix, tools...) {
-				return "pyproject.toml"
-			}
-			return ""
-		}
-	}
 	return []linter{{
 		id: "ruff", file: "ruff.toml", template: "ruff.toml",
 		summary:    "dropped tasks, undefined names, Any, suppressions, complexity",
 		install:    add + "ruff",
 		configs:    []string{".ruff.toml"},
-		inManifest: inPyproject("ruff"),
+		manifest:   "pyproject.toml",
+		inManifest: func(prefix string) bool { return p.pythonTool(prefix, "ruff") },
 	}, {
 		id: "pyright", file: "pyrightconfig.json", template: "pyrightconfig.json",
 		summary:    "dropped awaits, unresolved imports, type errors",
 		install:    add + "pyright",
-		inManifest: inPyproject("pyright", "basedpyright"),
+		manifest:   "pyproject.toml",
+		inManifest: func(prefix string) bool { return p.pythonTool(prefix, "pyright", "basedpyright") },
 	}}
 }

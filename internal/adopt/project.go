@@ -2,14 +2,10 @@ package adopt
 
 import (
 	"errors"
-	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
-
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 
 	"playbook/internal/fault"
 	"playbook/internal/fsutil"
@@ -27,11 +23,12 @@ type Project struct {
 	unreadable error    // the first file that could not be read, which fails the audit
 }
 
-// Open finds the project in dir. With no dir, that is the git work tree round the current folder, or else that folder.
+// Open finds the project in dir. With no dir, it is the git work tree around the current folder, or else that folder.
 func Open(m machine.Machine, dir string) (*Project, error) {
-	resolved, err := filepath.EvalSymlinks(m.Abs(dir))
-	if info, statErr := os.Stat(resolved); err != nil || statErr != nil || !info.IsDir() {
-		return nil, fault.New("not a folder").In(m.Abs(dir)).Try("Name a project's folder, or run `playbook adopt` inside one.")
+	resolved := fsutil.Real(m.Abs(dir))
+	if info, err := os.Stat(m.Abs(dir)); err != nil || !info.IsDir() {
+		return nil, fault.New("not a folder").In(m.Abs(dir)).
+			Try("Name a project's folder, or run `playbook adopt` inside one.")
 	}
 	p := &Project{dir: resolved, home: m.Home}
 	p.git, _ = git.Find(resolved)
@@ -43,7 +40,8 @@ func Open(m machine.Machine, dir string) (*Project, error) {
 		p.dir = p.git.Root
 	}
 	if sameFile(p.dir, m.Home) {
-		return nil, fault.New("your home folder is not a project").Try("Run `playbook adopt` inside a project. Rules for all projects come from `playbook install`.")
+		return nil, fault.New("your home folder is not a project").
+			Try("Run `playbook adopt` inside a project. Rules for all projects come from `playbook install`.")
 	}
 	return p, nil
 }
@@ -108,6 +106,7 @@ func (p *Project) read(name string) string {
 	return text
 }
 
+// fail keeps the first failure for Audit to return, so that the many small questions need no error of their own.
 func (p *Project) fail(failure *fault.Error) {
 	if p.unreadable == nil {
 		p.unreadable = failure.Try("Fix the file and run `playbook adopt` again. Nothing was changed.")
@@ -124,11 +123,6 @@ func readText(path string) (string, error) {
 	case info.Size() > maxFileSize:
 		return "", fault.New("larger than %d MB", maxFileSize>>20)
 	}
-	file, err := os.Open(path)
-	if err != nil {
-		return "", withoutPath(err)
-	}
-	defer file.Close()
-	text, err := io.ReadAll(transform.NewReader(file, unicode.BOMOverride(transform.Nop)))
-	return string(text), err
+	raw, err := os.ReadFile(path)
+	return string(fsutil.Text(raw)), withoutPath(err)
 }

@@ -2,7 +2,6 @@ package adopt
 
 import (
 	"fmt"
-	"path/filepath"
 
 	"playbook/internal/harness"
 )
@@ -20,32 +19,35 @@ func (p *Project) auditRules(adapters []harness.Adapter) (item Item, notes []str
 		Next:    "Add the project's purpose and constraints to " + rulesFile + ".",
 	}
 	if found := p.find(rulesFile); found != "" {
-		item.State, item.File, item.Next = Present, found, ""
+		item.foundIn(found)
 		if found != rulesFile {
-			notes = append(notes, fmt.Sprintf("Agents look for %s in exactly that spelling: rename %s.", rulesFile, found))
+			notes = append(notes, "Agents look for "+rulesFile+" in exactly that spelling: rename "+found+".")
 		}
 	}
 	// What a project install put there is the team's way of working, and says nothing of this project.
-	theirs, ours := harness.SplitRules(filepath.Join(p.dir, rulesFile))
-	if ours && !theirs {
+	hasOwnText, hasBlock := harness.SplitRules(p.path(rulesFile))
+	if hasBlock && !hasOwnText {
 		item.State = Manual
-		item.Next = rulesFile + " holds only playbook's block. Write the project's own rules outside it: its purpose, its check and what to remember."
+		item.Next = rulesFile + " holds only playbook's block." +
+			" Write the project's own rules outside it: its purpose, its check and what to remember."
 	}
-	wanted := item.State != Present
+	lacksRules := item.State != Present
 	for _, adapter := range adapters {
 		hiding := harness.HidingRules(adapter, p.dir, p.home)
 		if len(hiding) == 0 {
 			continue
 		}
-		own, title := hiding[0], adapter.Title
-		remedy := own.Remedy()
+		own := hiding[0]
 		// A template beside the project's real rules would give each harness different ones.
-		if wanted && !own.Private {
-			item.State, wanted = Manual, false
-			item.Next = fmt.Sprintf("The rules are in %s, for %s. To share them with every agent, move its text to %s and %s.", own.Path, title, rulesFile, remedy)
+		if lacksRules && !own.Private {
+			lacksRules = false
+			item.State = Manual
+			item.Next = fmt.Sprintf("The rules are in %s, for %s. To share them with every agent,"+
+				" move its text to %s and %s.", own.Path, adapter.Title, rulesFile, own.Remedy())
 			continue
 		}
-		notes = append(notes, fmt.Sprintf("%s reads %s instead of %s: %s.", title, own.Path, rulesFile, remedy))
+		note := fmt.Sprintf("%s reads %s instead of %s: %s.", adapter.Title, own.Path, rulesFile, own.Remedy())
+		notes = append(notes, note)
 	}
 	return item, notes
 }

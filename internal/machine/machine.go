@@ -2,6 +2,7 @@
 package machine
 
 import (
+	"cmp"
 	"path/filepath"
 	"strings"
 
@@ -19,10 +20,7 @@ type Machine struct {
 
 // New reads the folders from an environment.
 func New(getenv func(string) string) (Machine, error) {
-	m := Machine{Home: getenv("HOME"), Getenv: getenv}
-	if m.Home == "" {
-		m.Home = getenv("USERPROFILE")
-	}
+	m := Machine{Home: cmp.Or(getenv("HOME"), getenv("USERPROFILE")), Getenv: getenv}
 	if !filepath.IsAbs(m.Home) {
 		return m, fault.New("HOME is not an absolute path").Try("Set HOME to your home folder.")
 	}
@@ -39,10 +37,7 @@ func (m Machine) UsualOwn() string {
 
 // Dir is the folder that a variable names, or the fallback. Either may start with ~.
 func (m Machine) Dir(variable, fallback string) string {
-	if value := strings.TrimSpace(m.Getenv(variable)); value != "" {
-		return m.Abs(value)
-	}
-	return m.Abs(fallback)
+	return m.Abs(cmp.Or(strings.TrimSpace(m.Getenv(variable)), fallback))
 }
 
 // Abs expands a leading ~ and makes the path absolute.
@@ -66,12 +61,7 @@ func (m Machine) Tilde(path string) string {
 
 // Shell quotes a path as one shell word, with $HOME for the home folder.
 func (m Machine) Shell(path string) string {
-	escape := func(text string) string {
-		for _, special := range []string{`\`, `"`, `$`, "`"} {
-			text = strings.ReplaceAll(text, special, `\`+special)
-		}
-		return text
-	}
+	escape := strings.NewReplacer(`\`, `\\`, `"`, `\"`, `$`, `\$`, "`", "\\`").Replace
 	if rest, ok := fsutil.Within(m.Home, path); ok {
 		return `"$HOME/` + escape(filepath.ToSlash(rest)) + `"`
 	}
