@@ -4,6 +4,8 @@ package main
 import (
 	"os"
 
+	"playbook/adapters"
+	"playbook/hooks/run"
 	"playbook/internal/cli"
 )
 
@@ -13,8 +15,8 @@ var release string
 func main() {
 	args := os.Args[1:]
 	// Every tool call of an agent comes this way, so it does not pay for setting up the commands.
-	if cli.IsHookCall(args) {
-		cli.ServeHook(args[1:])
+	if run.IsHookCall(args) {
+		run.Hook(args[1:], adapters.All(), adapters.Controls)
 		return
 	}
 	os.Exit(cli.Run(release, args))

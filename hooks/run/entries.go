@@ -7,16 +7,18 @@ import (
 
 	"playbook/hooks"
 	"playbook/hooks/internal/state"
+	"playbook/internal/fsutil"
+	"playbook/internal/harness"
 )
 
-// Entry is the kind of hook entry that calls the guards. One session may have all of them.
-type Entry string
+// entry is the kind of hook entry that calls the guards. One session may have all of them.
+type entry string
 
-// The entries. Each stands down for those before it.
+// The entries. Each stands down for those before it, so that a call is judged once.
 const (
-	UserEntry    Entry = "user"
-	ProjectEntry Entry = "project"
-	PluginEntry  Entry = "plugin"
+	userEntry    entry = "user"
+	projectEntry entry = "project"
+	pluginEntry  entry = "plugin"
 )
 
 // A harness starts the entries for one event at about the same time.
@@ -25,6 +27,43 @@ const (
 	markPoll  = 5 * time.Millisecond
 	startSkew = 2 * time.Second
 )
+
+func entryOf(args []string) entry {
+	switch {
+	case slices.Contains(args, "--plugin"):
+		return pluginEntry
+	case slices.Contains(args, "--project"):
+		return projectEntry
+	}
+	return userEntry
+}
+
+// calledBy prepares the runtime for a call from one of a harness's entries.
+func (r *Runtime) calledBy(adapter harness.Adapter, caller entry) {
+	r.entry = caller
+	if caller != userEntry && r.hasUserEntries(adapter) {
+		r.preferred = append(r.preferred, userEntry)
+	}
+	project := r.JoinProject(sessionDir(adapter, r.Machine), caller == projectEntry)
+	if caller != pluginEntry || project == nil {
+		return
+	}
+	// A plugin is the user's own, so it does not give way to guards that the project has loosened.
+	if r.Installed || !project.Loosens() {
+		r.preferred = append(r.preferred, projectEntry)
+	}
+}
+
+// hasUserEntries reports whether the user's own install guards a harness, in the folder that the harness uses now.
+func (r *Runtime) hasUserEntries(adapter harness.Adapter) bool {
+	guarded := r.Policy.Guarded[adapter.Name]
+	if guarded == "" {
+		return false
+	}
+	dir := adapter.Dir(r.Machine)
+	sameFolder := guarded == dir || fsutil.Real(guarded) == fsutil.Real(dir)
+	return sameFolder && fsutil.Exists(r.Machine.Own.Binary())
+}
 
 // standsDown reports whether another entry judges this call.
 //
@@ -38,7 +77,7 @@ func (r *Runtime) standsDown(event hooks.Event) bool {
 	}
 	// A resumed session may have been started with other settings, so older marks do not count.
 	started, _ := markOf(call, r.entry, hooks.Start).Time()
-	hasRun := func(other Entry) bool {
+	hasRun := func(other entry) bool {
 		marked, exists := markOf(call, other, event.Moment).Time()
 		return exists && marked.After(started.Add(-startSkew))
 	}
@@ -56,15 +95,16 @@ func (r *Runtime) standsDown(event hooks.Event) bool {
 	return true
 }
 
-func leaveMark(call *hooks.Call, entry Entry) {
+// leaveMark notes that an entry has run at this moment. A start clears the marks of before a resume.
+func leaveMark(call *hooks.Call, caller entry) {
 	if call.Moment == hooks.Start {
 		for moment := hooks.Start; moment <= hooks.Stop; moment++ {
-			markOf(call, entry, moment).Remove()
+			markOf(call, caller, moment).Remove()
 		}
 	}
-	markOf(call, entry, call.Moment).Claim()
+	markOf(call, caller, call.Moment).Claim()
 }
 
-func markOf(call *hooks.Call, entry Entry, moment hooks.Moment) state.Entry {
-	return state.Of(call, "entry-"+string(entry)+"-"+strconv.Itoa(int(moment)))
+func markOf(call *hooks.Call, caller entry, moment hooks.Moment) state.Entry {
+	return state.Of(call, "entry-"+string(caller)+"-"+strconv.Itoa(int(moment)))
 }

@@ -9,10 +9,13 @@ import (
 	"playbook/internal/credential"
 )
 
-// The log starts again past this size, and the one before it is kept.
-const maxLogBytes = 64 << 10
+const (
+	// maxLogBytes is the size past which the log starts again. The one before it is kept.
+	maxLogBytes     = 64 << 10
+	maxMessageBytes = 500
+)
 
-// Failure is a time that the runtime failed open.
+// Failure is a time that the runtime failed open: it let a call through that it could not check.
 type Failure struct {
 	Time    time.Time `json:"time"`
 	Message string    `json:"message"`
@@ -51,6 +54,6 @@ func (r *Runtime) logFailure(failure error) {
 		return
 	}
 	defer log.Close()
-	message := clip(strings.Join(strings.Fields(credential.Mask(failure.Error())), " "), 500)
+	message := clip(strings.Join(strings.Fields(credential.Mask(failure.Error())), " "), maxMessageBytes)
 	_, _ = log.WriteString(r.Now.UTC().Format(time.RFC3339) + " " + message + "\n")
 }

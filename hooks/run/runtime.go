@@ -1,10 +1,11 @@
 // Package run runs the guards: it finds the policy and the switches, judges an event and merges the verdicts.
+//
+// The policy is the guards' settings, which an install compiles from playbook.toml. A switch turns one guard off.
+// An entry is a hook in a harness's settings that calls `playbook hook`. Hook is where such a call starts.
 package run
 
 import (
-	"bytes"
 	"cmp"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"hash/fnv"
@@ -15,7 +16,8 @@ import (
 
 	"playbook/hooks"
 	"playbook/hooks/run/guards"
-	"playbook/internal/fault"
+	"playbook/internal/fsutil"
+	"playbook/internal/harness"
 	"playbook/internal/machine"
 )
 
@@ -24,41 +26,46 @@ const nowhere = os.DevNull + "/state"
 
 // Runtime is the guards and all that they run with.
 type Runtime struct {
-	Machine  machine.Machine // Own is the folder that the policy came from
-	Guards   []hooks.Guard
-	Controls func() []hooks.Controls // see hooks.Call
-	Policy   hooks.Policy
-	// PolicyError says why the defaults apply in place of the installed policy.
-	PolicyError error
-	// ProjectError says why the project's policy is ignored.
-	ProjectError error
-	Installed    bool
-	StateDir     string
-	Now          time.Time
+	Machine   machine.Machine // Own is the folder that the policy came from
+	Guards    []hooks.Guard
+	Policy    hooks.Policy
+	Installed bool // the user has an install of their own
+	StateDir  string
+	Now       time.Time
 
-	entry     Entry   // the one that called
-	preferred []Entry // the installed ones that it stands down for, if they run
+	controls     func() []hooks.Controls // see hooks.Call
+	policyError  error                   // why the defaults apply in place of the installed policy
+	projectError error                   // why the project's policy is ignored
+	entry        entry                   // the one that called
+	preferred    []entry                 // the installed ones that it stands down for, if they run
 }
 
 // Open reads the policy from the machine's own folder. It writes nothing.
 func Open(m machine.Machine) *Runtime {
-	r := &Runtime{Machine: m, Guards: guards.All(), Now: time.Now(), StateDir: m.Own.State()}
-	r.Policy, r.PolicyError = readPolicy(m.Own.Policy())
-	r.Machine.Overlay = cmp.Or(r.Policy.Overlays, m.Overlay)
-	r.Installed = !errors.Is(r.PolicyError, fs.ErrNotExist)
-	if !r.Installed {
-		r.PolicyError, r.StateDir = nil, tempStateDir(m.Own)
+	r := &Runtime{Machine: m, Guards: guards.All(), Now: time.Now()}
+	policy, err := readUserPolicy(m.Own.Policy())
+	if errors.Is(err, fs.ErrNotExist) {
+		r.StateDir = tempStateDir(m.Own)
+		return r
 	}
+	r.Installed = true
+	r.StateDir = m.Own.State()
+	r.Policy = policy
+	r.policyError = err
+	r.Machine.Overlay = cmp.Or(policy.Overlays, m.Overlay)
 	return r
 }
 
-// OpenBeside is Open for a runtime that will judge events. An installed copy of the program uses the folder that it is in.
-func OpenBeside(program string, m machine.Machine, controls func() []hooks.Controls) *Runtime {
-	r := openBeside(program, m)
-	r.Controls = controls
+// OpenHere gives a command the runtime that this program would have in a hook call from the current folder.
+func OpenHere(m machine.Machine, adapters []harness.Adapter, controls func() []hooks.Controls) *Runtime {
+	dir := fsutil.Real(m.Abs("."))
+	r := openBeside(os.Args[0], WithUserValues(m, dir, adapters))
+	r.controls = controls
+	r.JoinProject(dir, true)
 	return r
 }
 
+// openBeside is Open, except that an installed copy of the program uses the folder that it is in.
 func openBeside(program string, m machine.Machine) *Runtime {
 	// The name it was started by tells hard links apart, and keeps the user's spelling of the folder.
 	if !filepath.IsAbs(program) {
@@ -67,46 +74,13 @@ func openBeside(program string, m machine.Machine) *Runtime {
 	beside := m
 	beside.Own = machine.Folder(filepath.Dir(filepath.Dir(program)))
 	if beside.Own != m.Own && beside.Own.Binary() == filepath.Clean(program) {
+		r := Open(beside)
 		// ~/bin/playbook may have somebody else's policy.json beside it.
-		if r := Open(beside); r.Installed && (r.PolicyError == nil || exists(beside.Own.Receipt())) {
+		if r.Installed && (r.policyError == nil || fsutil.Exists(beside.Own.Receipt())) {
 			return r
 		}
 	}
 	return Open(m)
-}
-
-func exists(path string) bool {
-	_, err := os.Lstat(path)
-	return err == nil
-}
-
-func readPolicy(path string) (hooks.Policy, error) {
-	var policy hooks.Policy
-	text, err := os.ReadFile(path)
-	if err == nil {
-		policy, err = decodePolicy(text)
-	}
-	if err != nil {
-		return hooks.Policy{}, fault.New("the guards use their defaults: %w", err).In(path).Try("Run `playbook sync` to write the policy again.")
-	}
-	return policy, nil
-}
-
-func decodePolicy(text []byte) (hooks.Policy, error) {
-	// The decoder studies every type that it might meet, and most policies have no guard settings.
-	var file struct {
-		hooks.Policy
-		Settings json.RawMessage `json:"guards"`
-	}
-	err := json.Unmarshal(bytes.TrimPrefix(text, []byte("\ufeff")), &file)
-	policy := file.Policy
-	if err == nil && file.Settings != nil {
-		err = json.Unmarshal(file.Settings, &policy.Guards)
-	}
-	if err == nil && policy.Version != hooks.PolicyVersion {
-		err = fmt.Errorf("format %d is not this program's format %d", policy.Version, hooks.PolicyVersion)
-	}
-	return policy, err
 }
 
 // tempStateDir holds the state while nothing is installed, so that playbook's folder is not created.
@@ -122,7 +96,10 @@ func tempStateDir(own machine.Folder) string {
 
 // claimStateDir creates the temporary state folder before anything uses it, so that no other user can.
 func (r *Runtime) claimStateDir() {
-	if !r.Installed && os.Mkdir(r.StateDir, 0o700) != nil {
-		r.StateDir = tempStateDir(r.Machine.Own)
+	if r.Installed {
+		return
+	}
+	if err := os.Mkdir(r.StateDir, 0o700); err != nil {
+		r.StateDir = tempStateDir(r.Machine.Own) // It is there already, so look again at whose it is.
 	}
 }

@@ -84,7 +84,7 @@ func TestAnOversizedPayloadIsRefusedOnlyBeforeACommandOrEdit(t *testing.T) {
 }
 
 func TestAPayloadIsReadWholeAtEverySize(t *testing.T) {
-	for _, size := range []int{0, 1, largePayloadBytes - 1, largePayloadBytes, largePayloadBytes + 1, maxPayloadBytes} {
+	for _, size := range []int{0, 1, 256<<10 - 1, 256 << 10, 256<<10 + 1, maxPayloadBytes} {
 		want := strings.Repeat("payload", size/7+1)[:size]
 		if got, err := readPayload(iotest.HalfReader(strings.NewReader(want))); err != nil || string(got) != want {
 			t.Errorf("read %d of %d bytes: %v", len(got), size, err)

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"playbook/hooks"
+	"playbook/hooks/run/guards"
 	"playbook/internal/fault"
 	"playbook/internal/fsutil"
 )
@@ -37,21 +38,38 @@ func (s Status) Why() string {
 	return why
 }
 
-// SplitNames reads a list of guards' names, with commas or spaces between them.
-func SplitNames(list string) []string {
+// NamedGuards reads the names of guards from a command's arguments. There must be at least one.
+func NamedGuards(args []string) ([]string, error) {
+	known := guards.Names()
+	names := splitNames(strings.Join(args, ","))
+	if len(names) == 0 {
+		return nil, fault.New("no guard named").Try("The guards are %s.", strings.Join(known, ", "))
+	}
+	for _, name := range names {
+		if !slices.Contains(known, name) {
+			return nil, fault.New("no guard is called %q", name).
+				Try("The nearest is %s. The guards are %s.", fault.Nearest(name, known), strings.Join(known, ", "))
+		}
+	}
+	return names, nil
+}
+
+// splitNames reads a list of guards' names, with commas or spaces between them.
+func splitNames(list string) []string {
 	return strings.Fields(strings.ReplaceAll(strings.ToLower(list), ",", " "))
 }
 
 // Statuses gives the status of each of r.Guards, in order.
 func (r *Runtime) Statuses() []Status {
 	switched, _ := os.ReadDir(r.switchDir()) // absent until a guard is switched off
-	listed := SplitNames(r.Machine.Getenv(offVariable))
+	listed := splitNames(r.Machine.Getenv(offVariable))
 	statuses := make([]Status, len(r.Guards))
 	for i, guard := range r.Guards {
 		status := Status{Name: guard.Name, Summary: guard.Summary, OffBy: r.settingsAgainst(guard, listed)}
 		if slices.ContainsFunc(switched, func(entry fs.DirEntry) bool { return entry.Name() == guard.Name }) {
 			if until, off := r.readSwitch(guard.Name); off {
-				status.OffBy, status.Until = append(status.OffBy, "playbook guard off "+guard.Name), until
+				status.OffBy = append(status.OffBy, "playbook guard off "+guard.Name)
+				status.Until = until
 			}
 		}
 		status.On = len(status.OffBy) == 0
@@ -60,6 +78,12 @@ func (r *Runtime) Statuses() []Status {
 	return statuses
 }
 
+// GuardsOff gives the status of each guard that is off.
+func (r *Runtime) GuardsOff() []Status {
+	return slices.DeleteFunc(r.Statuses(), func(status Status) bool { return status.On })
+}
+
+// settingsAgainst lists what keeps a guard off in the policy and in the environment.
 func (r *Runtime) settingsAgainst(guard hooks.Guard, listed []string) []string {
 	var settings []string
 	if slices.Contains(r.Policy.Disabled, guard.Name) {
@@ -100,15 +124,17 @@ func (r *Runtime) SwitchOff(name string, duration time.Duration) error {
 		err = os.WriteFile(filepath.Join(r.switchDir(), name), []byte(value+"\n"), 0o600)
 	}
 	if err != nil {
-		return fault.New("cannot save the switch: %w", err).Try("Set %s=%s in the agent's environment instead.", offVariable, name)
+		return fault.New("cannot save the switch: %w", err).
+			Try("Set %s=%s in the agent's environment instead.", offVariable, name)
 	}
 	return nil
 }
 
 // SwitchOn undoes SwitchOff. The policy or the environment may still keep the guard off.
 func (r *Runtime) SwitchOn(name string) error {
-	if err := os.Remove(filepath.Join(r.switchDir(), name)); r.StateDir != nowhere && !errors.Is(err, fs.ErrNotExist) {
-		return err
+	err := os.Remove(filepath.Join(r.switchDir(), name))
+	if r.StateDir == nowhere || errors.Is(err, fs.ErrNotExist) {
+		return nil
 	}
-	return nil
+	return err
 }

@@ -1,4 +1,7 @@
 // Package automation puts a rules repo's prompts on a harness's timer, and remembers them for uninstall.
+//
+// An automation is a file in the repo's automations folder. A timer is that prompt with its schedule and model, as one
+// of the harness's projects holds it. A record is playbook's own note of a timer that it added.
 package automation
 
 import (
@@ -28,61 +31,97 @@ type Manager struct {
 func New(m machine.Machine, adapters []harness.Adapter) *Manager {
 	for _, adapter := range adapters {
 		if adapter.Timers != nil {
-			return &Manager{m, adapter, adapter.Timers(m, "")}
+			return &Manager{machine: m, scheduler: adapter, timers: adapter.Timers(m, "")}
 		}
 	}
 	return &Manager{machine: m}
 }
 
-// Result is what Add did.
+// Title names the harness that runs the timers.
+func (m *Manager) Title() string { return m.scheduler.Title }
+
+// Action is what Add did.
+type Action string
+
+// The actions.
+const (
+	Added     Action = "added"
+	Updated   Action = "updated"
+	Unchanged Action = "unchanged"
+)
+
+// Result is the timer as Add left it.
 type Result struct {
 	harness.Timer
-	Action     string `json:"action"`      // added, updated or unchanged
+	Action     Action `json:"action"`
 	KeptPrompt bool   `json:"kept_prompt"` // the prompt had been edited in the harness, and stays
 }
 
-// Add creates the automation in want.Project or updates it. What want leaves empty stays as it is, or takes its default.
+// Add creates an automation's timer in want.Project, or updates it. A setting that want leaves empty stays as it is,
+// or takes its default.
 func (m *Manager) Add(source content.Automation, want harness.Timer, force bool) (result Result, err error) {
-	want.Name, want.Prompt = source.Name, source.Prompt
-	if want.Project, err = m.project(want.Project); err != nil {
+	project, err := m.projectID(want.Project)
+	if err != nil {
 		return result, err
 	}
 	err = m.withRecords(func(records *records) error {
-		existing, err := m.named(want.Project, want.Name)
+		timers, err := m.timers.List(project)
 		if err != nil {
 			return err
 		}
 		var old harness.Timer
-		if existing != nil {
+		if existing := withName(timers, source.Name); len(existing) > 0 {
 			old = existing[0]
 		}
-		next := old
-		next.Name, next.Project, next.Prompt = want.Name, want.Project, want.Prompt
-		next.Schedule = strings.Join(strings.Fields(cmp.Or(want.Schedule, old.Schedule, source.Schedule, DefaultSchedule)), " ")
-		next.Zone = cmp.Or(want.Zone, old.Zone, m.localZone())
-		next.Provider, next.Model, next.Permission = cmp.Or(want.Provider, old.Provider), cmp.Or(want.Model, old.Model), cmp.Or(want.Permission, old.Permission)
+		next := m.merge(old, want, source)
+		next.Project = project
 		if err := check(next); err != nil {
 			return err
 		}
-		if result.KeptPrompt = !force && old.Prompt != want.Prompt && records.edited(old); result.KeptPrompt {
+		result.KeptPrompt = !force && old.Prompt != next.Prompt && records.edited(old)
+		if result.KeptPrompt {
 			next.Prompt = old.Prompt
 		}
-		switch {
-		case existing == nil:
-			result.Action = "added"
-			result.Timer, err = m.timers.Create(next)
-		case next == old:
-			result.Action, result.Timer = "unchanged", old
-		default:
-			result.Action = "updated"
-			result.Timer, err = m.timers.Update(old, next)
+		result.Timer, result.Action, err = m.put(old, next)
+		if err != nil {
+			return err
 		}
-		if err == nil {
-			records.put(record{want.Name, result.ID, want.Project, m.timers.Address(), fsutil.Hash([]byte(want.Prompt))})
-		}
-		return err
+		records.put(record{
+			Name:       source.Name,
+			ID:         result.ID,
+			Project:    project,
+			Address:    m.timers.Address(),
+			PromptHash: fsutil.Hash([]byte(source.Prompt)),
+		})
+		return nil
 	})
 	return result, err
+}
+
+// merge lays the wanted settings and the automation's prompt over a timer, which may be the zero one.
+func (m *Manager) merge(timer, want harness.Timer, source content.Automation) harness.Timer {
+	schedule := cmp.Or(want.Schedule, timer.Schedule, source.Schedule, DefaultSchedule)
+	timer.Name = source.Name
+	timer.Prompt = source.Prompt
+	timer.Schedule = strings.Join(strings.Fields(schedule), " ")
+	timer.Zone = cmp.Or(want.Zone, timer.Zone, m.localZone())
+	timer.Provider = cmp.Or(want.Provider, timer.Provider)
+	timer.Model = cmp.Or(want.Model, timer.Model)
+	timer.Permission = cmp.Or(want.Permission, timer.Permission)
+	return timer
+}
+
+// put has the harness hold next in place of old.
+func (m *Manager) put(old, next harness.Timer) (harness.Timer, Action, error) {
+	switch old {
+	case next:
+		return old, Unchanged, nil
+	case harness.Timer{}:
+		created, err := m.timers.Create(next)
+		return created, Added, err
+	}
+	updated, err := m.timers.Update(old, next)
+	return updated, Updated, err
 }
 
 func check(t harness.Timer) error {
@@ -98,8 +137,8 @@ func check(t harness.Timer) error {
 
 // localZone is the IANA name of the machine's time zone, or "".
 func (m *Manager) localZone() string {
-	zone := strings.TrimPrefix(m.machine.Getenv("TZ"), ":")
-	if zone = cmp.Or(zone, "/etc/localtime"); !strings.HasPrefix(zone, "/") {
+	zone := cmp.Or(strings.TrimPrefix(m.machine.Getenv("TZ"), ":"), "/etc/localtime")
+	if !strings.HasPrefix(zone, "/") {
 		return zone
 	}
 	target, _ := os.Readlink(zone)
@@ -109,10 +148,14 @@ func (m *Manager) localZone() string {
 
 // List returns playbook's automations in the named project, or with "" in every one.
 func (m *Manager) List(project string) (timers []harness.Timer, err error) {
-	projects, err := m.timers.Projects()
-	if err == nil && project != "" {
-		projects, err = m.choose(projects, project)
+	if project != "" {
+		id, err := m.projectID(project)
+		if err != nil {
+			return nil, err
+		}
+		return m.timers.List(id)
 	}
+	projects, err := m.timers.Projects()
 	if err != nil {
 		return nil, err
 	}
@@ -132,9 +175,10 @@ func (m *Manager) Remove(name, project string) (removed []harness.Timer, err err
 	if err != nil {
 		return nil, err
 	}
-	found = slices.DeleteFunc(found, func(t harness.Timer) bool { return t.Name != name })
+	found = withName(found, name)
 	if slices.ContainsFunc(found, func(t harness.Timer) bool { return t.Project != found[0].Project }) {
-		if project, err = m.project(""); err != nil {
+		project, err = m.projectID("")
+		if err != nil {
 			return nil, err
 		}
 		found = slices.DeleteFunc(found, func(t harness.Timer) bool { return t.Project != project })
@@ -150,61 +194,6 @@ func (m *Manager) Remove(name, project string) (removed []harness.Timer, err err
 	})
 }
 
-func (m *Manager) named(project, name string) ([]harness.Timer, error) {
-	timers, err := m.timers.List(project)
-	if timers = slices.DeleteFunc(timers, func(t harness.Timer) bool { return t.Name != name }); len(timers) == 0 {
-		return nil, err
-	}
-	return timers, err
-}
-
-// project turns a name, an id or "" into an id.
-func (m *Manager) project(named string) (string, error) {
-	projects, err := m.timers.Projects()
-	if err == nil {
-		projects, err = m.choose(projects, named)
-	}
-	if err != nil {
-		return "", err
-	}
-	return projects[0].ID, nil
-}
-
-// choose returns exactly one project: the named one, else the calling agent's, else the innermost around this folder.
-func (m *Manager) choose(projects []harness.TimerProject, named string) (best []harness.TimerProject, err error) {
-	here, top := fsutil.Real(m.machine.Abs(".")), 0
-	var choices []string
-	for _, p := range projects {
-		choices = append(choices, p.ID+" ("+p.Name+")")
-		if score := fit(p, named, here); score > top {
-			best, top = []harness.TimerProject{p}, score
-		} else if score == top && score > 0 {
-			best = append(best, p)
-		}
-	}
-	failure := fault.New("there is no project %q", named)
-	switch {
-	case len(best) == 1:
-		return best, nil
-	case best != nil:
-		failure = fault.New("more than one project fits")
-	case named == "":
-		failure = fault.New("this folder is in none of the harness's projects")
-	}
-	return nil, failure.Try("Name one with --project: %s.", cmp.Or(strings.Join(choices, ", "), "there is none yet"))
-}
-
-func fit(p harness.TimerProject, named, here string) (score int) {
-	switch {
-	case named == p.ID || named == "" && p.Current:
-		return len(here) + 1
-	case named != "" && strings.EqualFold(named, p.Name):
-		return 1
-	}
-	for _, dir := range p.Dirs {
-		if _, inside := fsutil.Within(fsutil.Real(dir), here); inside && named == "" && dir != "" {
-			score = max(score, len(fsutil.Real(dir)))
-		}
-	}
-	return score
+func withName(timers []harness.Timer, name string) []harness.Timer {
+	return slices.DeleteFunc(timers, func(t harness.Timer) bool { return t.Name != name })
 }

@@ -15,11 +15,11 @@ import (
 
 // record is an automation that playbook added.
 type record struct {
-	Name    string `json:"name"`
-	ID      string `json:"id"`
-	Project string `json:"project"`
-	Address string `json:"address,omitempty"`
-	Prompt  string `json:"prompt"` // a hash of what playbook wrote
+	Name       string `json:"name"`
+	ID         string `json:"id"`
+	Project    string `json:"project"`
+	Address    string `json:"address,omitempty"`
+	PromptHash string `json:"prompt"` // of what playbook wrote
 }
 
 type records []record
@@ -37,14 +37,17 @@ func (r *records) put(next record) {
 
 // edited reports whether the timer holds a prompt that playbook is not known to have written.
 func (r *records) edited(t harness.Timer) bool {
-	return t.Prompt != "" && !slices.ContainsFunc(*r, func(old record) bool { return old.ID == t.ID && old.Prompt == fsutil.Hash([]byte(t.Prompt)) })
+	hash := fsutil.Hash([]byte(t.Prompt))
+	wroteIt := func(old record) bool { return old.ID == t.ID && old.PromptHash == hash }
+	return t.Prompt != "" && !slices.ContainsFunc(*r, wroteIt)
 }
 
 func (m *Manager) load() (all records, err error) {
 	path := m.machine.Own.Automations()
 	text, err := fsutil.ReadFile(path)
 	if text != nil && json.Unmarshal(text, &all) != nil {
-		return nil, fault.New("is damaged").In(path).Try("Delete it; `playbook automation list` and `remove` work without it.")
+		return nil, fault.New("is damaged").In(path).
+			Try("Delete it; `playbook automation list` and `remove` work without it.")
 	}
 	return all, err
 }
@@ -69,53 +72,66 @@ func (m *Manager) withRecords(change func(*records) error) error {
 		return err
 	}
 	before := slices.Clone(all)
-	if err = change(&all); slices.Equal(all, before) {
+	err = change(&all)
+	if slices.Equal(all, before) {
 		return err
 	}
-	if err = errors.Join(err, m.save(all)); err == nil && len(all) == 0 && !fsutil.Exists(m.machine.Own.Policy()) {
+	if err := errors.Join(err, m.save(all)); err != nil {
+		return err
+	}
+	if len(all) == 0 && !fsutil.Exists(m.machine.Own.Policy()) { // playbook's folder was there only for the records
 		return apply.Withdraw(m.machine.Own, false)
 	}
-	return err
+	return nil
 }
 
 // Uninstall deletes what was added, and says what became of each. One that cannot be reached is tried again next time.
 // The caller holds the lock.
 func (m *Manager) Uninstall(dryRun bool) (notes []harness.Note) {
+	note := func(kind harness.NoteKind, format string, args ...any) {
+		notes = append(notes, harness.Note{Kind: kind, Text: fmt.Sprintf(format, args...)})
+	}
 	all, err := m.load()
 	var left records
 	for _, r := range all {
-		timers, timer := m.scheduler.Timers(m.machine, r.Address), harness.Timer{ID: r.ID, Project: r.Project}
 		what := fmt.Sprintf("the automation %s from project %s", r.Name, r.Project)
 		if dryRun {
-			notes = append(notes, harness.Note{Kind: harness.Info, Text: "Would remove " + what + "."})
+			note(harness.Info, "Would remove %s.", what)
 			continue
 		}
-		why, err := all.delete(timers, timer)
+		timers := m.scheduler.Timers(m.machine, r.Address)
+		timer := harness.Timer{ID: r.ID, Project: r.Project}
+		whyKept, err := all.deleteTimer(timers, timer)
 		if err != nil {
-			why, left = err.Error(), append(left, r)
+			whyKept = err.Error()
+			left = append(left, r)
 		}
-		note := harness.Note{Kind: harness.Info, Text: "Removed " + what + "."}
-		if why != "" {
-			note = harness.Note{Kind: harness.Next, Text: fmt.Sprintf("Did not remove %s (%s). To remove it yourself: %s", what, why, timers.DeleteCommand(timer))}
+		if whyKept == "" {
+			note(harness.Info, "Removed %s.", what)
+			continue
 		}
-		notes = append(notes, note)
+		command := timers.DeleteCommand(timer)
+		note(harness.Next, "Did not remove %s (%s). To remove it yourself: %s", what, whyKept, command)
 	}
 	if len(all) > 0 && !dryRun {
 		err = m.save(left)
 	}
 	if err != nil {
-		notes = append(notes, harness.Note{Kind: harness.Next, Text: err.Error() + ". `playbook automation list` shows the automations that remain."})
+		note(harness.Next, "%v. `playbook automation list` shows the automations that remain.", err)
 	}
 	return notes
 }
 
-// delete removes a timer unless the user has renamed, removed or edited it, and then says so.
-func (r *records) delete(timers harness.Timers, timer harness.Timer) (kept string, err error) {
+// deleteTimer deletes a timer unless the user has renamed, removed or edited it, and then says so.
+func (r *records) deleteTimer(timers harness.Timers, timer harness.Timer) (whyKept string, err error) {
 	listed, err := timers.List(timer.Project)
+	if err != nil {
+		return "", err
+	}
 	i := slices.IndexFunc(listed, func(t harness.Timer) bool { return t.ID == timer.ID })
 	switch {
 	case i < 0:
-		return "it is no longer there under playbook's name", err
+		return "it is no longer there under playbook's name", nil
 	case r.edited(listed[i]):
 		return "you changed its prompt", nil
 	}

@@ -10,14 +10,17 @@ import (
 	"github.com/spf13/cobra"
 
 	"playbook"
-	"playbook/adapters"
 	"playbook/internal/adopt"
 )
 
-func init() { commands = append(commands, newAdoptCommand) }
+type adoptOptions struct {
+	dir string
+	ids []string
+	ask bool // about each item, in place of ids
+}
 
 func newAdoptCommand(a *app) *cobra.Command {
-	var ids []string
+	var o adoptOptions
 	cmd := &cobra.Command{
 		Use:     "adopt [DIR]",
 		GroupID: groupAuthor,
@@ -32,32 +35,33 @@ DIR defaults to the top of the current git repo.`,
   playbook adopt packages/web --json`,
 		Args: cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			ask := a.interactive() && !a.json && !cmd.Flags().Changed("apply")
-			return a.adopt(cmp.Or(args...), ids, ask)
+			o.dir = cmp.Or(args...)
+			o.ask = a.interactive() && !a.json && !cmd.Flags().Changed("apply")
+			return a.runAdopt(o)
 		},
 	}
-	cmd.Flags().StringSliceVar(&ids, "apply", nil, "add the items with these `IDS`, separated by commas")
+	cmd.Flags().StringSliceVar(&o.ids, "apply", nil, "add the items with these `IDS`, separated by commas")
 	return cmd
 }
 
-func (a *app) adopt(dir string, ids []string, ask bool) error {
-	project, err := adopt.Open(a.machine, dir)
+func (a *app) runAdopt(o adoptOptions) error {
+	project, err := adopt.Open(a.machine, o.dir)
 	if err != nil {
 		return err
 	}
-	report, err := project.Audit(adapters.All())
+	report, err := project.Audit(a.adapters)
 	if err != nil {
 		return err
 	}
-	if ask {
+	if o.ask {
 		a.printAdoptAudit(a.out, report)
-		ids = a.pickAdoptItems(report)
+		o.ids = a.pickAdoptItems(report)
 	}
-	if err := project.Apply(&report, ids, os.DirFS(a.machine.Own.Current()), playbook.Starter()); err != nil {
+	if err := project.Apply(&report, o.ids, os.DirFS(a.machine.Own.Current()), playbook.Starter()); err != nil {
 		return err
 	}
 	return a.report(report, func(w io.Writer) {
-		if !ask {
+		if !o.ask {
 			a.printAdoptAudit(w, report)
 		}
 		printAdoptOutcome(w, report)
@@ -81,14 +85,21 @@ func (a *app) printAdoptAudit(w io.Writer, report adopt.Report) {
 		fmt.Fprint(w, "  ", stack)
 	}
 	fmt.Fprintln(w)
-	colours := map[adopt.State]colour{adopt.Offered: cyan, adopt.Manual: yellow, adopt.Present: green, adopt.Added: green}
 	for _, item := range report.Items {
-		fmt.Fprintf(w, "  %s %-14s %s\n", a.paint(colours[item.State], fmt.Sprintf("%-8s", item.State)), item.ID, adoptSubject(item))
+		shade := green
+		detail := ""
 		switch item.State {
 		case adopt.Offered:
-			fmt.Fprintf(w, "%26s%s\n", "", item.Summary)
+			shade = cyan
+			detail = item.Summary
 		case adopt.Manual:
-			fmt.Fprintf(w, "%26s%s\n", "", printable(item.Next))
+			shade = yellow
+			detail = printable(item.Next)
+		}
+		state := a.paint(shade, fmt.Sprintf("%-8s", item.State))
+		fmt.Fprintf(w, "  %s %-14s %s\n", state, item.ID, adoptSubject(item))
+		if detail != "" {
+			fmt.Fprintf(w, "%26s%s\n", "", detail)
 		}
 	}
 	for _, note := range report.Notes {
@@ -109,11 +120,12 @@ func printAdoptOutcome(w io.Writer, report adopt.Report) {
 			fmt.Fprintln(w, strings.TrimSpace("Added "+item.ID+". "+item.Next))
 		}
 	}
-	switch {
-	case added:
-	case len(offered) == 0:
-		fmt.Fprintln(w, "Nothing was changed.")
-	default:
-		fmt.Fprintf(w, "Nothing was changed. To add items, run this again with: --apply %s\n", strings.Join(offered, ","))
+	if added {
+		return
 	}
+	text := "Nothing was changed."
+	if len(offered) > 0 {
+		text += " To add items, run this again with: --apply " + strings.Join(offered, ",")
+	}
+	fmt.Fprintln(w, text)
 }

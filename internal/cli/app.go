@@ -3,42 +3,59 @@ package cli
 import (
 	"bufio"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 	"os"
 	"strings"
-	"unicode"
 
 	"golang.org/x/term"
 
+	"playbook/internal/apply"
+	"playbook/internal/fault"
+	"playbook/internal/harness"
 	"playbook/internal/machine"
 )
 
-// app is what every command is given: the machine and the streams.
+// app is what every command is given: the machine, the adapters and the streams.
 type app struct {
 	release  string
 	machine  machine.Machine
+	adapters []harness.Adapter
 	in       io.Reader
-	out      io.Writer
-	messages io.Writer
+	out      io.Writer // for the result
+	messages io.Writer // for questions, progress and errors
 	json     bool
 	writing  bool // a run that changes files is under way, so an error says that it has not
 }
 
 // report prints result as JSON under --json, and otherwise lets text print it.
 func (a *app) report(result any, text func(w io.Writer)) error {
-	w := bufio.NewWriter(a.out)
 	if a.json {
-		encoder := json.NewEncoder(w)
-		encoder.SetEscapeHTML(false)
-		encoder.SetIndent("", "  ")
-		if err := encoder.Encode(result); err != nil {
-			return err
-		}
-	} else {
-		text(w)
+		return a.printJSON(result)
 	}
+	w := bufio.NewWriter(a.out)
+	text(w)
 	return w.Flush()
+}
+
+func (a *app) printJSON(result any) error {
+	encoder := json.NewEncoder(a.out)
+	encoder.SetEscapeHTML(false)
+	encoder.SetIndent("", "  ")
+	return encoder.Encode(result)
+}
+
+func (a *app) reportError(err error) {
+	failure := *fault.From(err)
+	failure.File = a.machine.Tilde(failure.File)
+	fmt.Fprintln(a.messages, "playbook:", printable(failure.Error()))
+	if _, partial := errors.AsType[*apply.PartialError](err); a.writing && !partial {
+		failure.Hint = strings.TrimSpace(failure.Hint + " Nothing was changed.")
+	}
+	if failure.Hint != "" {
+		fmt.Fprintln(a.messages, "hint:", printable(failure.Hint))
+	}
 }
 
 // aside is the app for printing among the messages, which have colour only if they go to a terminal.
@@ -64,34 +81,7 @@ func (a *app) confirm(question string) bool {
 	return answer == "y" || answer == "yes"
 }
 
-type colour string
-
-const (
-	bold   colour = "1"
-	red    colour = "31"
-	green  colour = "32"
-	yellow colour = "33"
-	cyan   colour = "36"
-)
-
-func (a *app) paint(c colour, text string) string {
-	if a.machine.Getenv("NO_COLOR") != "" || !isTerminal(a.out) {
-		return text
-	}
-	return "\x1b[" + string(c) + "m" + text + "\x1b[0m"
-}
-
 func isTerminal(stream any) bool {
 	file, ok := stream.(*os.File)
 	return ok && term.IsTerminal(int(file.Fd()))
-}
-
-// printable keeps a repo's text from driving the terminal.
-func printable(text string) string {
-	return strings.Map(func(r rune) rune {
-		if r != '\n' && r != '\t' && (unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r)) {
-			return unicode.ReplacementChar
-		}
-		return r
-	}, strings.ReplaceAll(text, "\r\n", "\n"))
 }

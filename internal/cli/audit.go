@@ -4,16 +4,12 @@ import (
 	"fmt"
 	"io"
 	"strconv"
-	"text/tabwriter"
 	"time"
 
 	"github.com/spf13/cobra"
 
-	"playbook/adapters"
 	"playbook/internal/usage/audit"
 )
-
-func init() { commands = append(commands, newAuditCommand) }
 
 func newAuditCommand(a *app) *cobra.Command {
 	var since sinceFlag
@@ -23,16 +19,18 @@ func newAuditCommand(a *app) *cobra.Command {
 		GroupID: groupGuard,
 		Args:    cobra.NoArgs,
 		Example: "  playbook audit --since 7d\n  playbook audit --since 2027-01-01 --json",
-		RunE: func(*cobra.Command, []string) error {
-			report := audit.Run(adapters.All(), a.machine, since.time)
-			for _, problem := range report.Unreadable {
-				fmt.Fprintln(a.messages, "playbook: left out:", printable(problem))
-			}
-			return a.report(report, func(w io.Writer) { a.printAudit(w, report) })
-		},
+		RunE:    func(*cobra.Command, []string) error { return a.runAudit(since.time) },
 	}
 	cmd.Flags().Var(&since, "since", sinceUsage+" (default: all)")
 	return cmd
+}
+
+func (a *app) runAudit(since time.Time) error {
+	report := audit.Run(a.adapters, a.machine, since)
+	for _, problem := range report.Unreadable {
+		fmt.Fprintln(a.messages, "playbook: left out:", printable(problem))
+	}
+	return a.report(report, func(w io.Writer) { a.printAudit(w, report) })
 }
 
 func (a *app) printAudit(out io.Writer, report audit.Report) {
@@ -40,23 +38,24 @@ func (a *app) printAudit(out io.Writer, report audit.Report) {
 		fmt.Fprintf(out, "No transcripts%s.\n", sincePhrase(report.Since))
 		return
 	}
-	w := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
+	w := newTable(out)
 	defer w.Flush()
 	fmt.Fprintf(w, "Transcripts%s\n\n", sincePhrase(report.Since))
 	fmt.Fprintln(w, "HARNESS\tSESSIONS\tSUBAGENTS\tTURNS\tWORKING\tINPUT\tOUTPUT\tCACHE READ\tCACHE WRITE")
 	for _, h := range append(report.Harnesses, &audit.Harness{Name: "total", Totals: report.Totals}) {
-		fmt.Fprintf(w, "%s\t%d\t%d\t%d\t%s\t%s\t%s\t%s\t%s\n", h.Name, h.Sessions, h.Subagents, h.Turns, roundTime(h.WorkingSeconds),
-			roundCount(h.Tokens.Input), roundCount(h.Tokens.Output), roundCount(h.Tokens.CacheRead), roundCount(h.Tokens.CacheWrite))
+		printRow(w, h.Name, h.Sessions, h.Subagents, h.Turns, roundTime(h.WorkingSeconds),
+			roundCount(h.Tokens.Input), roundCount(h.Tokens.Output),
+			roundCount(h.Tokens.CacheRead), roundCount(h.Tokens.CacheWrite))
 	}
 	fmt.Fprintln(w, "\nTOOL\tCALLS\tFAILED\tDENIED\tTIME")
 	for _, tool := range report.Tools {
-		fmt.Fprintf(w, "%s\t%d\t%d\t%d\t%s\n", printable(tool.Name), tool.Calls, tool.Failures, tool.Denied, roundTime(tool.Seconds))
+		printRow(w, tool.Name, tool.Calls, tool.Failures, tool.Denied, roundTime(tool.Seconds))
 	}
 	printCalls(w, "REPEATED IN ONE SESSION", report.Repeated)
 	printCalls(w, "FAILED MOST", report.Failing)
 	fmt.Fprintln(w, "\nTOKENS\tWORKING\tCALLS\tLARGEST SESSIONS")
 	for _, s := range report.Largest {
-		fmt.Fprintf(w, "%s\t%s\t%d\t%s\n", roundCount(s.Tokens.Total()), roundTime(s.WorkingSeconds), s.Calls, printable(a.machine.Tilde(s.Transcript)))
+		printRow(w, roundCount(s.Tokens.Total()), roundTime(s.WorkingSeconds), s.Calls, a.machine.Tilde(s.Transcript))
 	}
 	if report.SkippedLines > 0 {
 		fmt.Fprintf(w, "\nUnreadable lines skipped: %d\n", report.SkippedLines)
@@ -68,7 +67,7 @@ func printCalls(w io.Writer, title string, calls []*audit.Call) {
 		fmt.Fprintln(w, "\nCALLS\tFAILED\t"+title)
 	}
 	for _, call := range calls {
-		fmt.Fprintf(w, "%d\t%d\t%s\n", call.Calls, call.Failures, printable(call.Tool+" "+call.Label))
+		printRow(w, call.Calls, call.Failures, call.Tool+" "+call.Label)
 	}
 }
 

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"io"
 	"slices"
-	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -15,11 +14,13 @@ import (
 	"playbook/internal/preview"
 )
 
-func init() { commands = append(commands, newDiffCommand) }
+type diffOptions struct {
+	runOptions
+	exitCode bool
+}
 
 func newDiffCommand(a *app) *cobra.Command {
-	var o runOptions
-	var exitCode bool
+	var o diffOptions
 	cmd := &cobra.Command{
 		Use:     "diff [PROFILE]",
 		Short:   "Show what the next install or sync would write",
@@ -31,65 +32,85 @@ With --project it compares with the commit that the project pins, or where that 
   playbook diff
   playbook diff --project --exit-code`,
 		RunE: func(cmd *cobra.Command, args []string) error {
-			request := o.request(install.Sync, cmd, args)
-			if request.NamesChoices() {
-				request.Action = install.Install
-			}
-			request.DryRun, request.OrInstall = true, true
-			request.Pinned = o.project && !request.NamesChoices()
-			request.OrReceipt = request.Pinned
-			p, err := a.pipeline(o.project)
-			if err != nil {
-				return err
-			}
-			return p.Run(request, func(outcome *install.Outcome) error { return a.reportDiff(p, request, outcome, exitCode) })
+			return a.runDiff(&o, o.request(install.Sync, cmd, args))
 		},
 	}
 	o.addChoiceFlags(a, cmd)
-	o.addSyncFlags(cmd)
-	cmd.Flags().BoolVar(&exitCode, "exit-code", false, "exit with 1 if there is a difference")
+	o.addPlanFlags(a, cmd)
+	cmd.Flags().BoolVar(&o.exitCode, "exit-code", false, "exit with 1 if there is a difference")
 	return cmd
 }
 
-func (a *app) reportDiff(p *install.Pipeline, request install.Request, outcome *install.Outcome, exitCode bool) error {
-	result := struct {
-		runReport
-		Files    []preview.File `json:"files"`
-		Unpinned string         `json:"unpinned,omitempty"`
-	}{newRunReport(p, request, outcome), []preview.File{}, outcome.Unpinned}
-	var err error
-	if result.Files, err = result.previews(); err != nil {
+// diffReport is the result of diff.
+type diffReport struct {
+	runReport
+	Files    []preview.File `json:"files"`
+	Unpinned string         `json:"unpinned,omitempty"` // see install.Outcome
+}
+
+func (a *app) runDiff(o *diffOptions, request install.Request) error {
+	request.DryRun = true
+	request.OrInstall = true
+	if request.NamesChoices() {
+		request.Action = install.Install
+	} else if o.project {
+		request.Pinned = true
+		request.OrReceipt = true
+	}
+	p, err := a.pipeline(o.project)
+	if err != nil {
 		return err
 	}
+	return p.Run(request, func(outcome *install.Outcome) error {
+		return a.reportDiff(newRunReport(p, request, outcome), o.exitCode)
+	})
+}
+
+func (a *app) reportDiff(run runReport, exitCode bool) error {
+	files, err := run.previews()
+	if err != nil {
+		return err
+	}
+	result := diffReport{runReport: run, Files: files, Unpinned: run.outcome.Unpinned}
 	err = a.report(result, func(w io.Writer) {
-		for _, file := range result.Files {
+		for _, file := range files {
 			a.printDiff(w, file.Diff)
 		}
-		if outcome.Unpinned != "" {
-			for _, kept := range result.Kept {
-				fmt.Fprintln(w, result.describeKept(kept))
+		if result.Unpinned != "" {
+			for _, line := range result.keptLines() {
+				fmt.Fprintln(w, line)
 			}
 		}
 	})
-	// In a project, an edit to something of playbook's is drift from the pin, though no run would overwrite it.
-	drifted := p.Shared() && slices.ContainsFunc(outcome.Plan.Kept, func(kept plan.Kept) bool { return kept.Edited })
 	if !a.json {
-		if outcome.Unpinned != "" {
-			fmt.Fprintf(a.messages, "Compared with the receipt's fingerprints: %s.\n", oneLine(outcome.Unpinned))
-		}
-		if drifted {
-			fmt.Fprintln(a.messages, "The project differs from what was installed. Undo that in git, or run `playbook sync --project --force`.")
-		} else if len(result.Files) == 0 {
-			fmt.Fprintln(a.messages, "No changes.")
-		}
-		if outcome.Unpinned == "" {
-			a.aside().printRemarks(a.messages, result.runReport)
-		}
+		a.aside().printDiffRemarks(a.messages, result)
 	}
-	if err == nil && exitCode && (len(result.Files) > 0 || drifted) {
+	differs := len(files) > 0 || result.drifted()
+	if err == nil && exitCode && differs {
 		return errFound
 	}
 	return err
+}
+
+// drifted reports whether something of playbook's was edited in a project. No run would overwrite that, but it is a
+// difference from the commit that the project pins.
+func (r diffReport) drifted() bool {
+	return r.pipeline.Shared() && slices.ContainsFunc(r.Kept, func(kept plan.Kept) bool { return kept.Edited })
+}
+
+func (a *app) printDiffRemarks(w io.Writer, r diffReport) {
+	if r.Unpinned != "" {
+		fmt.Fprintf(w, "Compared with the receipt's fingerprints: %s.\n", oneLine(r.Unpinned))
+	}
+	if r.drifted() {
+		fmt.Fprintln(w, "The project differs from what was installed."+
+			" Undo that in git, or run `playbook sync --project --force`.")
+	} else if len(r.Files) == 0 {
+		fmt.Fprintln(w, "No changes.")
+	}
+	if r.Unpinned == "" {
+		a.printRemarks(w, r.runReport)
+	}
 }
 
 // previews gives the diff of each file that the run would change.
@@ -115,22 +136,4 @@ func (r runReport) previews() ([]preview.File, error) {
 		}
 	}
 	return files, nil
-}
-
-func (a *app) printDiff(w io.Writer, diff string) {
-	number := 0
-	for line := range strings.Lines(printable(diff)) {
-		line = strings.TrimSuffix(line, "\n")
-		switch number++; {
-		case number <= 2:
-			line = a.paint(bold, line)
-		case strings.HasPrefix(line, "@@"):
-			line = a.paint(cyan, line)
-		case strings.HasPrefix(line, "+"):
-			line = a.paint(green, line)
-		case strings.HasPrefix(line, "-"):
-			line = a.paint(red, line)
-		}
-		fmt.Fprintln(w, line)
-	}
 }

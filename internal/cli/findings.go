@@ -1,23 +1,11 @@
 package cli
 
 import (
-	"cmp"
 	"fmt"
 
-	"playbook/adapters"
 	"playbook/internal/fault"
 	"playbook/internal/harness"
 )
-
-// titleOf is a harness's name in output.
-func titleOf(owner string) string {
-	for _, adapter := range adapters.All() {
-		if identity := adapter.Identity; identity.Name == owner {
-			return identity.Title
-		}
-	}
-	return cmp.Or(oneLine(owner), "playbook")
-}
 
 // findingLines words a finding and its fix, with its file as the caller spells it.
 func (a *app) findingLines(finding harness.Finding, file string) []string {
@@ -25,8 +13,13 @@ func (a *app) findingLines(finding harness.Finding, file string) []string {
 	if finding.Level == harness.Broken {
 		shade = red
 	}
-	text := fault.New("%s", finding.Text).In(file).At(finding.Line, 0).Error()
-	return []string{a.paint(shade, fmt.Sprintf("%-7s", finding.Level)) + " " + oneLine(text), "        fix: " + oneLine(finding.Fix)}
+	level := a.paint(shade, fmt.Sprintf("%-7s", finding.Level))
+	return []string{level + " " + oneLine(describeFinding(finding, file)), "        fix: " + oneLine(finding.Fix)}
+}
+
+// describeFinding words a finding as "file:line: text".
+func describeFinding(finding harness.Finding, file string) string {
+	return fault.New("%s", finding.Text).In(file).At(finding.Line, 0).Error()
 }
 
 func countBroken(findings []harness.Finding) (broken int) {

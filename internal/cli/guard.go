@@ -1,13 +1,9 @@
 package cli
 
 import (
-	"errors"
 	"fmt"
 	"io"
-	"os"
 	"slices"
-	"strings"
-	"text/tabwriter"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -17,10 +13,7 @@ import (
 	"playbook/hooks/run"
 	"playbook/hooks/run/guards"
 	"playbook/internal/fault"
-	"playbook/internal/fsutil"
 )
-
-func init() { commands = append(commands, newGuardCommand) }
 
 func newGuardCommand(a *app) *cobra.Command {
 	list := func(*cobra.Command, []string) error { return a.reportGuards(a.guards().Statuses()) }
@@ -38,22 +31,23 @@ func newGuardCommand(a *app) *cobra.Command {
 		RunE: list,
 	}
 	cmd.AddCommand(
-		&cobra.Command{Use: "list", Short: "Show each guard, and why it is off if it is", Example: "  playbook guard list --json", Args: cobra.NoArgs, RunE: list},
+		&cobra.Command{
+			Use:     "list",
+			Short:   "Show each guard, and why it is off if it is",
+			Example: "  playbook guard list --json",
+			Args:    cobra.NoArgs,
+			RunE:    list,
+		},
 		newGuardOffCommand(a), newGuardOnCommand(a), newGuardExplainCommand(a),
 	)
 	return cmd
 }
 
-// guards opens the runtime as this binary's hook calls would.
+// guards opens the runtime, and warns of a policy that it cannot use.
 func (a *app) guards() *run.Runtime {
-	dir := fsutil.Real(a.machine.Abs("."))
-	m := run.WithUserValues(a.machine, dir, adapters.All())
-	runtime := run.OpenBeside(os.Args[0], m, adapters.Controls)
-	runtime.JoinProject(dir, true)
-	for _, err := range []error{runtime.PolicyError, runtime.ProjectError} {
-		if err != nil {
-			a.reportError(err)
-		}
+	runtime := run.OpenHere(a.machine, a.adapters, adapters.Controls)
+	for _, err := range runtime.PolicyErrors() {
+		a.reportError(err)
 	}
 	return runtime
 }
@@ -66,7 +60,9 @@ func newGuardOffCommand(a *app) *cobra.Command {
 		Example:   "  playbook guard off git --for 15m\n  playbook guard off file-size lint",
 		ValidArgs: guards.Names(),
 		RunE: func(_ *cobra.Command, names []string) error {
-			return a.switchGuards(names, func(r *run.Runtime, name string) error { return r.SwitchOff(name, time.Duration(span)) })
+			return a.runGuardSwitch(names, func(runtime *run.Runtime, name string) error {
+				return runtime.SwitchOff(name, time.Duration(span))
+			})
 		},
 	}
 	cmd.Flags().Var(&span, "for", "switch back on after this long, such as 15m (default: stay off)")
@@ -83,21 +79,15 @@ func newGuardOnCommand(a *app) *cobra.Command {
 			if len(names) == 0 {
 				names = guards.Names()
 			}
-			return a.switchGuards(names, (*run.Runtime).SwitchOn)
+			return a.runGuardSwitch(names, (*run.Runtime).SwitchOn)
 		},
 	}
 }
 
-func (a *app) switchGuards(args []string, flip func(*run.Runtime, string) error) error {
-	known := guards.Names()
-	names := run.SplitNames(strings.Join(args, ","))
-	if len(names) == 0 {
-		return fault.New("no guard named").Try("The guards are %s.", strings.Join(known, ", "))
-	}
-	for _, name := range names {
-		if !slices.Contains(known, name) {
-			return fault.New("no guard is called %q", name).Try("The nearest is %s. The guards are %s.", fault.Nearest(name, known), strings.Join(known, ", "))
-		}
+func (a *app) runGuardSwitch(args []string, flip func(*run.Runtime, string) error) error {
+	names, err := run.NamedGuards(args)
+	if err != nil {
+		return err
 	}
 	runtime := a.guards()
 	for _, name := range names {
@@ -105,12 +95,13 @@ func (a *app) switchGuards(args []string, flip func(*run.Runtime, string) error)
 			return err
 		}
 	}
-	return a.reportGuards(slices.DeleteFunc(runtime.Statuses(), func(s run.Status) bool { return !slices.Contains(names, s.Name) }))
+	unnamed := func(status run.Status) bool { return !slices.Contains(names, status.Name) }
+	return a.reportGuards(slices.DeleteFunc(runtime.Statuses(), unnamed))
 }
 
 func (a *app) reportGuards(statuses []run.Status) error {
 	return a.report(statuses, func(out io.Writer) {
-		w := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
+		w := newTable(out)
 		defer w.Flush()
 		for _, status := range statuses {
 			if status.On {
@@ -122,6 +113,7 @@ func (a *app) reportGuards(statuses []run.Status) error {
 	})
 }
 
+// explanation is the result of guard explain.
 type explanation struct {
 	Decision hooks.Decision  `json:"decision"`
 	Verdicts []hooks.Verdict `json:"verdicts"`
@@ -129,30 +121,32 @@ type explanation struct {
 }
 
 func newGuardExplainCommand(a *app) *cobra.Command {
+	const example = "playbook guard explain 'git reset --hard'"
 	cmd := &cobra.Command{
 		Use:     "explain 'COMMAND'",
 		Short:   "Show what the guards would say to a command here, without running it",
-		Example: "  playbook guard explain 'git reset --hard'\n  playbook guard explain --json 'cat .env'",
+		Example: "  " + example + "\n  playbook guard explain --json 'cat .env'",
 		RunE: func(_ *cobra.Command, args []string) error {
 			if len(args) != 1 {
-				return fault.New("explain takes one command").Try("Quote it: playbook guard explain 'git reset --hard'")
+				return fault.New("explain takes one command").Try("Quote it: %s", example)
 			}
-			runtime := a.guards()
-			verdicts, failures := runtime.Explain(args[0], a.machine.Abs("."))
-			if len(failures) > 0 {
-				return errors.Join(failures...)
-			}
-			result := explanation{
-				Decision: run.Strongest(verdicts), Verdicts: append([]hooks.Verdict{}, verdicts...),
-				Off: slices.DeleteFunc(runtime.Statuses(), func(s run.Status) bool { return s.On }),
-			}
-			return a.report(result, func(w io.Writer) { a.printExplanation(w, result) })
+			return a.runGuardExplain(args[0])
 		},
 	}
 	cmd.SetFlagErrorFunc(func(_ *cobra.Command, err error) error {
-		return fault.From(err).Try("Quote the command: playbook guard explain 'git reset --hard'")
+		return fault.From(err).Try("Quote the command: %s", example)
 	})
 	return cmd
+}
+
+func (a *app) runGuardExplain(command string) error {
+	runtime := a.guards()
+	verdicts, err := runtime.Explain(command, a.machine.Abs("."))
+	if err != nil {
+		return err
+	}
+	result := explanation{Decision: run.Strongest(verdicts), Verdicts: orEmpty(verdicts), Off: runtime.GuardsOff()}
+	return a.report(result, func(w io.Writer) { a.printExplanation(w, result) })
 }
 
 func (a *app) printExplanation(w io.Writer, result explanation) {
@@ -164,7 +158,9 @@ func (a *app) printExplanation(w io.Writer, result explanation) {
 		if verdict.Decision == hooks.Deny {
 			shade = red
 		}
-		fmt.Fprintf(w, "%s: guard %s, rule %s\n  %s\n", a.paint(shade, verdict.Decision.String()), verdict.Guard, printable(verdict.Rule), printable(verdict.Message))
+		decision := a.paint(shade, verdict.Decision.String())
+		fmt.Fprintf(w, "%s: guard %s, rule %s\n", decision, verdict.Guard, printable(verdict.Rule))
+		fmt.Fprintf(w, "  %s\n", printable(verdict.Message))
 	}
 	for _, status := range result.Off {
 		fmt.Fprintf(w, "not asked: %s is off %s\n", status.Name, status.Why())

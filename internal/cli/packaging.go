@@ -25,7 +25,10 @@ func newPackageFilesCommand(*app) *cobra.Command {
 		Annotations: map[string]string{worksWithoutHome: "yes"},
 		Args:        cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			return errors.Join(writeCompletions(cmd.Root(), filepath.Join(args[0], "completions")), writeManPages(cmd.Root(), filepath.Join(args[0], "man")))
+			return errors.Join(
+				writeCompletions(cmd.Root(), filepath.Join(args[0], "completions")),
+				writeManPages(cmd.Root(), filepath.Join(args[0], "man")),
+			)
 		},
 	}
 }
@@ -49,7 +52,7 @@ func writeManPages(root *cobra.Command, dir string) error {
 	return doc.GenManTree(root, &doc.GenManHeader{Section: "1", Source: "playbook", Manual: "playbook manual"}, dir)
 }
 
-// helpAsMarkdown rewrites the plain help text, since cobra reads it as Markdown and would drop <NAME> or a glob's stars.
+// helpAsMarkdown rewrites the plain help, since cobra reads it as Markdown and would drop <NAME> or a glob's stars.
 func helpAsMarkdown(cmd *cobra.Command) {
 	markup := regexp.MustCompile("[\\\\`*_<>\\[\\]&]")
 	escape := func(text string) string { return markup.ReplaceAllString(text, `\$0`) }
@@ -69,7 +72,9 @@ func helpAsMarkdown(cmd *cobra.Command) {
 		long.WriteString("```\n")
 	}
 	cmd.Long = strings.TrimSpace(long.String())
-	cmd.LocalFlags().VisitAll(func(flag *pflag.Flag) { flag.Usage = escape(strings.ReplaceAll(flag.Usage, "`", "")) })
+	cmd.LocalFlags().VisitAll(func(flag *pflag.Flag) {
+		flag.Usage = escape(strings.ReplaceAll(flag.Usage, "`", ""))
+	})
 	for _, child := range cmd.Commands() {
 		helpAsMarkdown(child)
 	}

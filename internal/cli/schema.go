@@ -3,12 +3,9 @@ package cli
 import (
 	"github.com/spf13/cobra"
 
-	"playbook/adapters"
 	"playbook/internal/content/schema"
 	"playbook/internal/install"
 )
-
-func init() { commands = append(commands, newSchemaCommand) }
 
 func newSchemaCommand(a *app) *cobra.Command {
 	return &cobra.Command{
@@ -21,8 +18,8 @@ Editors that use Taplo find it through a first line "#:schema ./playbook.schema.
 		Args:        cobra.NoArgs,
 		Annotations: map[string]string{worksWithoutHome: "yes"},
 		RunE: func(*cobra.Command, []string) error {
-			a.json = true
-			return a.report(schema.Settings((&install.Pipeline{Adapters: adapters.All()}).Vocabulary()), nil)
+			vocabulary := (&install.Pipeline{Adapters: a.adapters}).Vocabulary()
+			return a.printJSON(schema.Settings(vocabulary))
 		},
 	}
 }

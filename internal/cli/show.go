@@ -12,11 +12,13 @@ import (
 	"playbook/internal/share/overview"
 )
 
-func init() { commands = append(commands, newShowCommand) }
+type showOptions struct {
+	runOptions
+	asPage bool
+}
 
 func newShowCommand(a *app) *cobra.Command {
-	var o runOptions
-	var asPage bool
+	var o showOptions
 	cmd := &cobra.Command{
 		Use:     "show [PROFILE]",
 		Short:   "Print the composed rules, or an overview of the repo as a web page",
@@ -27,20 +29,24 @@ It changes nothing, and fetches only a URL that you name.`,
 		Example: `  playbook show
   playbook show personal --from starter
   playbook show --html --from . > overview.html`,
-		RunE: func(cmd *cobra.Command, args []string) error {
-			if !asPage {
-				return a.look(o.request("", cmd, args), a.showRules)
-			}
-			if a.json || isTerminal(a.out) || len(args) > 0 && strings.HasSuffix(args[0], ".html") {
-				return fault.New("--html prints a web page on standard output").Try("Send it to a file: playbook show --html > overview.html")
-			}
-			return a.look(o.request("", cmd, args), a.showPage)
-		},
+		RunE: func(cmd *cobra.Command, args []string) error { return a.runShow(&o, o.request("", cmd, args)) },
 	}
-	cmd.Flags().BoolVar(&asPage, "html", false, "print an interactive overview as one web page")
+	cmd.Flags().BoolVar(&o.asPage, "html", false, "print an interactive overview as one web page")
 	o.addLookFlags(cmd)
 	o.addProfileArgument(a, cmd)
 	return cmd
+}
+
+func (a *app) runShow(o *showOptions, request install.Request) error {
+	if !o.asPage {
+		return a.look(request, a.showRules)
+	}
+	namesFile := request.Profile != nil && strings.HasSuffix(*request.Profile, ".html")
+	if a.json || isTerminal(a.out) || namesFile {
+		return fault.New("--html prints a web page on standard output").
+			Try("Send it to a file: playbook show --html > overview.html")
+	}
+	return a.look(request, a.showPage)
 }
 
 func (a *app) showRules(view *install.View) error {
@@ -48,10 +54,11 @@ func (a *app) showRules(view *install.View) error {
 	if err != nil {
 		return err
 	}
-	return a.report(struct {
+	result := struct {
 		Profile string `json:"profile"`
 		Rules   string `json:"rules"`
-	}{p.Profile, p.Rules}, func(w io.Writer) {
+	}{p.Profile, p.Rules}
+	return a.report(result, func(w io.Writer) {
 		if isTerminal(a.out) {
 			p.Rules = printable(p.Rules)
 		}

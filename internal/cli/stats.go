@@ -8,7 +8,6 @@ import (
 	"math"
 	"slices"
 	"strings"
-	"text/tabwriter"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -18,11 +17,14 @@ import (
 	"playbook/internal/usage/ledger"
 )
 
-func init() { commands = append(commands, newStatsCommand) }
+type statsOptions struct {
+	since    *time.Time // nil for since the last reflection
+	snapshot bool
+}
 
 func newStatsCommand(a *app) *cobra.Command {
+	var o statsOptions
 	var since sinceFlag
-	var snapshot bool
 	cmd := &cobra.Command{
 		Use:     "stats",
 		Short:   "Show which mistakes the guards keep catching in this repo",
@@ -30,31 +32,33 @@ func newStatsCommand(a *app) *cobra.Command {
 		Args:    cobra.NoArgs,
 		Example: "  playbook stats\n  playbook stats --since 30d --json\n  playbook stats --snapshot",
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			if cmd.Flags().Changed("since") {
-				return a.stats(&since.time, snapshot)
-			}
-			return a.stats(nil, snapshot)
+			o.since = ifGiven(cmd, "since", &since.time)
+			return a.runStats(o)
 		},
 	}
 	cmd.Flags().Var(&since, "since", sinceUsage+" (default: the last reflection)")
-	cmd.Flags().BoolVar(&snapshot, "snapshot", false, "record these figures in .harness/reflections/, for the next run to compare with")
+	cmd.Flags().BoolVar(&o.snapshot, "snapshot", false,
+		"record these figures in .harness/reflections/, for the next run to compare with")
 	return cmd
 }
 
-func (a *app) stats(since *time.Time, snapshot bool) (err error) {
+func (a *app) runStats(o statsOptions) error {
 	checkout, ok := git.Find(a.machine.Abs("."))
 	if !ok {
-		return fault.New("not in a git repository").Try("Each repository has a ledger of its own. Run this inside one.")
+		return fault.New("not in a git repository").
+			Try("Each repository has a ledger of its own. Run this inside one.")
 	}
-	var result struct {
-		ledger.Stats
-		Snapshot string `json:"snapshot,omitempty"`
-	}
-	if result.Stats, err = ledger.Summarise(checkout, since, time.Now()); err != nil {
+	stats, err := ledger.Summarise(checkout, o.since, time.Now())
+	if err != nil {
 		return err
 	}
-	if snapshot {
-		if result.Snapshot, err = result.Stats.Snapshot(checkout); err != nil {
+	result := struct {
+		ledger.Stats
+		Snapshot string `json:"snapshot,omitempty"`
+	}{Stats: stats}
+	if o.snapshot {
+		result.Snapshot, err = stats.Snapshot(checkout)
+		if err != nil {
 			return err
 		}
 	}
@@ -64,9 +68,10 @@ func (a *app) stats(since *time.Time, snapshot bool) (err error) {
 		fmt.Fprintln(a.messages, "playbook: no new events are recorded:", printable(obstacle.Error()))
 	}
 	return a.report(result, func(w io.Writer) {
-		printStats(w, result.Stats)
-		if snapshot {
-			fmt.Fprintf(w, "\nRecorded %s. Commit it, and the next run counts from here.\n", printable(a.machine.Tilde(result.Snapshot)))
+		printStats(w, stats)
+		if o.snapshot {
+			file := printable(a.machine.Tilde(result.Snapshot))
+			fmt.Fprintf(w, "\nRecorded %s. Commit it, and the next run counts from here.\n", file)
 		}
 	})
 }
@@ -76,13 +81,14 @@ func printStats(out io.Writer, stats ledger.Stats) {
 		fmt.Fprintln(out, "No events yet. Each stop or warning of a guard in this repo adds one.")
 		return
 	}
-	w := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
+	w := newTable(out)
 	defer w.Flush()
 	fmt.Fprintf(w, "Ledger%s\n\n", sincePhrase(stats.Since))
 	fmt.Fprintf(w, "events\t%d of %d\nsessions\t%d\n", stats.Events, stats.EventsTotal, stats.Sessions)
 	fmt.Fprintf(w, "recurring_events\t%d (%.1f per session)", stats.RecurringEvents, stats.RecurringPerSession)
 	if was := stats.Previous; was != nil {
-		fmt.Fprintf(w, ", was %d (%.1f per session) at the last reflection", was.RecurringEvents, was.RecurringPerSession)
+		fmt.Fprintf(w, ", was %d (%.1f per session) at the last reflection",
+			was.RecurringEvents, was.RecurringPerSession)
 	}
 	fmt.Fprintln(w)
 	printClusters(w, stats.Clusters)
@@ -111,12 +117,14 @@ func printClusters(w io.Writer, clusters []ledger.Cluster) {
 
 func printCounts(w io.Writer, title string, counts map[string]int) {
 	const maxRows = 15
-	names := slices.SortedFunc(maps.Keys(counts), func(a, b string) int { return cmp.Or(counts[b]-counts[a], cmp.Compare(a, b)) })
+	names := slices.SortedFunc(maps.Keys(counts), func(a, b string) int {
+		return cmp.Or(counts[b]-counts[a], cmp.Compare(a, b))
+	})
 	if len(names) > 0 {
 		fmt.Fprintf(w, "\n%s\tEVENTS\n", title)
 	}
 	for _, name := range names[:min(len(names), maxRows)] {
-		fmt.Fprintf(w, "%s\t%d\n", printable(name), counts[name])
+		printRow(w, name, counts[name])
 	}
 	if len(names) > maxRows {
 		fmt.Fprintf(w, "and %d more, which --json lists\n", len(names)-maxRows)
@@ -135,6 +143,7 @@ func printTrend(w io.Writer, trend ledger.Trend) {
 	fmt.Fprintf(w, "\n%s\tEVENTS\tSESSIONS\tPER SESSION\n", strings.ToUpper(trend.Unit))
 	for _, period := range trend.Periods {
 		bar := strings.Repeat("█", int(math.Ceil(barWidth*period.PerSession/highest)))
-		fmt.Fprintln(w, strings.TrimSpace(fmt.Sprintf("%s\t%d\t%d\t%4.1f %s", period.Start, period.Events, period.Sessions, period.PerSession, bar)))
+		rate := strings.TrimSuffix(fmt.Sprintf("%4.1f %s", period.PerSession, bar), " ")
+		printRow(w, period.Start, period.Events, period.Sessions, rate)
 	}
 }

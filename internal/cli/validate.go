@@ -1,20 +1,23 @@
 package cli
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"strings"
 
 	"github.com/spf13/cobra"
 
-	"playbook/adapters"
 	"playbook/internal/check/validate"
 )
 
-func init() { commands = append(commands, newValidateCommand) }
+type validateOptions struct {
+	dir    string
+	strict bool
+}
 
 func newValidateCommand(a *app) *cobra.Command {
-	var strict bool
+	var o validateOptions
 	cmd := &cobra.Command{
 		Use:     "validate [DIR]",
 		Short:   "Check a rules repo, as its CI should",
@@ -26,29 +29,44 @@ breaks something. It needs no home folder and no harness, and runs nothing of th
 		Args:        cobra.MaximumNArgs(1),
 		Annotations: map[string]string{worksWithoutHome: "yes"},
 		RunE: func(_ *cobra.Command, args []string) error {
-			result, err := validate.Repo(a.machine.Abs(append(args, ".")[0]), adapters.All())
-			if err != nil {
-				return err
-			}
-			err = a.report(result, func(w io.Writer) {
-				for _, finding := range result.Findings {
-					if finding.Owner != "" {
-						finding.Text = titleOf(finding.Owner) + ": " + finding.Text
-					}
-					fmt.Fprintln(w, strings.Join(a.findingLines(finding, finding.File), "\n"))
-				}
-				checked := "the rules"
-				if len(result.Profiles) > 0 {
-					checked += " and the profile" + map[bool]string{true: " ", false: "s "}[len(result.Profiles) == 1] + oneLine(strings.Join(result.Profiles, ", "))
-				}
-				fmt.Fprintf(w, "Checked %s: %s.\n", checked, tally(result.Findings))
-			})
-			if err == nil && (countBroken(result.Findings) > 0 || strict && len(result.Findings) > 0) {
-				return errFound
-			}
-			return err
+			o.dir = cmp.Or(args...)
+			return a.runValidate(o)
 		},
 	}
-	cmd.Flags().BoolVar(&strict, "strict", false, "exit with 1 on a warning too")
+	cmd.Flags().BoolVar(&o.strict, "strict", false, "exit with 1 on a warning too")
 	return cmd
+}
+
+func (a *app) runValidate(o validateOptions) error {
+	result, err := validate.Repo(a.machine.Abs(o.dir), a.adapters)
+	if err != nil {
+		return err
+	}
+	err = a.report(result, func(w io.Writer) {
+		for _, finding := range result.Findings {
+			if finding.Owner != "" {
+				finding.Text = a.titleOf(finding.Owner) + ": " + finding.Text
+			}
+			fmt.Fprintln(w, strings.Join(a.findingLines(finding, finding.File), "\n"))
+		}
+		fmt.Fprintf(w, "Checked %s: %s.\n", describeChecked(result.Profiles), tally(result.Findings))
+	})
+	failing := countBroken(result.Findings)
+	if o.strict {
+		failing = len(result.Findings)
+	}
+	if err == nil && failing > 0 {
+		return errFound
+	}
+	return err
+}
+
+func describeChecked(profiles []string) string {
+	switch len(profiles) {
+	case 0:
+		return "the rules"
+	case 1:
+		return "the rules and the profile " + oneLine(profiles[0])
+	}
+	return "the rules and the profiles " + oneLine(strings.Join(profiles, ", "))
 }

@@ -11,8 +11,6 @@ import (
 	"github.com/spf13/cobra"
 )
 
-func init() { commands = append(commands, newVersionCommand) }
-
 type versionReport struct {
 	Version  string `json:"version"`
 	Commit   string `json:"commit,omitempty"`
@@ -30,23 +28,11 @@ A build that recorded no version, as with go run, is called devel.`,
 		Example:     "  playbook version\n  playbook version --json",
 		Args:        cobra.NoArgs,
 		Annotations: map[string]string{worksWithoutHome: "yes"},
-		RunE:        func(*cobra.Command, []string) error { return a.reportVersion() },
+		RunE:        func(*cobra.Command, []string) error { return a.runVersion() },
 	}
 }
 
-// addVersionFlag stands in for cobra's own --version, which would ignore --json.
-func addVersionFlag(a *app, root *cobra.Command) {
-	asked := root.Flags().Bool("version", false, "print the version")
-	root.Annotations = map[string]string{worksWithoutHome: "yes"}
-	root.RunE = func(cmd *cobra.Command, _ []string) error {
-		if *asked {
-			return a.reportVersion()
-		}
-		return cmd.Help()
-	}
-}
-
-func (a *app) reportVersion() error {
+func (a *app) runVersion() error {
 	v := builtVersion(a.release)
 	return a.report(v, func(w io.Writer) {
 		details := []string{v.Go, v.Platform}

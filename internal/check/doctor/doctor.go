@@ -1,14 +1,16 @@
+// Package doctor looks at an install and says whether it works. It writes nothing of the user's, and uses no network.
+//
+// Look gives the status: what is installed, and its drift, which is how the disk differs from what the rules repo asks
+// for. Examine adds the findings: each problem that it can see, with its fix.
 package doctor
 
 import (
 	"cmp"
-	"path/filepath"
 	"slices"
-	"sync"
 
+	"playbook/internal/claim"
 	"playbook/internal/fault"
 	"playbook/internal/fsutil"
-	"playbook/internal/git"
 	"playbook/internal/harness"
 	"playbook/internal/install"
 )
@@ -22,42 +24,33 @@ type Report struct {
 	DisabledGuards []string `json:"disabled_guards,omitempty"`
 }
 
+// examination is one run of the checks.
 type examination struct {
 	*install.Pipeline
 	*Report
-	at              harness.Scope
-	workDir, around string
+	workDir string
 }
 
 // Examine runs every check, as seen from workDir.
 func Examine(p *install.Pipeline, workDir string) *Report {
 	e := &examination{
-		Pipeline: p, Report: &Report{Status: Look(p), Findings: []harness.Finding{}, Calls: []Call{}},
-		at: p.Scope, workDir: fsutil.Real(workDir),
+		Pipeline: p,
+		Report:   &Report{Status: Look(p), Findings: []harness.Finding{}, Calls: []Call{}},
+		workDir:  fsutil.Real(workDir),
 	}
-	if found, inside := git.Find(e.workDir); inside {
-		e.around = found.Root
-	}
-	if !e.Installed && !e.damaged {
-		e.report(harness.Broken, "not-installed", "", fault.From(install.ErrNotInstalled).Try("Run %s.%s", e.at.Command("install"), OtherScope(p, workDir)))
+	if !e.Installed && !e.receiptDamaged {
+		failure := fault.From(install.ErrNotInstalled).Try("Run %s.%s", e.Command("install"), OtherScope(p, workDir))
+		e.report(harness.Broken, "not-installed", "", failure)
 		return e.Report
 	}
 	e.inspectHarnesses()
-	e.Findings = slices.DeleteFunc(e.Findings, func(f harness.Finding) bool {
-		return f.Check == harness.Unreadable && slices.ContainsFunc(e.Trouble, func(trouble harness.Finding) bool { return trouble.File == f.File })
-	})
-	// An adapter knows best what a bad file means to its harness.
-	for _, trouble := range e.Trouble {
-		if !slices.ContainsFunc(e.Findings, func(f harness.Finding) bool { return f.File == trouble.File && f.Check == harness.Ignored }) {
-			e.Findings = append(e.Findings, trouble)
-		}
-	}
+	e.addTrouble()
 	e.checkDrift()
 	e.checkLinks()
 	e.checkScripts()
 	e.checkGuards()
 	for i := range e.Findings {
-		e.Findings[i].Fix = cmp.Or(e.Findings[i].Fix, "Correct that, and run "+e.at.Command("sync")+".")
+		e.Findings[i].Fix = cmp.Or(e.Findings[i].Fix, "Correct that, and run "+e.Command("sync")+".")
 	}
 	harness.SortFindings(e.Findings)
 	return e.Report
@@ -65,67 +58,66 @@ func Examine(p *install.Pipeline, workDir string) *Report {
 
 func (e *examination) report(level harness.Level, check, owner string, failure *fault.Error) {
 	finding := level.Finding(check, failure)
-	if finding.Owner = owner; !slices.Contains(e.Findings, finding) {
+	finding.Owner = owner
+	if !slices.Contains(e.Findings, finding) {
 		e.Findings = append(e.Findings, finding)
 	}
 }
 
-// chosen lists the harnesses that are set up. With no receipt to say, it is those that have a folder.
-func (e *examination) chosen() []harness.Adapter {
-	return slices.DeleteFunc(slices.Clone(e.Adapters), func(adapter harness.Adapter) bool {
-		identity := adapter.Identity
-		return !slices.Contains(e.Harnesses, identity.Name) && (!e.damaged || identity.IsAddOn() || !fsutil.Exists(adapter.Dir(e.Machine)))
-	})
-}
-
-func (e *examination) inspectHarnesses() {
-	adapters := e.chosen()
-	inspections := make([]*harness.Inspection, len(adapters))
-	calls := make([][]Call, len(adapters))
-	var group sync.WaitGroup
-	for i, adapter := range adapters {
-		group.Go(func() {
-			inspections[i] = e.inspect(adapter)
-			calls[i] = callGuards(inspections[i])
+// addTrouble adds the status's trouble to the adapters' findings, so that a bad file is reported once. An adapter that
+// says what the file means to its harness wins, and one that only says that it is unreadable loses.
+func (e *examination) addTrouble() {
+	for _, trouble := range e.Trouble {
+		e.Findings = slices.DeleteFunc(e.Findings, func(f harness.Finding) bool {
+			return f.File == trouble.File && f.Check == harness.Unreadable
 		})
-	}
-	group.Wait()
-	for i, in := range inspections {
-		e.Findings, e.Calls = append(e.Findings, in.Findings...), append(e.Calls, calls[i]...)
+		explained := slices.ContainsFunc(e.Findings, func(f harness.Finding) bool {
+			return f.File == trouble.File && f.Check == harness.Ignored
+		})
+		if !explained {
+			e.Findings = append(e.Findings, trouble)
+		}
 	}
 }
 
-func (e *examination) inspect(adapter harness.Adapter) *harness.Inspection {
-	in := &harness.Inspection{
-		Location: e.Locate(adapter, e.receipt.Choices), Identity: adapter.Identity, Block: e.Block(),
-		WorkDir: e.workDir, Around: e.around,
-	}
-	for _, record := range e.receipt.Live() {
-		if record.Owner == in.Identity.Name {
-			in.Records = append(in.Records, record)
+// checkDrift gives each difference its fix.
+func (e *examination) checkDrift() {
+	sync := e.Command("sync")
+	for _, drift := range e.Drift {
+		what := ""
+		if drift.Label != "" {
+			what = drift.Label + ": "
 		}
+		level := harness.Warning
+		check := string(drift.State)
+		var failure *fault.Error
+		switch {
+		case drift.State == Missing:
+			level = harness.Broken
+			failure = fault.New("%sinstalled, and gone since", what).Try("Run %s.", sync)
+		case drift.State == Edited:
+			failure = fault.New("%schanged since it was installed, so it gets no updates", what).
+				Try("Move the change to the rules repo, then run %s.", e.Command("sync --force"))
+		case drift.State == Left:
+			failure = fault.New("%sno longer in the rules repo, and left in place (%s)", what, drift.Detail).
+				Try("Delete it if you do not want it.")
+		case drift.State == Kept:
+			failure = fault.New("%snot installed (%s)", what, drift.Detail).
+				Try("Move yours away and run %s, or leave the item out with `disable`.", sync)
+		case drift.Detail == staleBinary:
+			check = "stale-binary"
+			failure = fault.New("the hooks run another version of playbook than this one").
+				Try("Run %s with the version that you want.", sync)
+		default:
+			failure = fault.New("%sthe next sync will %s it", what, drift.Detail).Try("Run %s.", sync)
+		}
+		e.report(level, check, drift.Owner, failure.In(drift.Path))
 	}
-	if now := adapter.Dir(e.Machine); fsutil.Real(now) != fsutil.Real(in.Dir) {
-		in.Report(harness.Warning, "other-folder", fault.New("started from this shell, %s reads %s, where nothing is installed", in.Identity.Title, in.Show(now)).
-			In(in.Dir).Try("Set %s to the installed folder, or give the other an install of its own with a second PLAYBOOK_HOME.", cmp.Or(in.Identity.Variable, "its variable")))
-	}
-	checkHidden(adapter, in)
-	adapter.Inspect(in)
-	return in
 }
 
-// checkHidden finds the project's files that a harness reads instead of its AGENTS.md.
-func checkHidden(adapter harness.Adapter, in *harness.Inspection) {
-	for _, scope := range in.Scopes()[1:] {
-		shared := filepath.Join(scope.Top, "AGENTS.md")
-		theirs, ours := harness.SplitRules(shared)
-		for _, own := range harness.HidingRules(adapter, scope.Top, in.Machine.Home) {
-			// Nothing is lost where AGENTS.md holds only playbook's block, and the other file has one too.
-			if _, alsoOurs := harness.SplitRules(filepath.Join(scope.Top, own.Path)); !theirs && (!ours || alsoOurs) {
-				continue
-			}
-			in.Report(in.LevelOf(shared), "rules-hidden", fault.New("%s reads this file instead of the project's AGENTS.md", in.Identity.Title).
-				In(filepath.Join(scope.Top, own.Path)).Try("To have both read, %s.", own.Remedy()))
-		}
+// checkScripts finds the installed hooks of the repo's own that cannot start. It runs none of them.
+func (e *examination) checkScripts() {
+	if e.playbook != nil && slices.Contains(e.Parts(e.receipt.Choices), claim.Hooks) {
+		e.Findings = append(e.Findings, harness.Scripts(e.playbook, fsutil.Real(e.Repo()))...)
 	}
 }

@@ -6,7 +6,6 @@ import (
 	"context"
 	"errors"
 	"os/exec"
-	"slices"
 	"strings"
 	"time"
 
@@ -20,11 +19,11 @@ import (
 const (
 	// callLimit is far below the entries' own timeouts, which leave time for linters and tests.
 	callLimit = 10 * time.Second
-	// recently is how long a failure of the guards is reported.
-	recently = 7 * 24 * time.Hour
+	// failureWindow is how long a failure of the guards is reported.
+	failureWindow = 7 * 24 * time.Hour
 )
 
-// Call is one guard entry, run on the canary.
+// Call is one hook entry of the guards, run on the canary: a harmless payload that the guards know and answer.
 type Call struct {
 	Owner        string  `json:"owner"`
 	Event        string  `json:"event"`
@@ -36,7 +35,12 @@ func callGuards(in *harness.Inspection) (calls []Call) {
 	for _, call := range in.Calls {
 		start := time.Now()
 		err := runGuardCall(call, in.WorkDir)
-		calls = append(calls, Call{in.Identity.Name, call.Event, err == nil, float64(time.Since(start).Microseconds()) / 1000})
+		calls = append(calls, Call{
+			Owner:        in.Identity.Name,
+			Event:        call.Event,
+			Answered:     err == nil,
+			Milliseconds: float64(time.Since(start).Microseconds()) / 1000,
+		})
 		if err == nil {
 			continue
 		}
@@ -44,7 +48,8 @@ func callGuards(in *harness.Inspection) (calls []Call) {
 		if in.Shared() {
 			fix = "Put playbook on the PATH, or run `playbook install` for yourself."
 		}
-		in.Report(harness.Broken, "guards-silent", fault.New("the guards do not answer, so nothing is stopped: %w", err).In(call.File).Try("%s", fix))
+		failure := fault.New("the guards do not answer, so nothing is stopped: %w", err).In(call.File).Try("%s", fix)
+		in.Report(harness.Broken, "guards-silent", failure)
 		break // The other entries have the same command.
 	}
 	return calls
@@ -56,16 +61,20 @@ func runGuardCall(call harness.GuardCall, dir string) error {
 	defer cancel()
 	var messages strings.Builder
 	cmd := exec.CommandContext(ctx, call.Args[0], call.Args[1:]...)
-	cmd.Dir, cmd.Stdin, cmd.Stderr, cmd.WaitDelay = dir, bytes.NewReader(call.Payload), &messages, time.Second
+	cmd.Dir = dir
+	cmd.Stdin = bytes.NewReader(call.Payload)
+	cmd.Stderr = &messages
+	cmd.WaitDelay = time.Second
 	cmd.Env = append(cmd.Environ(), call.Env...)
 	answer, err := cmd.Output()
-	switch first, _, _ := strings.Cut(strings.TrimSpace(messages.String()), "\n"); {
+	firstMessage, _, _ := strings.Cut(strings.TrimSpace(messages.String()), "\n")
+	switch {
 	case ctx.Err() != nil:
 		return fault.New("nothing came within %s", limit)
 	case err == nil && bytes.Contains(answer, []byte(hooks.CanarySession)):
 		return nil
-	case first != "":
-		return fault.New("%.200s", credential.Mask(first))
+	case firstMessage != "":
+		return fault.New("%.200s", credential.Mask(firstMessage))
 	}
 	return cmp.Or(err, errors.New("the command printed no verdict"))
 }
@@ -73,32 +82,34 @@ func runGuardCall(call harness.GuardCall, dir string) error {
 // checkGuards looks at the switches and the failure log, which are the user's in either scope.
 func (e *examination) checkGuards() {
 	runtime := run.Open(run.WithUserValues(e.Machine, e.workDir, e.Adapters))
-	if runtime.PolicyError != nil {
-		e.report(harness.Broken, "policy", "", fault.From(runtime.PolicyError))
-	}
 	runtime.JoinProject(e.workDir, e.Shared())
-	if runtime.ProjectError != nil {
-		e.report(harness.Broken, "policy", "", fault.From(runtime.ProjectError))
+	for _, err := range runtime.PolicyErrors() {
+		e.report(harness.Broken, "policy", "", fault.From(err))
 	}
-	e.DisabledGuards, runtime.Policy.Disabled = runtime.Policy.Disabled, nil
-	for _, status := range runtime.Statuses() {
-		if status.On {
-			continue
-		}
-		var fixes []string
-		for _, by := range status.OffBy {
-			if variable, _, isVariable := strings.Cut(by, "="); isVariable {
-				fixes = append(fixes, "Unset "+variable+".")
-			} else {
-				fixes = append(fixes, "Run `playbook guard on "+status.Name+"`.")
-			}
-		}
-		e.report(harness.Warning, "guards-off", "", fault.New("the guard %s is off %s", status.Name, status.Why()).Try("%s", strings.Join(slices.Compact(fixes), " ")))
+	// What the rules repo disables is listed apart, so only the user's own switches become findings.
+	e.DisabledGuards = runtime.Policy.Disabled
+	runtime.Policy.Disabled = nil
+	for _, status := range runtime.GuardsOff() {
+		failure := fault.New("the guard %s is off %s", status.Name, status.Why()).Try("%s", howToSwitchOn(status))
+		e.report(harness.Warning, "guards-off", "", failure)
 	}
-	if failures := runtime.Failures(runtime.Now.Add(-recently)); failures != nil {
+	if failures := runtime.Failures(runtime.Now.Add(-failureWindow)); failures != nil {
 		last := failures[len(failures)-1]
-		e.report(harness.Warning, "hook-failures", "", fault.New("calls that the guards failed to check in the last 7 days: %d; the last, at %s: %s",
-			len(failures), last.Time.Local().Format(time.DateTime), last.Message).In(runtime.FailureLog()).
-			Try("Run `playbook sync` with the newest playbook, and delete this log once the cause is gone."))
+		failure := fault.New("calls that the guards failed to check in the last 7 days: %d; the last, at %s: %s",
+			len(failures), last.Time.Local().Format(time.DateTime), last.Message)
+		failure.Try("Run `playbook sync` with the newest playbook, and delete this log once the cause is gone.")
+		e.report(harness.Warning, "hook-failures", "", failure.In(runtime.FailureLog()))
 	}
+}
+
+func howToSwitchOn(status run.Status) string {
+	var fixes []string
+	for _, by := range status.OffBy {
+		if variable, _, isVariable := strings.Cut(by, "="); isVariable {
+			fixes = append(fixes, "Unset "+variable+".")
+		} else {
+			fixes = append(fixes, "Run `playbook guard on "+status.Name+"`.")
+		}
+	}
+	return strings.Join(fixes, " ")
 }

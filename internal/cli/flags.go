@@ -5,7 +5,37 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"github.com/spf13/cobra"
 )
+
+// ifGiven returns nil for a flag that is not on the command line.
+func ifGiven[T any](cmd *cobra.Command, flag string, value *T) *T {
+	if !cmd.Flags().Changed(flag) {
+		return nil
+	}
+	return value
+}
+
+// onceFlag is a string flag that refuses a second value, where a plain one would drop the first without a word.
+type onceFlag struct {
+	value *string
+	given bool
+}
+
+func once(value *string) *onceFlag { return &onceFlag{value: value} }
+
+func (*onceFlag) Type() string     { return "string" }
+func (f *onceFlag) String() string { return *f.value }
+
+func (f *onceFlag) Set(value string) error {
+	if f.given && value != *f.value {
+		return errors.New("it can be given only once")
+	}
+	f.given = true
+	*f.value = value
+	return nil
+}
 
 const sinceUsage = "count from a time ago (36h, 7d, 2w), a date (2027-01-31), an RFC 3339 time, or all"
 
