@@ -96,8 +96,8 @@ func (e *examination) checkGuards() {
 	if failures := runtime.Failures(runtime.Now.Add(-failureWindow)); failures != nil {
 		last := failures[len(failures)-1]
 		failure := fault.New("calls that the guards failed to check in the last 7 days: %d; the last, at %s: %s",
-			len(failures), last.Time.Local().Format(time.DateTime), last.Message)
-		failure.Try("Run `playbook sync` with the newest playbook, and delete this log once the cause is gone.")
+			len(failures), last.Time.Local().Format(time.DateTime), last.Message).
+			Try("Run `playbook sync` with the newest playbook, and delete this log once the cause is gone.")
 		e.report(harness.Warning, "hook-failures", "", failure.In(runtime.FailureLog()))
 	}
 }

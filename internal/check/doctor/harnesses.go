@@ -69,10 +69,11 @@ func checkFolder(adapter harness.Adapter, in *harness.Inspection) {
 	if fsutil.Real(dir) == fsutil.Real(in.Dir) {
 		return
 	}
+	variable := cmp.Or(adapter.Variable, "its variable")
 	failure := fault.New("started from this shell, %s reads %s, where nothing is installed",
-		adapter.Title, in.Show(dir))
-	failure.Try("Set %s to the installed folder, or give the other an install of its own with a second PLAYBOOK_HOME.",
-		cmp.Or(adapter.Variable, "its variable"))
+		adapter.Title, in.Show(dir)).
+		Try("Set %s to the installed folder, or give the other an install of its own with a second PLAYBOOK_HOME.",
+			variable)
 	in.Report(harness.Warning, "other-folder", failure.In(in.Dir))
 }
 

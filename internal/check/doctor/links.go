@@ -46,8 +46,8 @@ func (e *examination) checkLink(owner, path string) {
 	case !isOurs:
 		e.report(harness.Warning, danglingLink, owner, failure.Try("Remove the link, or restore what it leads to."))
 	case fsutil.Exists(current): // Otherwise the whole repo has gone, which is one finding.
-		failure.Try("Restore it in the rules repo, or run `playbook sync`.")
-		e.report(harness.Broken, danglingLink, owner, failure)
+		const fix = "Restore it in the rules repo, or run `playbook sync`."
+		e.report(harness.Broken, danglingLink, owner, failure.Try(fix))
 	}
 }
 
