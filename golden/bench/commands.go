@@ -90,7 +90,11 @@ func mainJob(row func(string, func(*site) probe)) {
 const usualSettings = 2_000
 
 func (b *bench) skills() {
-	t := table{bench: b, columns: label(skillCounts, "skills"), ratios: growth, note: "The rules repo is a checkout, installed into " + everyHarness() + ". No harness is on the PATH, so doctor does not call Codex."}
+	t := table{
+		bench: b, columns: label(skillCounts, "skills"), ratios: growth,
+		note: "The rules repo is a checkout, installed into " + everyHarness() +
+			". No harness is on the PATH, so doctor does not call Codex.",
+	}
 	row := siteRows(&t, lazily(skillCounts, func(skills int) *site {
 		return b.newSite(livedInHome(usualSettings), b.gitRepo(rulesRepo(skills), 1), "")
 	}))
@@ -129,7 +133,10 @@ func (b *bench) settings() {
 
 func (b *bench) history() {
 	sizes := []int{10, 1_000, 10_000}
-	t := table{bench: b, columns: label(sizes, "commits"), ratios: growth, note: "The rules repo is a file:// URL, and an edit is a new commit."}
+	t := table{
+		bench: b, columns: label(sizes, "commits"), ratios: growth,
+		note: "The rules repo is a file:// URL, and an edit is a new commit.",
+	}
 	row := siteRows(&t, lazily(sizes, func(commits int) *site {
 		return b.newSite(livedInHome(usualSettings), b.gitRepo(rulesRepo(skillCounts[0]), commits), "file://")
 	}))

@@ -8,7 +8,8 @@ import (
 
 func (b *bench) noteTimed(args []string) {
 	if filepath.Base(args[0]) == "playbook" {
-		b.timed[args[1]], b.timed[strings.Join(args[1:min(3, len(args))], " ")] = true, true
+		b.timed[args[1]] = true
+		b.timed[strings.Join(args[1:min(3, len(args))], " ")] = true
 	}
 }
 
@@ -17,7 +18,8 @@ func (b *bench) requireEveryCommand() {
 	w := b.newWorld("commands")
 	// Only commands come with a description.
 	subcommands := func(parent ...string) (names []string) {
-		for line := range strings.Lines(w.exec(slices.Concat([]string{b.program("playbook"), "__complete"}, parent, []string{""})...)) {
+		complete := slices.Concat([]string{b.program("playbook"), "__complete"}, parent, []string{""})
+		for line := range strings.Lines(w.exec(complete...)) {
 			if name, _, described := strings.Cut(line, "\t"); described && name != "help" && name != "completion" {
 				names = append(names, strings.Join(append(parent, name), " "))
 			}

@@ -17,12 +17,18 @@ esac
 `
 
 func (b *bench) fixed() {
-	t := table{bench: b, columns: []string{"playbook", "empty"}, ratios: []ratio{{0, 1}}, note: "The starter is installed, and a shell script stands in for bb. The last column is an empty Go program."}
+	t := table{
+		bench: b, columns: []string{"playbook", "empty"}, ratios: []ratio{{0, 1}},
+		note: "The starter is installed, and a shell script stands in for bb. The last column is an empty Go program.",
+	}
 	w := b.newWorld("fixed").installStarter(b.projectOf(projectSizes[0]))
 	row := func(name string, p probe) {
 		t.row(name, func(i int) probe { return []probe{p, {world: w, args: []string{b.program("empty")}}}[i] })
 	}
-	for _, line := range []string{"version", "help", "completion bash", "schema", "sync", "status", "list", "guard list", "guard off git", "guard on git"} {
+	for _, line := range []string{
+		"version", "help", "completion bash", "schema", "sync", "status", "list",
+		"guard list", "guard off git", "guard on git",
+	} {
 		row("`"+line+"`", w.playbook(strings.Fields(line)...))
 	}
 	row("completing a profile", w.playbook("__complete", "install", "").printing("personal"))
@@ -32,7 +38,8 @@ func (b *bench) fixed() {
 	automation := func(args ...string) probe { return w.playbook(append([]string{"automation"}, args...)...) }
 	w.path = filepath.Dir(write(filepath.Join(w.root, "bin/bb"), standInBB)) + ":" + w.path
 	check(os.Chmod(filepath.Join(w.root, "bin/bb"), 0o755))
-	add, remove := automation("add", "--project", "Shop", "--model", "sonnet", "--timezone", "UTC"), automation("remove", "--project", "Shop")
+	add := automation("add", "--project", "Shop", "--model", "sonnet", "--timezone", "UTC")
+	remove := automation("remove", "--project", "Shop")
 	row("`automation add`", add.printing("^Added").after(remove.step))
 	row("`automation list`", automation("list").printing("(?m)^factory-sweep").after(add.step))
 	row("`automation remove`", remove.printing("^Removed").after(add.step))

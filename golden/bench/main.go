@@ -51,9 +51,15 @@ type bench struct {
 }
 
 func main() {
-	b := &bench{scratch: os.Getenv(scratchVariable), rows: regexp.MustCompile(""), projects: map[int]string{}, timed: map[string]bool{}}
+	b := &bench{
+		scratch:  os.Getenv(scratchVariable),
+		rows:     regexp.MustCompile(""),
+		projects: map[int]string{},
+		timed:    map[string]bool{},
+	}
 	flag.IntVar(&b.maxRuns, "runs", 200, "the most `rounds` for a row")
-	flag.DurationVar(&b.budget, "time", time.Second, "how long to repeat a row; one beside a peer gets 5 times that, and a slow one up to 8 times, to reach 3 rounds")
+	flag.DurationVar(&b.budget, "time", time.Second,
+		"how long to repeat a row; one beside a peer gets 5 times that, and a slow one up to 8 times, to reach 3 rounds")
 	flag.Func("row", "measure only the rows that match this `regexp`", func(pattern string) (err error) {
 		b.rows, err = regexp.Compile(pattern)
 		return err
@@ -115,8 +121,10 @@ func (b *bench) buildAndIsolate(keep bool) {
 	} else {
 		defer func() { check(rig.RemoveReadOnly(b.scratch)) }()
 	}
-	build := exec.Command("go", "build", "-trimpath", "-buildvcs=true", "-ldflags=-s -w", "-o", b.program("")+"/", "playbook/cmd/playbook", "playbook/golden/bench/empty")
-	build.Env, build.Stderr = append(os.Environ(), "CGO_ENABLED=0"), os.Stderr
+	build := exec.Command("go", "build", "-trimpath", "-buildvcs=true", "-ldflags=-s -w", "-o", b.program("")+"/",
+		"playbook/cmd/playbook", "playbook/golden/bench/empty")
+	build.Env = append(os.Environ(), "CGO_ENABLED=0")
+	build.Stderr = os.Stderr
 	check(build.Run())
 	// The linker leaves its output cached in small pages. A copy starts as fast as an unpacked release, or as the peers.
 	for _, name := range []string{"playbook", "empty"} {
@@ -126,7 +134,9 @@ func (b *bench) buildAndIsolate(keep bool) {
 	}
 
 	inner := rig.Isolated(append([]string{must(os.Executable())}, os.Args[1:]...)...)
-	inner.Env, inner.Stdout, inner.Stderr = append(os.Environ(), scratchVariable+"="+b.scratch), os.Stdout, os.Stderr
+	inner.Env = append(os.Environ(), scratchVariable+"="+b.scratch)
+	inner.Stdout = os.Stdout
+	inner.Stderr = os.Stderr
 	check(inner.Run())
 }
 

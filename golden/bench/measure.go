@@ -57,20 +57,28 @@ func (p probe) run(launcher ...string) sample {
 	stream := func(name, text string) *os.File {
 		return must(os.OpenFile(write(filepath.Join(p.world.root, name), text), os.O_RDWR, 0))
 	}
-	stdin, stdout, stderr := stream("stdin", p.stdin), stream("stdout", ""), stream("stderr", "")
-	defer func() { stdin.Close(); stdout.Close(); stderr.Close() }()
-	command.Stdin, command.Stdout, command.Stderr = stdin, stdout, stderr
+	stdin := stream("stdin", p.stdin)
+	stdout := stream("stdout", "")
+	stderr := stream("stderr", "")
+	defer stdin.Close()
+	defer stdout.Close()
+	defer stderr.Close()
+	command.Stdin = stdin
+	command.Stdout = stdout
+	command.Stderr = stderr
 
 	start := time.Now()
 	err := command.Run()
 	wall := time.Since(start)
 
-	state, output := command.ProcessState, read(stdout.Name())
+	state := command.ProcessState
+	output := read(stdout.Name())
 	if state == nil {
 		check(err)
 	}
 	if state.ExitCode() != p.status || !regexp.MustCompile(p.output).MatchString(output) {
-		fail("%q: want exit status %d and output like %#q, got %v\n%.2000s%.2000s", p.args, p.status, p.output, state, output, read(stderr.Name()))
+		fail("%q: want exit status %d and output like %#q, got %v\n%.2000s%.2000s",
+			p.args, p.status, p.output, state, output, read(stderr.Name()))
 	}
 	if p.verify != nil {
 		p.verify()
@@ -106,7 +114,8 @@ func (b *bench) measure(probes []probe, budget time.Duration) []result {
 	deadline := time.Now().Add(patience * b.budget)
 	for i, p := range probes {
 		s, peak := p.runForPeak()
-		results[i], warmUp = result{[]sample{s}, peak}, warmUp+s.wall
+		results[i] = result{[]sample{s}, peak}
+		warmUp += s.wall
 	}
 	if warmUp < longRound {
 		for i := range results {
@@ -115,7 +124,9 @@ func (b *bench) measure(probes []probe, budget time.Duration) []result {
 	}
 	start := time.Now()
 	wanted := func(round int) bool {
-		return round == 0 || time.Since(start) < budget && warmUp < longRound || round < minRounds && time.Now().Before(deadline)
+		inBudget := time.Since(start) < budget && warmUp < longRound
+		tooFew := round < minRounds && time.Now().Before(deadline)
+		return round == 0 || inBudget || tooFew
 	}
 	for round := len(results[0].samples); round < b.maxRuns && wanted(round); round++ {
 		for turn := range probes {

@@ -69,11 +69,13 @@ func (s session) call(event string, fields object) probe {
 		"hook_event_name": event, "permission_mode": "default", "tool_use_id": "call_now",
 	}
 	maps.Copy(payload, fields)
-	return probe{world: s.world, args: []string{s.own().Binary(), "hook", s.harness}, stdin: encode(payload), output: silence, verify: func() {
+	verify := func() {
 		if log := filepath.Join(s.own().State(), "failures.log"); exists(log) {
 			fail("a guard failed: %.2000s", read(log))
 		}
-	}}
+	}
+	args := []string{s.own().Binary(), "hook", s.harness}
+	return probe{world: s.world, args: args, stdin: encode(payload), output: silence, verify: verify}
 }
 
 func (s session) shell(event, command string) probe {

@@ -15,10 +15,9 @@ func (b *bench) peers() {
 		note: b.versions("chezmoi", "rulesync", "node") + `. Each puts the same rules and 2 KB skills from a directory into an empty home,
 for Claude Code and Codex. The peers copy the skills where playbook links them, and playbook also installs its guards and timeouts.`,
 	}
+	setUps := []func(tree) installer{b.playbookInstaller, b.chezmoiInstaller, b.rulesyncInstaller}
 	for _, skills := range skillCounts {
-		tool := lazily([]func(tree) installer{b.playbookInstaller, b.chezmoiInstaller, b.rulesyncInstaller}, func(setUp func(tree) installer) installer {
-			return setUp(skillFiles(skills))
-		})
+		tool := lazily(setUps, func(setUp func(tree) installer) installer { return setUp(skillFiles(skills)) })
 		t.row(fmt.Sprintf("first install, %s skills", count(skills)), func(i int) probe {
 			return tool(i).first.after(func() { tool(i).first.world.resetHome(nil) })
 		})
@@ -50,7 +49,8 @@ func (b *bench) rulesyncInstaller(skills tree) installer {
 	w := b.newWorld("rulesync")
 	files := tree{".rulesync/rules/overview.md": "---\nroot: true\ntargets: ['*']\n---\n" + sharedRules()}
 	w.dir = files.add(".rulesync/skills/", skills).write(filepath.Join(w.root, "source"))
-	return w.repeatable(skills, w.peer("rulesync"), "generate", "--global", "--targets", "claudecode,codexcli", "--features", "rules,skills")
+	return w.repeatable(skills, w.peer("rulesync"),
+		"generate", "--global", "--targets", "claudecode,codexcli", "--features", "rules,skills")
 }
 
 // repeatable is a peer that installs and syncs with one command.
@@ -60,7 +60,8 @@ func (w *world) repeatable(skills tree, args ...string) installer {
 
 // expectInstalled finds the rules and the body of every skill where the two harnesses read them.
 func (w *world) expectInstalled(skills tree) {
-	want := tree{".claude/CLAUDE.md": sharedRules(), ".codex/AGENTS.md": sharedRules()}.add(".claude/skills/", skills).add(".agents/skills/", skills)
+	want := tree{".claude/CLAUDE.md": sharedRules(), ".codex/AGENTS.md": sharedRules()}.
+		add(".claude/skills/", skills).add(".agents/skills/", skills)
 	for name, text := range want {
 		got := read(filepath.Join(w.home, name))
 		if strings.Contains(got, "\n@~/.local/share/playbook/AGENTS.md\n") {

@@ -8,15 +8,21 @@ import (
 )
 
 func (b *bench) project() {
-	t := table{bench: b, columns: label(projectSizes, "files"), ratios: growth, note: "The project is a git repo with a tenth as many commits, and ledger lines, as files."}
+	t := table{
+		bench: b, columns: label(projectSizes, "files"), ratios: growth,
+		note: "The project is a git repo with a tenth as many commits, and ledger lines, as files.",
+	}
 	worlds := lazily(projectSizes, func(files int) *world { return b.newWorld("project").installStarter(b.projectOf(files)) })
 	row := func(name string, command func(*world) probe) {
 		t.row(name, func(i int) probe { return command(worlds(i)) })
 	}
 	row("`adopt`", func(w *world) probe { return w.playbook("adopt").printing("ruff") })
-	row("`guard explain 'git reset --hard'`", func(w *world) probe { return w.playbook("guard", "explain", "git reset --hard") })
-	row("`guard explain 'grep -r total .'`", func(w *world) probe { return w.playbook("guard", "explain", "grep -r total .") })
-	row("`guard explain 'git add -A && git commit'`", func(w *world) probe { return w.playbook("guard", "explain", "git add -A && git commit -m Edit") })
+	explain := func(name, command string) {
+		row("`guard explain '"+name+"'`", func(w *world) probe { return w.playbook("guard", "explain", command) })
+	}
+	explain("git reset --hard", "git reset --hard")
+	explain("grep -r total .", "grep -r total .")
+	explain("git add -A && git commit", "git add -A && git commit -m Edit")
 	row("`guard explain 'git push'`, nothing pushed yet", func(w *world) probe {
 		push := w.playbook("guard", "explain", "git push").after(func() { w.exec("git", "update-ref", "-d", pushedRef) })
 		push.verify = func() { w.exec("git", "update-ref", pushedRef, "HEAD") }

@@ -46,7 +46,8 @@ func claudeChronicle(now time.Time) chronicle {
 			}
 		},
 		last: func(thread int) object {
-			return record(thread, "assistant", object{"id": threadID(thread), "stop_reason": "end_turn", "content": []object{{"type": "text", "text": "Done."}}})
+			done := []object{{"type": "text", "text": "Done."}}
+			return record(thread, "assistant", object{"id": threadID(thread), "stop_reason": "end_turn", "content": done})
 		},
 	}
 }
@@ -62,17 +63,24 @@ func codexChronicle(now time.Time) chronicle {
 		first: func(thread int) object {
 			meta := object{"id": threadID(thread), "cwd": "/src/shop", "base_instructions": prose("every task", 250)}
 			if thread > 0 {
-				meta["parent_thread_id"], meta["agent_role"] = threadID(0), "worker"
+				meta["parent_thread_id"] = threadID(0)
+				meta["agent_role"] = "worker"
 			}
 			return record("session_meta", meta)
 		},
 		step: func(thread int, id string) []object {
 			command := "cat " + id + ".py"
+			arguments := encode(object{"cmd": command})
+			argv := []string{"/bin/bash", "-lc", command}
+			call := object{"type": "function_call", "call_id": id, "name": "exec_command", "arguments": arguments}
+			execution := object{"type": "CommandExecution", "id": id, "exit_code": 0, "command": argv}
+			output := object{"type": "function_call_output", "call_id": id, "output": sourceCode(thread, 30)}
+			usage := object{"input_tokens": 20_010, "cached_input_tokens": 20_000, "output_tokens": 90}
 			return []object{
-				record("response_item", object{"type": "function_call", "call_id": id, "name": "exec_command", "arguments": encode(object{"cmd": command})}),
-				record("event_msg", object{"type": "item_completed", "item": object{"type": "CommandExecution", "id": id, "exit_code": 0, "command": []string{"/bin/bash", "-lc", command}}}),
-				record("response_item", object{"type": "function_call_output", "call_id": id, "output": sourceCode(thread, 30)}),
-				record("token_usage_record", object{"response_id": id, "usage": object{"input_tokens": 20_010, "cached_input_tokens": 20_000, "output_tokens": 90}}),
+				record("response_item", call),
+				record("event_msg", object{"type": "item_completed", "item": execution}),
+				record("response_item", output),
+				record("token_usage_record", object{"response_id": id, "usage": usage}),
 			}
 		},
 		last: func(int) object { return record("event_msg", object{"type": "task_complete"}) },

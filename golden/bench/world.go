@@ -40,7 +40,8 @@ func lazily[S, T any](sizes []S, build func(S) T) func(i int) T {
 
 func (w *world) command(args ...string) *exec.Cmd {
 	command := exec.Command(args[0], args[1:]...)
-	command.Dir, command.Env = w.dir, append(rig.Environ(w.home), "PATH="+w.path, "TMPDIR="+filepath.Join(w.root, "tmp"))
+	command.Dir = w.dir
+	command.Env = append(rig.Environ(w.home), "PATH="+w.path, "TMPDIR="+filepath.Join(w.root, "tmp"))
 	return command
 }
 

@@ -28,7 +28,8 @@ func buildRunAndExit(run func() int) {
 
 func buildAndRun(run func() int) (int, error) {
 	var err error
-	if binDir, err = os.MkdirTemp("", "playbook-bin"); err != nil {
+	binDir, err = os.MkdirTemp("", "playbook-bin")
+	if err != nil {
 		return 0, err
 	}
 	defer os.RemoveAll(binDir)

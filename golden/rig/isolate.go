@@ -18,7 +18,8 @@ func MainIsolated(m *testing.M) {
 		serveMCP(os.Stdin, os.Stdout)
 		return
 	}
-	if binDir = os.Getenv(builtVariable); binDir != "" {
+	binDir = os.Getenv(builtVariable)
+	if binDir != "" {
 		os.Exit(m.Run())
 	}
 	buildRunAndExit(func() int {
@@ -32,7 +33,8 @@ func MainIsolated(m *testing.M) {
 func runIsolatedCopy() int {
 	tests := Isolated(os.Args...)
 	tests.Env = append(os.Environ(), builtVariable+"="+binDir)
-	tests.Stdout, tests.Stderr = os.Stdout, os.Stderr
+	tests.Stdout = os.Stdout
+	tests.Stderr = os.Stderr
 	err := tests.Run()
 	if err == nil {
 		return 0

@@ -91,7 +91,8 @@ func (s *Sandbox) Command(program string, args ...string) *exec.Cmd {
 	ctx, cancel := context.WithTimeout(s.t.Context(), commandLimit)
 	s.t.Cleanup(cancel)
 	command := exec.CommandContext(ctx, program, args...)
-	command.Dir, command.WaitDelay = s.Project, time.Second
+	command.Dir = s.Project
+	command.WaitDelay = time.Second
 	command.Env = append(append(Environ(s.Home), "TMPDIR="+filepath.Join(s.Root, "tmp")), s.Env...)
 	return command
 }

@@ -85,7 +85,8 @@ func (m *Model) handler(write protocol) http.HandlerFunc {
 func (m *Model) answer(text string, offersTools bool) (string, Turn) {
 	m.mutex.Lock()
 	defer m.mutex.Unlock()
-	request, turn := Request{Text: text}, Turn{Text: "done"}
+	request := Request{Text: text}
+	turn := Turn{Text: "done"}
 	index := slices.IndexFunc(m.scripts, func(script Script) bool { return strings.Contains(text, script.Prompt) })
 	if offersTools && index >= 0 {
 		script := &m.scripts[index]
@@ -94,7 +95,8 @@ func (m *Model) answer(text string, offersTools bool) (string, Turn) {
 			script.Turns = script.Turns[1:]
 		}
 		if len(script.Turns) > 0 {
-			turn, script.Turns = script.Turns[0], script.Turns[1:]
+			turn = script.Turns[0]
+			script.Turns = script.Turns[1:]
 		}
 	}
 	m.requests = append(m.requests, request)

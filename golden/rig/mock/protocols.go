@@ -22,10 +22,13 @@ func writeEvent(w io.Writer, name string, data object) {
 }
 
 func writeMessages(w io.Writer, id string, turn Turn) {
-	block, delta, reason := object{"type": "text", "text": ""}, object{"type": "text_delta", "text": turn.Text}, "end_turn"
+	block := object{"type": "text", "text": ""}
+	delta := object{"type": "text_delta", "text": turn.Text}
+	reason := "end_turn"
 	if turn.Tool != "" {
 		block = object{"type": "tool_use", "id": "toolu_" + id, "name": turn.Tool, "input": object{}}
-		delta, reason = object{"type": "input_json_delta", "partial_json": encode(turn.Args)}, "tool_use"
+		delta = object{"type": "input_json_delta", "partial_json": encode(turn.Args)}
+		reason = "tool_use"
 	}
 	usage := object{"input_tokens": 1, "output_tokens": 1}
 	writeEvent(w, "message_start", object{"message": object{
@@ -42,11 +45,14 @@ func writeResponses(w io.Writer, id string, turn Turn) {
 	item := object{"call_id": "call_" + id, "name": turn.Tool}
 	switch {
 	case turn.Tool == "":
-		item = object{"type": "message", "id": "msg_" + id, "role": "assistant", "content": []object{{"type": "output_text", "text": turn.Text}}}
+		content := []object{{"type": "output_text", "text": turn.Text}}
+		item = object{"type": "message", "id": "msg_" + id, "role": "assistant", "content": content}
 	case turn.Freeform != "":
-		item["type"], item["input"] = "custom_tool_call", turn.Freeform
+		item["type"] = "custom_tool_call"
+		item["input"] = turn.Freeform
 	default:
-		item["type"], item["arguments"] = "function_call", encode(turn.Args)
+		item["type"] = "function_call"
+		item["arguments"] = encode(turn.Args)
 	}
 	if turn.Namespace != "" {
 		item["namespace"] = turn.Namespace

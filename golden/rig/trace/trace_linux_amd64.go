@@ -61,7 +61,8 @@ func (t *tracer) follow() (exitStatus int) {
 		if err == unix.EINTR {
 			continue
 		}
-		if tree.Must(err); !status.Stopped() {
+		tree.Must(err)
+		if !status.Stopped() {
 			if thread == t.pid {
 				return status.ExitStatus()
 			}
@@ -99,7 +100,8 @@ func (t *tracer) atCall(thread int) {
 	if v := t.decide(w); v != Proceed {
 		registers.Orig_rax = ^uint64(0) // No call has this number.
 		_ = unix.PtraceSetRegs(thread, &registers)
-		if t.failing[thread] = syscall.Errno(v); v == Kill {
+		t.failing[thread] = syscall.Errno(v)
+		if v == Kill {
 			tree.Must(unix.Kill(t.pid, unix.SIGKILL))
 		}
 	}
@@ -109,7 +111,8 @@ func (t *tracer) describe(thread int, r *unix.PtraceRegs) (w Write, writes bool)
 	call, known := writingCalls[r.Orig_rax]
 	args := []uint64{r.Rdi, r.Rsi, r.Rdx, r.R10}
 	entering := int64(r.Rax) == -int64(unix.ENOSYS)
-	if !known || !entering || call.name == "open" && args[2]&(unix.O_WRONLY|unix.O_RDWR|unix.O_CREAT) == 0 {
+	onlyReads := call.name == "open" && args[2]&(unix.O_WRONLY|unix.O_RDWR|unix.O_CREAT) == 0
+	if !known || !entering || onlyReads {
 		return w, false
 	}
 	path := ""

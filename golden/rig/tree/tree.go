@@ -84,7 +84,9 @@ func Diff(want, got Tree) string {
 	both := maps.Clone(want)
 	maps.Copy(both, got)
 	for _, path := range both.Paths() {
-		if a, b := want[path], got[path]; !a.Same(b) {
+		a := want[path]
+		b := got[path]
+		if !a.Same(b) {
 			fmt.Fprintf(&out, "%s: want %s, got %s\n%.1500s", path, a.Kind(), b.Kind(), udiff.Unified("want", "got", a.Text, b.Text))
 		}
 	}
@@ -95,7 +97,9 @@ func Diff(want, got Tree) string {
 func Touched(before, after Tree) string {
 	out := Diff(before, after)
 	for _, path := range before.Paths() {
-		if a, b := before[path], after[path]; a.Same(b) && (!a.ModTime().Equal(b.ModTime()) || !os.SameFile(a.FileInfo, b.FileInfo)) {
+		a := before[path]
+		b := after[path]
+		if a.Same(b) && (!a.ModTime().Equal(b.ModTime()) || !os.SameFile(a.FileInfo, b.FileInfo)) {
 			out += path + " was written\n"
 		}
 	}
