@@ -2,6 +2,7 @@
 package bb
 
 import (
+	"playbook/adapters/internal/target"
 	"playbook/internal/claim"
 	"playbook/internal/fault"
 	"playbook/internal/harness"
@@ -9,6 +10,11 @@ import (
 )
 
 const variable = "BB_DATA_DIR"
+
+var (
+	rulesFile = target.Path{User: "AGENTS.md", Project: ".bb/AGENTS.md"}
+	skillsDir = target.Path{User: "skills", Project: ".bb/skills"} // playbook leaves it alone
+)
 
 // Settings is the [bb] table.
 type Settings struct {
@@ -21,7 +27,7 @@ func Adapter() harness.Adapter {
 		Identity: harness.Identity{Name: "bb", Title: "bb", Program: "bb", Variable: variable, Default: true},
 		Dir:      userDir,
 		Parts: map[claim.Part]harness.Target{
-			claim.Rules:       {Install: installRules, Places: places},
+			claim.Rules:       target.Rules{Files: []target.Path{rulesFile}, Install: installRules}.Target(),
 			claim.Skills:      {Inherited: true},
 			claim.Agents:      {Inherited: true},
 			claim.Hooks:       {Inherited: true},
@@ -41,12 +47,6 @@ func Adapter() harness.Adapter {
 
 func userDir(m machine.Machine) string { return m.Dir(variable, "~/.bb") }
 
-func places(at harness.Location) []claim.Place {
-	return []claim.Place{{Kind: claim.Block, Path: rulesFile(at)}}
-}
-
-func rulesFile(at harness.Location) string { return at.Path(".bb", "AGENTS.md") }
-
 func installRules(s *harness.Setup) error {
 	var settings Settings
 	if err := s.Playbook.Table("bb", &settings); err != nil {
@@ -54,11 +54,12 @@ func installRules(s *harness.Setup) error {
 	}
 	switch settings.Rules {
 	case "", "full":
-		s.InlineRules(rulesFile(s.Location))
+		target.InlineRules(s, rulesFile.At(s.Location))
 	case "pointer":
-		s.PointToRules(rulesFile(s.Location))
+		target.PointToRules(s, rulesFile.At(s.Location))
 	default:
-		return s.Playbook.Blame(fault.New("bb.rules cannot be %q", settings.Rules).Try(`Write "full" or "pointer".`), "bb", "rules")
+		failure := fault.New("bb.rules cannot be %q", settings.Rules).Try(`Write "full" or "pointer".`)
+		return s.Playbook.Blame(failure, "bb", "rules")
 	}
 	return nil
 }

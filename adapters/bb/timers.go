@@ -39,7 +39,8 @@ type automation struct {
 
 func (a automation) timer(project string) harness.Timer {
 	return harness.Timer{
-		Name: strings.TrimPrefix(a.Name, namePrefix), ID: a.ID, Project: project, Schedule: a.Trigger.Cron, Zone: a.Trigger.Timezone,
+		Name: strings.TrimPrefix(a.Name, namePrefix), ID: a.ID, Project: project,
+		Schedule: a.Trigger.Cron, Zone: a.Trigger.Timezone,
 		Provider: a.Execution.ProviderID, Model: a.Execution.Model, Permission: a.Execution.PermissionMode,
 		Paused: !a.Enabled, Problem: cmp.Or(a.Problem, a.LastError), Prompt: strings.TrimSpace(a.Execution.Prompt),
 	}
@@ -76,15 +77,18 @@ func (c client) List(project string) (timers []harness.Timer, err error) {
 
 // Create always names the permission mode, since bb falls back to full for a provider that lacks auto.
 func (c client) Create(t harness.Timer) (harness.Timer, error) {
-	t.Provider, t.Permission = cmp.Or(t.Provider, "claude-code"), cmp.Or(t.Permission, "auto")
+	t.Provider = cmp.Or(t.Provider, "claude-code")
+	t.Permission = cmp.Or(t.Permission, "auto")
 	if t.Model == "" {
-		return t, fault.New("a new automation needs a model").Try("Name one that the provider %s offers with --model.", t.Provider)
+		return t, fault.New("a new automation needs a model").
+			Try("Name one that the provider %s offers with --model.", t.Provider)
 	}
 	if err := checkTimer(t); err != nil {
 		return t, err
 	}
 	var made automation
-	err := c.call(&made, "automation", "create", "--project", t.Project, "--name", namePrefix+t.Name, "--cron", t.Schedule, "--timezone", t.Zone,
+	err := c.call(&made, "automation", "create", "--project", t.Project, "--name", namePrefix+t.Name,
+		"--cron", t.Schedule, "--timezone", t.Zone,
 		"--provider", t.Provider, "--model", t.Model, "--permission-mode", t.Permission, "--prompt", asArgument(t.Prompt))
 	return made.timer(t.Project), err
 }
@@ -113,7 +117,8 @@ func (c client) Update(old, next harness.Timer) (harness.Timer, error) {
 			continue
 		}
 		var updated automation
-		if err := c.call(&updated, append([]string{"automation", "update", old.ID, "--project", old.Project}, flags...)...); err != nil {
+		args := append([]string{"automation", "update", old.ID, "--project", old.Project}, flags...)
+		if err := c.call(&updated, args...); err != nil {
 			return old, err
 		}
 		old = updated.timer(old.Project)
@@ -130,8 +135,10 @@ func (client) DeleteCommand(t harness.Timer) string {
 }
 
 func checkTimer(t harness.Timer) error {
-	if modes := []string{"accept-edits", "auto", "full"}; !slices.Contains(modes, t.Permission) {
-		return fault.New("bb has no permission mode %q", t.Permission).Try("Choose from: %s.", strings.Join(modes, ", "))
+	modes := []string{"accept-edits", "auto", "full"}
+	if !slices.Contains(modes, t.Permission) {
+		return fault.New("bb has no permission mode %q", t.Permission).
+			Try("Choose from: %s.", strings.Join(modes, ", "))
 	}
 	for _, value := range []string{t.Schedule, t.Zone, t.Provider, t.Model} {
 		if strings.HasPrefix(value, "-") {
@@ -157,15 +164,18 @@ func (c client) call(result any, args ...string) error {
 		command.Env = append(command.Environ(), serverVariable+"="+c.server)
 	}
 	var messages bytes.Buffer
-	command.Stderr, command.WaitDelay = &messages, time.Second
+	command.Stderr = &messages
+	command.WaitDelay = time.Second
 	output, err := command.Output()
-	switch what := "bb " + args[0] + " " + args[1]; {
+	what := "bb " + args[0] + " " + args[1]
+	switch {
 	case errors.Is(err, exec.ErrNotFound):
 		return fault.New("bb is not on the PATH").Try("Automations run in bb: install its command, and start it.")
 	case ctx.Err() != nil:
 		return fault.New("`%s` gave no answer in %s", what, patience).Try("Check that bb is running.")
 	case err != nil:
-		return fault.New("`%s` failed: %.500s", what, cmp.Or(strings.TrimSpace(messages.String()+string(output)), err.Error())).
+		printed := strings.TrimSpace(messages.String() + string(output))
+		return fault.New("`%s` failed: %.500s", what, cmp.Or(printed, err.Error())).
 			Try("bb must be running, at %s if that is set.", serverVariable)
 	case json.Unmarshal(output, result) != nil:
 		return fault.New("`%s` printed something other than the JSON that was expected: %.200q", what, output).

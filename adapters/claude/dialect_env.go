@@ -11,7 +11,7 @@ import (
 	"playbook/internal/machine"
 )
 
-// envFiles: A session in a subfolder or a worktree may also get the checkout's settings.
+// envFiles includes the checkout's settings, which a session in a subfolder or a worktree may get too.
 func envFiles(m machine.Machine, dir string) (files []harness.EnvFile) {
 	dirs := []string{dir}
 	if found, ok := git.Find(dir); ok {

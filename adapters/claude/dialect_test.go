@@ -9,12 +9,7 @@ import (
 	"playbook/internal/harness"
 )
 
-const (
-	cursorShell = "\uFEFF" + `{"hook_event_name":"preToolUse","cursor_version":"3.1","conversation_id":"c","cwd":"","transcript_path":null,
-		"workspace_roots":["/home/user/project"],"tool_name":"Shell","tool_input":{"command":"ls"}}`
-	cursorStart = `{"cursor_version":"3.1","cwd":"/home/user/project",`
-	afterCall   = `{"hook_event_name":"PostToolUse","cwd":"/home/user/project",`
-)
+const afterCall = `{"hook_event_name":"PostToolUse","cwd":"/home/user/project",`
 
 func TestDecode(t *testing.T) {
 	const before, after, project = hooks.BeforeTool, hooks.AfterTool, "/home/user/project"
@@ -51,11 +46,6 @@ func TestDecode(t *testing.T) {
 		`{"hook_event_name":"PostToolUseFailure","cwd":"/home/user/project","tool_name":"Write","error":"no"}`:                                         {Moment: after, Action: hooks.Edit, Output: "no", Failed: true},
 
 		`{"hook_event_name":"Stop","cwd":"/home/user/project","background_tasks":[{"type":"shell","status":"running"},{"type":"monitor","status":"running"}]}`: {Moment: hooks.Stop},
-
-		cursorShell: {Moment: before, Action: hooks.Shell, Command: "ls"},
-		cursorStart + `"hook_event_name":"preToolUse","tool_name":"Write","tool_input":{"path":"a","contents":"x"}}`: {Moment: before, Action: hooks.Edit, Edits: edit("a", true, "", "x", nil)},
-		cursorStart + `"hook_event_name":"postToolUse","tool_name":"Shell","tool_output":"{\"stdout\":\"a\\nb\"}"}`:  {Moment: after, Action: hooks.Shell, Output: "a\nb"},
-		cursorStart + `"hook_event_name":"stop","loop_count":1}`:                                                     {Moment: hooks.Stop, Resumed: true},
 	})
 }
 
@@ -88,5 +78,5 @@ func TestReply(t *testing.T) {
 }
 
 func FuzzDecode(f *testing.F) {
-	dialecttest.Fuzz(f, Adapter().Dialect, cursorShell, cursorStart+`"hook_event_name":"postToolUse","tool_output":"[1]"}`)
+	dialecttest.Fuzz(f, Adapter().Dialect)
 }

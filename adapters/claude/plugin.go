@@ -2,7 +2,6 @@ package claude
 
 import (
 	"cmp"
-	"encoding/json"
 	"fmt"
 	"path/filepath"
 	"slices"
@@ -10,6 +9,7 @@ import (
 	"time"
 	"unicode/utf8"
 
+	"playbook/adapters/internal/target"
 	"playbook/internal/claim"
 	"playbook/internal/edit"
 	"playbook/internal/fault"
@@ -18,7 +18,7 @@ import (
 )
 
 const (
-	// maxRulesPart leaves room for a heading within the 10,000 characters past which a hook's output is cut to a preview.
+	// maxRulesPart leaves room for a heading within the 10,000 characters past which a hook's output is cut.
 	maxRulesPart  = 9800
 	maxRulesParts = 20
 
@@ -26,35 +26,23 @@ const (
 )
 
 // pluginAdapter is Claude Code as it is reached through a plugin that is also its own marketplace.
+// The table says where a plugin has each part, but its rules and servers are in no file of their own.
 func pluginAdapter(about harness.Plugin) harness.Adapter {
 	adapter := Adapter()
-	adapter.Finish = plugin{about}.installManifests
-	adapter.Parts = map[claim.Part]harness.Target{
-		claim.Rules:  {Install: installPluginRules},
-		claim.Skills: {Install: func(s *harness.Setup) error { return s.SkillsIn(filepath.Join(s.Top, "skills")) }},
-		claim.Agents: {Install: func(s *harness.Setup) error {
-			folder := agentFolder(s.Location)
-			folder.Dir = filepath.Join(s.Top, "agents")
-			return folder.Install(s)
-		}},
-		claim.Hooks:  {Install: func(s *harness.Setup) error { return pluginHooks(s).InstallHooks(s) }},
-		claim.Guards: {Install: plugin{about}.installGuards},
-		claim.MCP: {Install: func(s *harness.Setup) error {
-			for _, name := range s.ServerNames() {
-				s.Skip("MCP server "+name, "only `playbook install` sets up servers")
-			}
-			return nil
-		}},
+	adapter.Parts[claim.Rules] = harness.Target{Install: installPluginRules}
+	adapter.Parts[claim.MCP] = harness.Target{Install: skipServers}
+	adapter.Finish = func(s *harness.Setup) error {
+		addManifests(s, about)
+		return nil
 	}
 	return adapter
 }
 
-type plugin struct{ about harness.Plugin }
-
-func pluginHooks(s *harness.Setup) harness.HookFile {
-	file := hookFile(s.Location)
-	file.Path, file.ProjectTop = filepath.Join(s.Top, "hooks", "hooks.json"), pluginRoot
-	return file
+func skipServers(s *harness.Setup) error {
+	for _, name := range s.ServerNames() {
+		s.Skip("MCP server "+name, "only `playbook install` sets up servers")
+	}
+	return nil
 }
 
 // installPluginRules prints the rules at the start of a session, since a plugin's rules files are not loaded.
@@ -71,9 +59,10 @@ func installPluginRules(s *harness.Setup) error {
 			heading += fmt.Sprintf(" (part %d of %d)", i+1, len(parts))
 		}
 		name := fmt.Sprintf("rules/%d.md", i+1)
-		s.Add(claim.ForEntry(claim.Rules, filepath.Join(s.Top, name), fsutil.NewFile([]byte(heading+":\n\n"+part), 0o666)))
+		file := fsutil.NewFile([]byte(heading+":\n\n"+part), 0o666)
+		s.Add(claim.ForEntry(claim.Rules, filepath.Join(s.Top, name), file))
 		entry := harness.GuardEntry{Event: "SessionStart", Timeout: 10 * time.Second}
-		pluginHooks(s).InstallCommand(s, claim.Rules, name, entry, `cat "`+pluginRoot+"/"+name+`"`)
+		s.Add(hookFile.Claim(s.Location, claim.Rules, name, entry, `cat "`+pluginRoot+"/"+name+`"`))
 	}
 	return nil
 }
@@ -91,7 +80,8 @@ func splitRules(text string) (parts []string) {
 				break
 			}
 		}
-		parts, text = append(parts, text[:end]), text[end:]
+		parts = append(parts, text[:end])
+		text = text[end:]
 	}
 	if text != "" {
 		parts = append(parts, text)
@@ -99,24 +89,14 @@ func splitRules(text string) (parts []string) {
 	return parts
 }
 
-func (p plugin) installGuards(s *harness.Setup) error {
-	file := pluginHooks(s)
-	for _, entry := range guardEntries() {
-		file.InstallCommand(s, claim.Guards, "guards on "+entry.Event, entry, file.PluginGuard())
-	}
-	if s.Playbook.Sets("guards") || s.Playbook.Policy().Disabled != nil {
-		s.Skip("the guards' settings", "a plugin's guards run with their defaults, or with the settings of an install")
-	}
-	return nil
-}
-
-// installManifests claims single keys, so that the user can add a licence, an address or further plugins.
-func (p plugin) installManifests(s *harness.Setup) error {
+// addManifests claims single keys, so that the user can add a licence, an address or further plugins.
+func addManifests(s *harness.Setup, about harness.Plugin) {
 	manifest := claim.Document{Path: filepath.Join(s.Top, ".claude-plugin", "plugin.json"), Format: edit.JSON}
 	market := claim.Document{Path: filepath.Join(s.Top, ".claude-plugin", "marketplace.json"), Format: edit.JSON}
-	name := cmp.Or(p.about.Name, nameIn(manifest), p.about.DefaultName)
+	name := cmp.Or(about.Name, nameIn(manifest), about.DefaultName)
 	marketName := cmp.Or(nameIn(market), name)
-	version, owner := pluginVersion(s.Claims), map[string]string{"name": name}
+	version := pluginVersion(s.Claims)
+	owner := map[string]string{"name": name}
 	suggest := func(document claim.Document, value any, key ...string) {
 		c := document.Value("", key, value)
 		c.Quiet = true
@@ -124,24 +104,21 @@ func (p plugin) installManifests(s *harness.Setup) error {
 	}
 	s.Add(manifest.Value("", edit.Key{"name"}, name))
 	suggest(manifest, version, "version")
-	suggest(manifest, p.about.Description, "description")
+	suggest(manifest, about.Description, "description")
 	suggest(manifest, owner, "author")
 	suggest(market, marketName, "name")
-	suggest(market, p.about.Description, "metadata", "description")
+	suggest(market, about.Description, "metadata", "description")
 	suggest(market, owner, "owner")
 	shape := claim.Shape{Identity: "name", Compare: []string{"name", "source"}}
-	s.Add(market.Element("", "plugin "+name, edit.Key{"plugins"}, shape, map[string]string{"name": name, "source": "./"}))
+	listing := map[string]string{"name": name, "source": "./"}
+	s.Add(market.Element("", "plugin "+name, edit.Key{"plugins"}, shape, listing))
 	s.Note(harness.Note{Kind: harness.Next, Text: "claude plugin marketplace add " + s.Machine.Shell(s.Top)})
 	s.Note(harness.Note{Kind: harness.Next, Text: "claude plugin install " + name + "@" + marketName})
-	return nil
 }
 
-// nameIn is the name in a manifest, or "". The planner reports a file that cannot be read.
+// nameIn is the name in a manifest, or "".
 func nameIn(file claim.Document) (name string) {
-	if document, err := file.Read(); err == nil {
-		value, _ := document.Get(edit.Key{"name"})
-		_ = json.Unmarshal(value, &name)
-	}
+	target.Decode(file, &name, "name")
 	return name
 }
 

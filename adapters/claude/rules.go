@@ -1,49 +1,59 @@
 package claude
 
 import (
+	"fmt"
 	"path/filepath"
 	"slices"
 
+	"playbook/adapters/internal/target"
 	"playbook/internal/fsutil"
 	"playbook/internal/harness"
 )
 
-// rulesFiles lists the files that the rules may go in. In a project, the last is read only while the others are absent.
-func rulesFiles(at harness.Location) []string {
-	if !at.Shared() {
-		return []string{inFolder(at, "CLAUDE.md")}
+var (
+	claudeFile = target.Path{User: "CLAUDE.md", Project: ".claude/CLAUDE.md"}
+	agentsFile = target.Path{Project: "AGENTS.md"} // read only while none of ownRules exists
+	rulesFiles = []target.Path{{Project: "CLAUDE.md"}, claudeFile, agentsFile}
+
+	ownRules = []harness.OwnRules{
+		{Path: "CLAUDE.md", Import: "@AGENTS.md"},
+		{Path: ".claude/CLAUDE.md", Import: "@../AGENTS.md"},
+		{Path: "CLAUDE.local.md", Import: "@AGENTS.md", Private: true},
 	}
-	return []string{filepath.Join(at.Top, "CLAUDE.md"), inFolder(at, "CLAUDE.md"), filepath.Join(at.Top, "AGENTS.md")}
+)
+
+func installUserRules(s *harness.Setup) error {
+	target.ImportRules(s, claudeFile.At(s.Location), s.Show(s.RulesFile()))
+	return nil
 }
 
-func installRules(s *harness.Setup) error {
-	files := rulesFiles(s.Location)
-	if !s.Shared() {
-		s.ImportRules(files[0], s.Show(s.RulesFile()))
-		return nil
-	}
-	shared := files[2]
+// installProjectRules imports the rules in the project's CLAUDE.md, or inlines them in AGENTS.md where that is read.
+func installProjectRules(s *harness.Setup) error {
+	shared := agentsFile.At(s.Location)
 	loadsShared := func(path string) bool { return slices.Contains(s.Loaded(path), fsutil.Real(shared)) }
-	var own []string
+	var committed []string
 	var advice string
-	for _, file := range ownRules() {
-		switch path := filepath.Join(s.Top, file.Path); {
-		case !fsutil.Exists(path):
-		case !file.Private && s.Exposed(path): // One person's file must not decide what the project commits.
-			own = append(own, path)
-		case !loadsShared(path):
-			advice = "Your " + file.Path + " hides the project's AGENTS.md from Claude Code. Add the line " + file.Import + " to it."
+	for _, file := range ownRules {
+		path := filepath.Join(s.Top, file.Path)
+		if !fsutil.Exists(path) {
+			continue
+		}
+		if !file.Private && s.Exposed(path) { // One person's file must not decide what the project commits.
+			committed = append(committed, path)
+		} else if !loadsShared(path) {
+			advice = fmt.Sprintf("Your %s hides the project's AGENTS.md from Claude Code. Add the line %s to it.",
+				file.Path, file.Import)
 		}
 	}
-	if own == nil && advice != "" {
+	if committed == nil && advice != "" {
 		s.Note(harness.Note{Kind: harness.Next, Text: advice})
 	}
 	// Creating a CLAUDE.md would hide AGENTS.md, and one that imports it would load a second block.
-	if len(own) == 0 || slices.ContainsFunc(own, loadsShared) {
-		s.InlineRules(shared)
+	if committed == nil || slices.ContainsFunc(committed, loadsShared) {
+		target.InlineRules(s, shared)
 		return nil
 	}
-	composed, err := filepath.Rel(filepath.Dir(fsutil.Real(own[0])), s.RulesFile())
-	s.ImportRules(own[0], filepath.ToSlash(composed))
+	composed, err := filepath.Rel(filepath.Dir(fsutil.Real(committed[0])), s.RulesFile())
+	target.ImportRules(s, committed[0], filepath.ToSlash(composed))
 	return err
 }

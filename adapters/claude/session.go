@@ -12,8 +12,6 @@ type session struct {
 	machine    machine.Machine
 	transcript string // the parent's, also inside a subagent
 	cwd        string
-	agentID    string
-	toolUseID  string
 	eventName  string
 	unfinished bool // the command went to the background or was interrupted
 }

@@ -19,8 +19,8 @@ const (
 
 // SkillBytes implements hooks.Session. A project's agent beats the user's, and the user's skill beats a project's.
 func (s *session) SkillBytes(agentType string) int {
-	user := s.machine.Abs(cmp.Or(s.machine.Getenv("CLAUDE_CONFIG_DIR"), "~/.claude"))
-	project := filepath.Join(cmp.Or(s.machine.Getenv("CLAUDE_PROJECT_DIR"), s.cwd), ".claude")
+	user := s.machine.Abs(cmp.Or(s.machine.Getenv(variable), "~/.claude"))
+	project := filepath.Join(cmp.Or(s.machine.Getenv(projectVariable), s.cwd), ".claude")
 	skills, found := agentSkills(filepath.Join(project, "agents"), agentType, maxAgentDepth)
 	if !found {
 		skills, _ = agentSkills(filepath.Join(user, "agents"), agentType, maxAgentDepth)
@@ -43,8 +43,11 @@ func agentSkills(dir, name string, depth int) (skills []string, found bool) {
 	entries, _ := os.ReadDir(dir) // no folder, no agents
 	for _, entry := range entries {
 		path := filepath.Join(dir, entry.Name())
-		switch info, err := os.Stat(path); {
-		case err != nil:
+		info, err := os.Stat(path)
+		if err != nil {
+			continue
+		}
+		switch {
 		case info.IsDir() && depth > 0:
 			skills, found = agentSkills(path, name, depth-1)
 		case info.Mode().IsRegular() && strings.HasSuffix(path, ".md") && info.Size() <= maxAgentBytes:
@@ -75,7 +78,8 @@ func declaredSkills(path, name string) (skills []string, found bool) {
 		Name   string    `yaml:"name"`
 		Skills yaml.Node `yaml:"skills"`
 	}
-	if _, err := markdown.DecodeFrontmatter([]byte("---\n"+wanted.String()+"---\n"), &agent); err != nil || agent.Name != name {
+	_, err := markdown.DecodeFrontmatter([]byte("---\n"+wanted.String()+"---\n"), &agent)
+	if err != nil || agent.Name != name {
 		return nil, false
 	}
 	skills = strings.Fields(strings.ReplaceAll(agent.Skills.Value, ",", " "))

@@ -82,7 +82,8 @@ func (s *session) inspect(transcript string) hooks.Activity {
 		return activity
 	}
 	answered := map[string]bool{}
-	newest, lastMessage := true, ""
+	newest := true
+	lastMessage := ""
 	for line := range logtail.Lines(transcript) {
 		var record turnRecord
 		if json.Unmarshal(line, &record) != nil || record.Type != "user" && record.Type != "assistant" {
@@ -95,14 +96,17 @@ func (s *session) inspect(transcript string) hooks.Activity {
 		newest = false
 		// Only the last message can hold an open call. Its blocks are a line each.
 		if record.Type == "assistant" {
-			if lastMessage = cmp.Or(lastMessage, record.Message.ID); record.Message.ID != lastMessage {
+			lastMessage = cmp.Or(lastMessage, record.Message.ID)
+			if record.Message.ID != lastMessage {
 				break
 			}
 		}
 		for _, block := range record.blocks() {
 			if block.Type == "tool_result" {
 				answered[block.Answers] = true
-			} else if timeout := s.timeout(block); timeout > 0 && !answered[block.ID] && !record.Timestamp.IsZero() {
+			}
+			timeout := s.timeout(block)
+			if timeout > 0 && !answered[block.ID] && !record.Timestamp.IsZero() {
 				activity.Await(block.Name, record.Timestamp.Add(timeout))
 			}
 		}
@@ -114,6 +118,6 @@ func (s *session) timeout(call turnBlock) time.Duration {
 	if call.Type != "tool_use" || !isShellTool(call.Name) && call.Name != "TaskOutput" {
 		return 0
 	}
-	configured, _ := strconv.ParseFloat(s.machine.Getenv("BASH_DEFAULT_TIMEOUT_MS"), 64)
+	configured, _ := strconv.ParseFloat(s.machine.Getenv(shellTimeoutVariable), 64)
 	return time.Duration(cmp.Or(call.Input.Timeout, configured, 120_000)) * time.Millisecond
 }

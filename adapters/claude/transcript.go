@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"playbook/adapters/internal/hookwire"
+	"playbook/adapters/internal/logtail"
 	"playbook/internal/harness"
 	"playbook/internal/machine"
 )
@@ -53,8 +54,7 @@ type stepBlock struct {
 
 // ReadLine implements harness.TranscriptReader.
 func (stepReader) ReadLine(line []byte, emit func(harness.Step)) error {
-	if bytes.HasPrefix(line, []byte(`{"type":"api-request`)) ||
-		!bytes.Contains(line, []byte(`"assistant"`)) && !bytes.Contains(line, []byte(`"user"`)) {
+	if bytes.HasPrefix(line, []byte(`{"type":"api-request`)) || !logtail.HoldsAny(line, `"assistant"`, `"user"`) {
 		return nil
 	}
 	var record stepRecord
@@ -62,12 +62,15 @@ func (stepReader) ReadLine(line []byte, emit func(harness.Step)) error {
 		return err
 	}
 	emitHere := func(step harness.Step) {
-		step.Time, step.Dir, step.Subagent = record.Time, record.Cwd, record.Sidechain
+		step.Time = record.Time
+		step.Dir = record.Cwd
+		step.Subagent = record.Sidechain
 		emit(step)
 	}
 	switch record.Type {
 	case "assistant":
-		emitHere(harness.Step{Kind: harness.Answered, ID: record.Message.ID, Tokens: harness.Tokens(record.Message.Usage)})
+		tokens := harness.Tokens(record.Message.Usage)
+		emitHere(harness.Step{Kind: harness.Answered, ID: record.Message.ID, Tokens: tokens})
 		for _, block := range record.Message.Content {
 			if block.Type == "tool_use" {
 				emitHere(block.call())
@@ -78,7 +81,8 @@ func (stepReader) ReadLine(line []byte, emit func(harness.Step)) error {
 		for _, block := range record.Message.Content {
 			if block.Type == "tool_result" {
 				prompt = false
-				emitHere(harness.Step{Kind: harness.Returned, ID: block.ToolUseID, Failed: block.IsError, Denied: record.Denial != ""})
+				denied := record.Denial != ""
+				emitHere(harness.Step{Kind: harness.Returned, ID: block.ToolUseID, Failed: block.IsError, Denied: denied})
 			}
 		}
 		if prompt {

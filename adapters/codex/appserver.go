@@ -12,7 +12,10 @@ import (
 
 // AppServerArgs start Codex's app-server without what would reach the network.
 func AppServerArgs() []string {
-	return []string{"app-server", "-c", "analytics.enabled=false", "-c", "features.plugins=false", "-c", "features.apps=false", "-c", "skills.bundled.enabled=false"}
+	return []string{
+		"app-server", "-c", "analytics.enabled=false", "-c", "features.plugins=false", "-c", "features.apps=false",
+		"-c", "skills.bundled.enabled=false",
+	}
 }
 
 // Hook is a hook as Codex itself lists it.
@@ -62,12 +65,14 @@ func Call(server *exec.Cmd, method string, params, result any) error {
 {"method":"initialized"}
 {"id":1,"method":%q,"params":%s}
 `, method, edit.Encode(params))
-	for decoder := json.NewDecoder(replies); ; {
+	decoder := json.NewDecoder(replies)
+	for {
 		var reply struct {
 			ID            int
 			Result, Error json.RawMessage
 		}
-		switch err := decoder.Decode(&reply); {
+		err := decoder.Decode(&reply)
+		switch {
 		case err != nil:
 			return fmt.Errorf("%s: %w", method, err)
 		case reply.Error != nil:

@@ -5,7 +5,9 @@ import (
 	"encoding/json"
 	"errors"
 	"path/filepath"
+	"slices"
 
+	"playbook/adapters/internal/inspect"
 	"playbook/internal/content"
 	"playbook/internal/edit"
 	"playbook/internal/fault"
@@ -14,7 +16,8 @@ import (
 	"playbook/internal/harness"
 )
 
-const defaultProjectRules = 32 << 10
+// defaultProjectRules is how many bytes of a project's rules Codex reads, unless config.toml says otherwise.
+const defaultProjectRules = 32 * 1024
 
 // config is the part of a config.toml that decides what Codex loads.
 type config struct {
@@ -39,44 +42,45 @@ type config struct {
 	path string
 }
 
-type hookState struct {
-	TrustedHash string `json:"trusted_hash,omitempty" toml:"trusted_hash,omitempty"`
-	Enabled     *bool  `json:"enabled,omitempty" toml:"enabled,omitempty"`
-}
-
 // readConfig reports a file that keeps Codex from starting.
 func readConfig(in *harness.Inspection, scope harness.Location) (c config, starts bool) {
-	c.path = configFile(scope).Path
-	document, err := configFile(scope).Read()
-	var whole json.RawMessage
-	if err == nil {
-		whole, err = document.Get(nil)
+	c.path = configFile.Path.At(scope)
+	if err := c.read(scope); err != nil {
+		inspect.Ignored(in, harness.Broken, c.path, err, "Codex does not start")
+		return c, false
 	}
-	if whole != nil {
-		err = json.Unmarshal(whole, &c)
+	return c, true
+}
+
+func (c *config) read(scope harness.Location) error {
+	document, err := configFile.At(scope).Read()
+	if err != nil {
+		return err
 	}
-	blame := func(failure *fault.Error, key ...string) error {
-		text, _ := document.Bytes()
-		return failure.At(edit.TOMLLine(text, key), 0)
+	whole, err := document.Get(nil)
+	if whole == nil {
+		return err
 	}
-	if mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
-		err = fault.New("%s has the wrong kind of value", mismatch.Field).Try("Correct it, or remove it.")
+	err = json.Unmarshal(whole, c)
+	lineOf := func(key ...string) int {
+		text, _ := document.Bytes() // Nothing was changed, so nothing can fail.
+		return edit.TOMLLine(text, key)
 	}
-	if c.Providers["openai"] != nil {
-		err = blame(fault.New("it redefines the provider openai").Try("Give the table another name."), "model_providers", "openai")
-	}
-	for _, name := range content.Names(c.Servers) {
+	for _, name := range slices.Backward(content.Names(c.Servers)) {
 		// A project's table may only add to the user's.
-		if server := c.Servers[name]; !scope.Shared() && server["command"] == nil && server["url"] == nil {
-			err = blame(fault.New("the MCP server %s has no command or url", name).Try("Add one, or remove the table."), serversKey, name)
+		if !scope.Shared() && !c.Servers[name].isServer() {
+			return fault.New("the MCP server %s has no command or url", name).At(lineOf(serversKey, name), 0).
+				Try("Add one, or remove the table.")
 		}
 	}
-	if err != nil {
-		failure := fault.From(err).In(c.path)
-		failure.Err = errors.New(failure.Err.Error() + ", so Codex does not start")
-		in.Report(harness.Broken, harness.Ignored, failure)
+	if c.Providers["openai"] != nil {
+		return fault.New("it redefines the provider openai").At(lineOf("model_providers", "openai"), 0).
+			Try("Give the table another name.")
 	}
-	return c, err == nil
+	if mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
+		return fault.New("%s has the wrong kind of value", mismatch.Field).Try("Correct it, or remove it.")
+	}
+	return err
 }
 
 // hooksOn is nil where the file has no say.

@@ -5,13 +5,12 @@ import (
 
 	"playbook/adapters/internal/applypatch"
 	"playbook/adapters/internal/hookwire"
+	"playbook/adapters/internal/target"
 	"playbook/hooks"
 	"playbook/hooks/shell"
 	"playbook/internal/harness"
 	"playbook/internal/machine"
 )
-
-func guardEntries() []harness.GuardEntry { return hookwire.Entries() }
 
 type hookPayload struct {
 	hookwire.Header
@@ -24,7 +23,7 @@ type hookPayload struct {
 	Response string `json:"tool_response"`
 }
 
-// decode: Codex runs the command on an ask, so CanAsk stays false.
+// decode leaves CanAsk false, since Codex runs the command on an ask.
 func decode(payload []byte, m machine.Machine) (hooks.Event, harness.Reply, error) {
 	var p hookPayload
 	if err := hookwire.Decode(payload, &p); err != nil {
@@ -37,22 +36,20 @@ func decode(payload []byte, m machine.Machine) (hooks.Event, harness.Reply, erro
 	event.Output = p.Response
 	switch {
 	case p.ToolName == "Bash":
-		event.Action, event.Command = hooks.Shell, p.Input.Command
+		hookwire.AsShell(&event, p.Input.Command)
 		event.TypesUnseen = true // write_stdin fires no hook
 		if event.Moment == hooks.BeforeTool || strings.Contains(p.Response, "Success. Updated the following files") {
 			event.Edits = applypatch.InCommand(event.Command, shell.Context{Dir: event.Dir, Home: m.Home})
 		}
 	case p.ToolName == "apply_patch":
-		event.Action, event.Edits = hooks.Edit, applypatch.Parse(p.Input.Command, event.Dir)
+		hookwire.AsEdit(&event, applypatch.Parse(p.Input.Command, event.Dir)...)
 	case p.ToolName == "view_image":
-		event.Action, event.Path = hooks.Read, hookwire.Resolve(m, event.Dir, p.Input.Path)
-	case strings.HasSuffix(p.ToolName, "spawn_agent") && !strings.HasPrefix(p.ToolName, "mcp__"):
-		event.Action, event.Spawn = hooks.Spawn, hooks.SpawnRequest{AgentType: p.Input.AgentType, Prompt: p.Input.Message}
+		hookwire.AsRead(&event, hookwire.Resolve(m, event.Dir, p.Input.Path))
+	case strings.HasSuffix(p.ToolName, "spawn_agent") && !strings.HasPrefix(p.ToolName, target.MCPPrefix):
+		hookwire.AsSpawn(&event, p.Input.AgentType, p.Input.Message)
 	case event.Moment == hooks.AfterTool && p.Response == "":
 		event.Output = hookwire.ResponseText(payload) // an MCP tool's response is an object
 	}
-	event.Session = &session{
-		machine: m, transcript: p.Transcript, cwd: event.Dir, agentID: p.AgentID, toolUseID: p.ToolUseID, eventName: p.EventName,
-	}
+	event.Session = &session{transcript: p.Transcript, toolUseID: p.ToolUseID}
 	return event, p.Reply, nil
 }

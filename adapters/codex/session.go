@@ -5,17 +5,12 @@ import (
 	"encoding/json"
 
 	"playbook/adapters/internal/logtail"
-	"playbook/internal/machine"
 )
 
 // session implements hooks.Session.
 type session struct {
-	machine    machine.Machine
 	transcript string // the child's inside a subagent; empty under --ephemeral
-	cwd        string
-	agentID    string
 	toolUseID  string
-	eventName  string
 }
 
 // Succeeded implements hooks.Session. The payload carries no exit status, but the rollout has it by now.

@@ -2,7 +2,6 @@ package codex
 
 import (
 	"bufio"
-	"bytes"
 	"cmp"
 	"encoding/json"
 	"io"
@@ -36,7 +35,8 @@ func (s *session) Subagents(from, to time.Time) iter.Seq[hooks.Subagent] {
 		for _, dir := range slices.Backward(slices.Compact(days)) {
 			for path, info := range logtail.Written(dir, from, to) {
 				inspect := func() hooks.Activity { return s.inspect(path) }
-				if path != s.transcript && !yield(hooks.Subagent{ID: threadID(path), LastProgress: info.ModTime(), Inspect: inspect}) {
+				child := hooks.Subagent{ID: threadID(path), LastProgress: info.ModTime(), Inspect: inspect}
+				if path != s.transcript && !yield(child) {
 					return
 				}
 			}
@@ -61,7 +61,7 @@ func threadID(rollout string) string {
 // isComplete spares most rollouts the reading of their long first line.
 func isComplete(rollout string) bool {
 	for last := range logtail.Lines(rollout) {
-		return bytes.Contains(last, []byte(`"type":"task_complete"`))
+		return logtail.HoldsAny(last, `"type":"task_complete"`)
 	}
 	return false
 }
@@ -79,8 +79,10 @@ func childRole(rollout, parent string) (role string, isChild bool) {
 			Role   string `json:"agent_role"`
 		} `json:"payload"`
 	}
-	isChild = bytes.Contains(first, []byte(parent)) && json.Unmarshal(first, &meta) == nil && meta.Payload.Parent == parent
-	return meta.Payload.Role, isChild
+	if !logtail.HoldsAny(first, parent) || json.Unmarshal(first, &meta) != nil {
+		return "", false
+	}
+	return meta.Payload.Role, meta.Payload.Parent == parent
 }
 
 type rolloutStep struct {
@@ -109,7 +111,8 @@ func inspectRollout(path, role string) hooks.Activity {
 		case "function_call_output", "custom_tool_call_output":
 			answered[step.Payload.CallID] = true
 		case "function_call", "custom_tool_call":
-			if timeout := step.timeout(); timeout > 0 && !answered[step.Payload.CallID] && !step.Timestamp.IsZero() {
+			timeout := step.timeout()
+			if timeout > 0 && !answered[step.Payload.CallID] && !step.Timestamp.IsZero() {
 				activity.Await(step.Payload.Name, step.Timestamp.Add(timeout))
 			}
 		}

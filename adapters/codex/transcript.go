@@ -1,7 +1,6 @@
 package codex
 
 import (
-	"bytes"
 	"encoding/json"
 	"fmt"
 	"maps"
@@ -11,6 +10,8 @@ import (
 	"time"
 
 	"playbook/adapters/internal/hookwire"
+	"playbook/adapters/internal/logtail"
+	"playbook/adapters/internal/target"
 	"playbook/internal/harness"
 	"playbook/internal/machine"
 )
@@ -55,7 +56,8 @@ type stepUsage struct {
 }
 
 func (u stepUsage) reply(id string) harness.Step {
-	tokens := harness.Tokens{Input: max(u.Input-u.CacheRead-u.CacheWrite, 0), Output: u.Output, CacheRead: u.CacheRead, CacheWrite: u.CacheWrite}
+	uncached := max(u.Input-u.CacheRead-u.CacheWrite, 0)
+	tokens := harness.Tokens{Input: uncached, Output: u.Output, CacheRead: u.CacheRead, CacheWrite: u.CacheWrite}
 	return harness.Step{Kind: harness.Answered, ID: id, Tokens: tokens}
 }
 
@@ -73,10 +75,10 @@ type stepItem struct {
 	Kind      string                     `json:"kind"`
 }
 
-// ReadLine implements harness.TranscriptReader. It reads completed items, since in code mode the calls themselves are JavaScript.
+// ReadLine implements harness.TranscriptReader.
+// It reads completed items, since in code mode the calls themselves are JavaScript.
 func (r *stepReader) ReadLine(line []byte, emit func(harness.Step)) error {
-	holds := func(word string) bool { return bytes.Contains(line, []byte(word)) }
-	if !holds(`"item_completed"`) && !holds(`token_usage`) && !holds(`"task_started"`) && !holds(`"session_meta"`) {
+	if !logtail.HoldsAny(line, `"item_completed"`, `token_usage`, `"task_started"`, `"session_meta"`) {
 		return nil
 	}
 	var record stepRecord
@@ -84,12 +86,17 @@ func (r *stepReader) ReadLine(line []byte, emit func(harness.Step)) error {
 		return err
 	}
 	emitAt := func(at time.Time, step harness.Step) {
-		step.Time, step.Dir, step.Subagent = at, r.dir, r.subagent
+		step.Time = at
+		step.Dir = r.dir
+		step.Subagent = r.subagent
 		emit(step)
 	}
-	switch p := &record.Payload; {
+	p := &record.Payload
+	switch {
 	case record.Type == "session_meta" && r.threadID == "": // a fork repeats its parent's below its own
-		r.threadID, r.dir, r.subagent = p.ID, p.Cwd, p.Parent != ""
+		r.threadID = p.ID
+		r.dir = p.Cwd
+		r.subagent = p.Parent != ""
 	case p.Type == "task_started":
 		emitAt(record.Time, harness.Step{Kind: harness.Prompted})
 	case record.Type == "token_usage_record":
@@ -110,40 +117,43 @@ func (r *stepReader) ReadLine(line []byte, emit func(harness.Step)) error {
 			started = time.UnixMilli(p.StartedMS)
 		}
 		emitAt(started, call)
-		emitAt(record.Time, harness.Step{
-			Kind: harness.Returned, ID: call.ID, Failed: p.Item.Status == "failed" || p.Item.ExitCode != 0, Denied: p.Item.Status == "declined",
-		})
+		failed := p.Item.Status == "failed" || p.Item.ExitCode != 0
+		denied := p.Item.Status == "declined"
+		emitAt(record.Time, harness.Step{Kind: harness.Returned, ID: call.ID, Failed: failed, Denied: denied})
 	}
 	return nil
 }
 
 // call has no Tool for an item that is not a tool call.
 func (item *stepItem) call() harness.Step {
-	step := harness.Step{Kind: harness.Called, ID: item.ID}
+	called := func(tool, input, label string) harness.Step {
+		return harness.Step{Kind: harness.Called, ID: item.ID, Tool: tool, Input: input, Label: label}
+	}
 	switch item.Type {
 	case "CommandExecution":
 		words := item.Command
 		if len(words) == 3 && (words[1] == "-lc" || words[1] == "-c") {
 			words = words[2:]
 		}
-		step.Tool, step.Label = "Bash", strings.Join(words, " ")
-		step.Input = step.Label
+		command := strings.Join(words, " ")
+		return called("Bash", command, command)
 	case "FileChange":
 		paths := slices.Sorted(maps.Keys(item.Changes))
-		step.Tool, step.Label = "apply_patch", strings.Join(paths, " ")
+		changes := ""
 		for _, path := range paths {
-			step.Input += path + string(item.Changes[path])
+			changes += path + string(item.Changes[path])
 		}
+		return called("apply_patch", changes, strings.Join(paths, " "))
 	case "McpToolCall":
-		step.Tool, step.Input = "mcp__"+item.Server+"__"+item.Tool, string(item.Arguments)
+		return called(target.MCPPrefix+item.Server+"__"+item.Tool, string(item.Arguments), "")
 	case "WebSearch":
-		step.Tool, step.Input, step.Label = "web_search", item.Query, item.Query
+		return called("web_search", item.Query, item.Query)
 	case "CollabAgentToolCall":
-		step.Tool, step.Input = item.Tool, item.ID
+		return called(item.Tool, item.ID, "")
 	case "SubAgentActivity":
 		if item.Kind == "started" {
-			step.Tool, step.Input = "spawn_agent", item.ID
+			return called("spawn_agent", item.ID, "")
 		}
 	}
-	return step
+	return harness.Step{}
 }

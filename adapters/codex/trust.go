@@ -5,66 +5,89 @@ import (
 	"crypto/sha256"
 	"encoding/json"
 	"fmt"
-	"path/filepath"
 	"slices"
 	"strings"
 	"unicode"
 
+	"playbook/adapters/internal/target"
 	"playbook/internal/claim"
 	"playbook/internal/edit"
 	"playbook/internal/fsutil"
 	"playbook/internal/harness"
-	"playbook/internal/receipt"
 )
+
+// Codex runs a hook only once the user has trusted it. config.toml then holds a hash of the hook, under a key that
+// names its position in hooks.json.
 
 const trustFlag = "trust-codex-hooks"
 
-// settleTrust claims trust for each hook when this run asks for it, or when an earlier one recorded it for that very hook.
-func settleTrust(s *harness.Setup, ours []claim.Claim) error {
+// hookState is what config.toml holds for one position.
+type hookState struct {
+	TrustedHash string `json:"trusted_hash,omitempty" toml:"trusted_hash,omitempty"`
+	Enabled     *bool  `json:"enabled,omitempty" toml:"enabled,omitempty"`
+}
+
+func (s hookState) isEnabled() bool { return s.Enabled == nil || *s.Enabled }
+
+// installUserTrust claims trust for each hook if this run asks for it, or if an earlier one recorded it for that hook.
+func installUserTrust(s *harness.Setup, ours []claim.Claim) error {
 	asked := s.Options[trustFlag]
-	if asked && s.Shared() {
-		s.Skip("--"+trustFlag, "trust is each person's own, so a project cannot hold it")
-	}
-	var installed map[string][]json.RawMessage
-	untrusted := false
+	config := configFile.At(s.Location)
+	var installed map[string][]json.RawMessage // read once some hook is to be trusted
 	claimed := map[string]bool{}
-	config := configFile(s.Location)
-	if s.Shared() || !asked && !slices.ContainsFunc(s.Records, func(r receipt.Record) bool { return r.Path == config.Path }) {
-		ours, untrusted = nil, true
-	}
+	allTrusted := true
 	for _, hook := range ours {
 		event := hook.Key[1]
 		c := config.Value(hook.Part, nil, trustHash(event, hook.Value))
 		if !asked && !s.Recorded(c) {
-			untrusted = true
+			allTrusted = false
 			continue
 		}
 		if installed == nil {
-			text, err := s.Preview(ours, hook.Path)
+			var err error
+			installed, err = previewGroups(s, ours)
 			if err != nil {
 				return err
 			}
-			var file struct{ Hooks map[string][]json.RawMessage }
-			_ = json.Unmarshal(text, &file) // An event of another type holds none of ours.
-			installed = file.Hooks
 		}
+		c.Label = "trust in " + hook.Label
+		c.Force = asked
+		c.Private = hook.Private
 		for _, key := range trustKeys(s, hook, installed[event]) {
 			if !claimed[key] {
 				claimed[key] = true
-				c.Key, c.Label, c.Force = edit.Key{"hooks", "state", key, "trusted_hash"}, "trust in "+hook.Label, asked
-				c.Private = hook.Private
+				c.Key = edit.Key{"hooks", "state", key, "trusted_hash"}
 				s.Add(c)
 			}
 		}
 	}
-	if untrusted {
-		text := "Codex will ask you to trust the new hooks, and skips them until then"
-		if !s.Shared() {
-			text += "; `playbook sync --" + trustFlag + "` trusts them now"
-		}
-		s.Note(harness.Note{Kind: harness.Next, Text: text + ".", After: []claim.Part{claim.Hooks, claim.Guards}})
+	if !allTrusted {
+		noteUntrusted(s, "; `playbook sync --"+trustFlag+"` trusts them now.")
 	}
 	return nil
+}
+
+func noteProjectTrust(s *harness.Setup) {
+	if s.Options[trustFlag] {
+		s.Skip("--"+trustFlag, "trust is each person's own, so a project cannot hold it")
+	}
+	noteUntrusted(s, ".")
+}
+
+func noteUntrusted(s *harness.Setup, ending string) {
+	s.Note(harness.Note{
+		Kind:  harness.Next,
+		Text:  "Codex will ask you to trust the new hooks, and skips them until then" + ending,
+		After: []claim.Part{claim.Hooks, claim.Guards},
+	})
+}
+
+// previewGroups gives each event's groups as hooks.json will hold them after this run.
+func previewGroups(s *harness.Setup, ours []claim.Claim) (map[string][]json.RawMessage, error) {
+	text, err := s.Preview(ours, hookFile.File.Path.At(s.Location))
+	var file struct{ Hooks map[string][]json.RawMessage }
+	_ = json.Unmarshal(text, &file) // An event of another type holds none of ours.
+	return file.Hooks, err
 }
 
 // trustKeys names the positions at which an event's groups hold the hook just as it was claimed.
@@ -73,24 +96,28 @@ func trustKeys(s *harness.Setup, hook claim.Claim, groups []json.RawMessage) (ke
 	for group, element := range groups {
 		for handler, item := range hook.Shape.Items(element) {
 			if claim.ValueFingerprint(hook.Shape.Meaning(item.View)) == wanted {
-				keys = append(keys, trustKey(s.Location, hook.Key[1], group, handler))
+				keys = append(keys, trustKey(trustedFile(s.Location), hook.Key[1], group, handler))
 			}
 		}
 	}
 	return keys
 }
 
-func trustKey(at harness.Location, event string, group, handler int) string {
-	dir := at.Dir
+// trustedFile is the path by which Codex knows hooks.json. It resolves the links in a folder that its variable names.
+func trustedFile(at harness.Location) string {
 	if at.Explicit {
-		dir = fsutil.Real(dir)
+		at.Dir = fsutil.Real(at.Dir)
 	}
-	return fmt.Sprintf("%s:%s:%d:%d", filepath.Join(dir, "hooks.json"), snakeCase(event), group, handler)
+	return hookFile.File.Path.At(at)
+}
+
+func trustKey(file, event string, group, handler int) string {
+	return fmt.Sprintf("%s:%s:%d:%d", file, snakeCase(event), group, handler)
 }
 
 // trustHash is Codex's digest of a group with one handler: compact JSON with sorted keys and the defaults filled in.
 func trustHash(event string, value json.RawMessage) string {
-	var group harness.HookGroup
+	var group target.HookGroup
 	_ = json.Unmarshal(value, &group) // It was encoded from this type.
 	handler := group.Hooks[0]
 	timeout := cmp.Or(handler.Timeout, 600)
@@ -107,7 +134,8 @@ func trustHash(event string, value json.RawMessage) string {
 
 // quote writes a JSON string as Codex does, which leaves the two Unicode separators as they are.
 func quote(text string) string {
-	return strings.NewReplacer(`\\`, `\\`, `\u2028`, "\u2028", `\u2029`, "\u2029").Replace(string(edit.Encode(text)))
+	unescape := strings.NewReplacer(`\\`, `\\`, `\u2028`, "\u2028", `\u2029`, "\u2029")
+	return unescape.Replace(string(edit.Encode(text)))
 }
 
 func snakeCase(event string) string {

@@ -1,15 +1,13 @@
 package gemini
 
 import (
-	"bytes"
 	"encoding/json"
-	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
 
-	"playbook/adapters/internal/hookwire"
+	"playbook/adapters/internal/inspect"
 	"playbook/internal/claim"
 	"playbook/internal/content"
 	"playbook/internal/edit"
@@ -22,18 +20,12 @@ import (
 func check(in *harness.Inspection) {
 	checkSettings(in)
 	checkTrust(in)
-	checkSkills(in)
-	checkAgents(in)
-	canary := func(event, dir string) []byte { return hookwire.CanaryFor("run_shell_command", event, dir) }
-	hookFile(in.Location).CallGuards(in, guardEntries(), harness.GuardRunner{Shell: "bash", Payload: canary})
-	for _, file := range envFiles(in.Machine, in.WorkDir) {
-		in.CheckEnvFile(file)
-	}
 }
 
 // decodeSettings reads a whole file that may hold comments. Values of another type are left empty.
 func decodeSettings(file claim.Document, into any) error {
-	if text, _ := fsutil.ReadFile(file.Path); bytes.HasPrefix(text, []byte("\ufeff")) {
+	text, _ := fsutil.ReadFile(file.Path) // Read says what is wrong.
+	if _, hasMark := fsutil.CutBOM(text); hasMark {
 		return fault.New("starts with a byte order mark").At(1, 1).Try("Save it as UTF-8 without one.")
 	}
 	document, err := file.Read()
@@ -46,7 +38,9 @@ func decodeSettings(file claim.Document, into any) error {
 }
 
 func checkSettings(in *harness.Inspection) {
-	var offIn string // a project's word on it is the last
+	isOurs := func(command string) bool { return hookFile.Commands.Ours(in.Location, command) }
+	enabled := true
+	var decidedIn string // A project's word on it is the last.
 	for _, scope := range in.Scopes() {
 		var settings struct {
 			Hooks struct {
@@ -54,21 +48,22 @@ func checkSettings(in *harness.Inspection) {
 				Disabled []string `json:"disabled"`
 			} `json:"hooksConfig"`
 		}
-		file := settingsFile(scope)
+		file := settingsFile.At(scope)
 		if err := decodeSettings(file, &settings); err != nil {
-			failure := fault.From(err)
-			failure.Hint = strings.TrimSpace(failure.Hint + " " + noStart)
-			in.Report(harness.Broken, harness.Ignored, failure.In(file.Path))
+			settingsFile.Report(in, scope, err)
 		}
-		if enabled := settings.Hooks.Enabled; enabled != nil {
-			offIn = map[bool]string{false: file.Path}[*enabled]
+		if settings.Hooks.Enabled != nil {
+			enabled = *settings.Hooks.Enabled
+			decidedIn = file.Path
 		}
-		if slices.ContainsFunc(settings.Hooks.Disabled, hookFile(in.Location).Ours) {
-			in.Report(harness.Broken, "hooks-off", fault.New("hooksConfig.disabled lists a hook of playbook's").In(file.Path).Try("Take it off the list."))
+		if slices.ContainsFunc(settings.Hooks.Disabled, isOurs) {
+			failure := fault.New("hooksConfig.disabled lists a hook of playbook's").In(file.Path)
+			in.Report(harness.Broken, "hooks-off", failure.Try("Take it off the list."))
 		}
 	}
-	if offIn != "" && in.Installed(claim.Hooks, claim.Guards) != nil {
-		in.Report(harness.Broken, "hooks-off", fault.New("hooksConfig.enabled turns off every hook").In(offIn).Try("Remove the setting."))
+	if !enabled && in.Installed(claim.Hooks, claim.Guards) != nil {
+		failure := fault.New("hooksConfig.enabled turns off every hook").In(decidedIn).Try("Remove the setting.")
+		in.Report(harness.Broken, "hooks-off", failure)
 	}
 }
 
@@ -79,52 +74,64 @@ func checkTrust(in *harness.Inspection) {
 	_ = decodeSettings(file, &folders) // Gemini CLI itself complains of one that it cannot read.
 	nearest := ""
 	for _, folder := range content.Names(folders) {
-		if _, inside := fsutil.Within(fsutil.Real(folder), in.WorkDir); inside && len(folder) > len(nearest) {
+		if fsutil.Contains(fsutil.Real(folder), in.WorkDir) && len(folder) > len(nearest) {
 			nearest = folder
 		}
 	}
 	if folders[nearest] == "DO_NOT_TRUST" && in.Installed(claim.Hooks, claim.Guards) != nil {
-		in.Report(harness.Warning, "hooks-off", fault.New("Gemini CLI runs no hooks in %s, which is not trusted", in.Machine.Tilde(nearest)).
-			In(file.Path).Try("If you trust the folder, say so with /permissions in Gemini CLI."))
+		failure := fault.New("Gemini CLI runs no hooks in %s, which is not trusted", in.Machine.Tilde(nearest)).
+			In(file.Path).Try("If you trust the folder, say so with /permissions in Gemini CLI.")
+		in.Report(harness.Warning, "hooks-off", failure)
 	}
 }
 
 func checkSkills(in *harness.Inspection) {
-	for _, pair := range harness.Twins(append(in.FindSkills(inFolder(in.Location, "skills"), 1), in.FindSkills(skillsDir(in.Location), 1)...)) {
-		in.Report(in.LevelOf(pair[0].Path), "duplicate-skill", fault.New("Gemini CLI loads %s in its place", in.Show(pair[1].Path)).
-			In(pair[0].Path).Try("Remove one of the two, or give it another name."))
+	own := inspect.Skills(in, ownSkillsDir.At(in.Location), 1)
+	shared := inspect.Skills(in, skillsDir.At(in.Location), 1)
+	for loser, winner := range inspect.Namesakes(append(own, shared...)) {
+		failure := fault.New("Gemini CLI loads %s in its place", in.Show(winner.Path)).In(loser.Path).
+			Try("Remove one of the two, or give it another name.")
+		in.Report(in.LevelOf(loser.Path), "duplicate-skill", failure)
 	}
 }
 
 func checkAgents(in *harness.Inspection) {
-	dir := agentFolder(in.Location).Dir
-	entries, _ := os.ReadDir(dir) // No folder, no subagents.
-	for _, entry := range entries {
-		path := filepath.Join(dir, entry.Name())
-		if filepath.Ext(path) != ".md" {
-			continue
-		}
+	for _, path := range inspect.MarkdownFiles(agentsDir.At(in.Location)) {
 		text, ok := in.ReadText(path)
 		if !ok {
 			continue
 		}
-		if _, err := markdown.DecodeFrontmatter(text, &agentHeader{}); entry.Type()&os.ModeSymlink != 0 || err != nil {
-			in.Report(in.LevelOf(path), harness.Ignored, fault.New("Gemini CLI does not load this subagent").In(path).
-				Try("Make it a plain file, not a link, whose tools are a YAML list. Or move it to the rules repo, and playbook converts it."))
+		if _, err := markdown.DecodeFrontmatter(text, &agentHeader{}); err != nil || inspect.IsLink(path) {
+			failure := fault.New("Gemini CLI does not load this subagent").In(path).
+				Try("Make it a plain file, not a link, whose tools are a YAML list. " +
+					"Or move it to the rules repo, and playbook converts it.")
+			in.Report(in.LevelOf(path), harness.Ignored, failure)
 		}
 	}
 }
 
-func checkRepo(p *content.Playbook) []harness.Finding {
-	prose := regexp.MustCompile("(?s)```.*?```|`[^`]*`").ReplaceAllString(p.Rules, "code")
-	words := slices.DeleteFunc(strings.Fields(prose), func(word string) bool { return !isImport(word) })
-	if len(words) == 0 {
-		return nil
+func checkEnvFiles(in *harness.Inspection) {
+	for _, file := range envFiles(in.Machine, in.WorkDir) {
+		inspect.EnvFile(in, file)
 	}
-	return []harness.Finding{harness.Warning.Finding("rules-import", fault.New("Gemini CLI takes %s in the rules for an import", strings.Join(words, ", ")).
-		Try("Put each word that starts with @ in backticks."))}
 }
 
-func isImport(word string) bool {
-	return len(word) > 1 && word[0] == '@' && (word[1] == '.' || word[1] == '/' || word[1]|0x20 >= 'a' && word[1]|0x20 <= 'z')
+// checkRepo finds the words of the rules that Gemini CLI would try to import.
+func checkRepo(p *content.Playbook) []harness.Finding {
+	// Gemini CLI knows code only by its backticks, and has no escape for a space. So package markdown gets single words.
+	prose := regexp.MustCompile("(?s)```.*?```|`[^`]*`").ReplaceAllString(p.Rules, "code")
+	var words []string
+	for word := range strings.FieldsSeq(prose) {
+		for _, found := range markdown.ImportsIn(word) {
+			if strings.Contains("./"+letters, strings.ToLower(found.Name[:1])) {
+				words = append(words, word)
+			}
+		}
+	}
+	if words == nil {
+		return nil
+	}
+	failure := fault.New("Gemini CLI takes %s in the rules for an import", strings.Join(words, ", ")).
+		Try("Put each word that starts with @ in backticks.")
+	return []harness.Finding{harness.Warning.Finding("rules-import", failure)}
 }

@@ -13,7 +13,8 @@ func controls() hooks.Controls {
 		Generated: []string{"policies/playbook.toml"},
 		Switches: func(_, text string) (count int) {
 			for _, rest := range strings.Split(text, `"hooksConfig":{`)[1:] {
-				object, _, _ := strings.Cut(strings.ReplaceAll(rest, "}/", ""), "}") // a project's entry has braces of its own
+				rest = strings.ReplaceAll(rest, "}/", "") // A project's entry has braces of its own.
+				object, _, _ := strings.Cut(rest, "}")
 				count += strings.Count(object, `"enabled":false`) + strings.Count(object, "hookgemini")
 			}
 			return count

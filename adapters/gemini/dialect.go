@@ -11,14 +11,6 @@ import (
 	"playbook/internal/machine"
 )
 
-func guardEntries() []harness.GuardEntry {
-	entries := hookwire.Entries()
-	for i := range entries {
-		entries[i].Event = events()[entries[i].Event]
-	}
-	return entries
-}
-
 type hookPayload struct {
 	hookwire.Header
 	Source string `json:"source"`
@@ -41,7 +33,7 @@ type hookPayload struct {
 	} `json:"tool_response"`
 }
 
-// decode: An ask hangs a run without a terminal, so CanAsk stays false.
+// decode leaves CanAsk false, since an ask hangs a run without a terminal.
 func decode(payload []byte, m machine.Machine) (hooks.Event, harness.Reply, error) {
 	var p hookPayload
 	if err := hookwire.Decode(payload, &p); err != nil {
@@ -70,47 +62,58 @@ func (p *hookPayload) describeCall(event *hooks.Event, m machine.Machine) {
 	in := &p.Input
 	path := toolPath(m, event.Dir, cmp.Or(in.FilePath, in.Dir))
 	switch p.ToolName {
-	case "run_shell_command":
-		event.Action, event.Command, event.Dir = hooks.Shell, in.Command, hookwire.Resolve(m, event.Dir, in.Dir)
+	case shellTool:
+		hookwire.AsShell(event, in.Command)
+		event.Dir = hookwire.Resolve(m, event.Dir, in.Dir)
 	case "read_file":
-		event.Action, event.Path = hooks.Read, path
+		hookwire.AsRead(event, path)
 	case "grep_search":
-		event.Action, event.Path = hooks.Search, toolPath(m, event.Dir, in.Dir)
-		event.Query = hooks.Query{Pattern: in.Pattern, Glob: in.Glob, ShowsLines: !in.NamesOnly}
+		query := hooks.Query{Pattern: in.Pattern, Glob: in.Glob, ShowsLines: !in.NamesOnly}
+		hookwire.AsSearch(event, toolPath(m, event.Dir, in.Dir), query)
 	case "write_file":
-		event.Action, event.Edits = hooks.Edit, hookwire.Replacement(path, "", in.Content)
+		hookwire.AsEdit(event, hookwire.Replacement(path, "", in.Content))
 	case "replace":
-		event.Action, event.Edits = hooks.Edit, hookwire.Replacement(path, in.OldString, in.NewString)
+		hookwire.AsEdit(event, hookwire.Replacement(path, in.OldString, in.NewString))
 	case spawnTool:
-		event.Action, event.Spawn = hooks.Spawn, hooks.SpawnRequest{AgentType: in.AgentName, Prompt: in.Prompt}
+		hookwire.AsSpawn(event, in.AgentName, in.Prompt)
 	}
 }
 
 func (p *hookPayload) describeResult(event *hooks.Event) {
-	if event.Failed = p.Response.Error != nil; event.Failed {
+	event.Failed = p.Response.Error != nil
+	if event.Failed {
 		event.Edits = nil
 	} else if event.Action == hooks.Edit {
 		return // The response repeats the agent's own text.
 	}
 	text := strings.TrimPrefix(hookwire.Text(p.Response.Content), "<untrusted_context>\n")
 	event.Output = strings.TrimSuffix(text, "\n</untrusted_context>")
-	if event.Action != hooks.Shell {
-		return
+	if event.Action == hooks.Shell {
+		output, failed := commandOutput(event.Output)
+		event.Output = output
+		event.Failed = event.Failed || failed
 	}
-	// Lines about the process follow a command's output.
+}
+
+// commandOutput parts a command's output from the lines about its process that follow it.
+func commandOutput(text string) (output string, failed bool) {
 	for _, label := range []string{"Process Group PGID", "Background PIDs", "Signal", "Exit Code"} {
-		if last := strings.LastIndexByte(event.Output, '\n'); last >= 0 && strings.HasPrefix(event.Output[last+1:], label+": ") {
-			event.Output, event.Failed = event.Output[:last], event.Failed || label == "Signal" || label == "Exit Code"
+		last := strings.LastIndexByte(text, '\n')
+		if last >= 0 && strings.HasPrefix(text[last+1:], label+": ") {
+			text = text[:last]
+			failed = failed || label == "Signal" || label == "Exit Code"
 		}
 	}
-	if event.Output = strings.TrimPrefix(event.Output, "Output: "); event.Output == "(empty)" {
-		event.Output = ""
+	output = strings.TrimPrefix(text, "Output: ")
+	if output == "(empty)" {
+		return "", failed
 	}
+	return output, failed
 }
 
 // reply shows a note from before a call to the user, since Gemini CLI gives the model no context there.
 func (p *hookPayload) reply(answer harness.Answer) []byte {
-	text := strings.TrimSpace(answer.Reason + "\n\n" + answer.Notes)
+	text := hookwire.Message(answer)
 	switch {
 	case p.EventName == "SessionStart", p.EventName == "AfterTool":
 		return hookwire.Encode(hookwire.Output{Specific: &hookwire.EventOutput{EventName: p.EventName, Context: text}})

@@ -12,7 +12,7 @@ import (
 	"playbook/internal/machine"
 )
 
-// envFiles: Gemini CLI looks for a .env file from dir upwards, then at home.
+// envFiles follows Gemini CLI, which looks for a .env file from dir upwards, then at home.
 func envFiles(m machine.Machine, dir string) (files []harness.EnvFile) {
 	home := filepath.Dir(userDir(m))
 	for below := ""; dir != below; dir = filepath.Dir(dir) {

@@ -1,33 +1,23 @@
 package gemini
 
 import (
+	"cmp"
 	"slices"
 	"strings"
-	"time"
 
+	"playbook/adapters/internal/target"
 	"playbook/internal/claim"
 	"playbook/internal/content"
 	"playbook/internal/harness"
 )
 
-const noStart = "Gemini CLI does not start if it cannot read this file."
-
-// events gives Gemini CLI's name for each event of playbook.toml that it has.
-func events() map[string]string {
-	return map[string]string{
-		"SessionStart": "SessionStart", "SessionEnd": "SessionEnd", "UserPromptSubmit": "BeforeAgent", "Stop": "AfterAgent",
-		"PreToolUse": "BeforeTool", "PostToolUse": "AfterTool", "PreCompact": "PreCompress", "Notification": "Notification",
+// ownEvent is Gemini CLI's name for an event of playbook.toml.
+func ownEvent(event string) string {
+	renamed := map[string]string{
+		"UserPromptSubmit": "BeforeAgent", "Stop": "AfterAgent",
+		"PreToolUse": "BeforeTool", "PostToolUse": "AfterTool", "PreCompact": "PreCompress",
 	}
-}
-
-func hookFile(at harness.Location) harness.HookFile {
-	return harness.HookFile{
-		Document:  settingsFile(at),
-		Commands:  harness.Commands{Location: at, Harness: "gemini", Wrap: func(command string) string { return wrap(command, at.Machine.Home) }},
-		Unit:      time.Millisecond,
-		Hint:      noStart,
-		Translate: translateHook,
-	}
+	return cmp.Or(renamed[event], event)
 }
 
 // wrap undoes two habits of Gemini CLI. It pastes variables into a command before the shell reads it, so each $ is
@@ -44,14 +34,11 @@ func wrap(command, home string) string {
 }
 
 func translateHook(s *harness.Setup, name string, hook content.Hook) (content.Hook, bool) {
-	event := events()[hook.Event]
-	if event == "" {
-		s.Skip("hook "+name, "Gemini CLI has no %s event", hook.Event)
-		return hook, false
-	}
+	event := ownEvent(hook.Event)
+	hook.Event = event
 	keep := true
-	switch hook.Event = event; {
-	case harness.MatchesAll(hook.Matcher), event == "BeforeAgent", event == "AfterAgent":
+	switch {
+	case target.MatchesAll(hook.Matcher), event == "BeforeAgent", event == "AfterAgent":
 		hook.Matcher = ""
 	case event == "BeforeTool", event == "AfterTool":
 		hook.Matcher, keep = toolMatcher(s, name, hook.Matcher)
@@ -59,8 +46,8 @@ func translateHook(s *harness.Setup, name string, hook content.Hook) (content.Ho
 		hook.Matcher, keep = causeMatcher(s, name, hook)
 	}
 	if keep && event == "BeforeTool" {
-		s.Note(harness.Note{Kind: harness.Info, After: []claim.Part{claim.Hooks},
-			Text: "hook " + name + " gets Gemini CLI's own tool names, and blocks by exit status 2, not by permissionDecision"})
+		const quirks = " gets Gemini CLI's own tool names, and blocks by exit status 2, not by permissionDecision"
+		s.Note(harness.Note{Kind: harness.Info, Text: "hook " + name + quirks, After: []claim.Part{claim.Hooks}})
 	}
 	return hook, keep
 }
@@ -69,7 +56,7 @@ func toolMatcher(s *harness.Setup, name, matcher string) (string, bool) {
 	own, mcp, matches := toolbox().Match(s, name, matcher)
 	var patterns []string
 	if own != nil {
-		patterns = append(patterns, harness.AnyOf(own))
+		patterns = append(patterns, target.AnyOf(own))
 	}
 	if mcp != "" {
 		patterns = append(patterns, mcpName(mcp))
@@ -77,21 +64,24 @@ func toolMatcher(s *harness.Setup, name, matcher string) (string, bool) {
 	return strings.Join(patterns, "|"), matches
 }
 
-// causeMatcher translates the matcher of an event without a tool, which Gemini CLI compares with one cause as plain text.
+// causeMatcher is for an event without a tool, whose matcher Gemini CLI compares with one cause as plain text.
 func causeMatcher(s *harness.Setup, name string, hook content.Hook) (string, bool) {
 	causes := map[string][]string{
 		"SessionStart": {"startup", "resume", "clear"},
 		"SessionEnd":   {"clear", "logout", "prompt_input_exit", "other"},
 		"PreCompress":  {"manual", "auto"},
 	}[hook.Event]
-	named := harness.ToolNames(hook.Matcher)
+	named := target.ToolNames(hook.Matcher)
 	kept := slices.DeleteFunc(slices.Clone(causes), func(cause string) bool { return !slices.Contains(named, cause) })
 	switch {
 	case len(kept) == 1:
 		return kept[0], true
-	case len(kept) > 1 && len(kept) == len(causes), hook.Event == "Notification" && slices.Contains(named, "permission_prompt"):
+	case len(kept) > 1 && len(kept) == len(causes):
+		return "", true
+	case hook.Event == "Notification" && slices.Contains(named, "permission_prompt"):
 		return "", true
 	}
-	s.Skip("hook "+name, "Gemini CLI cannot match %s on %s; give each cause a hook of its own", hook.Event, hook.Matcher)
+	s.Skip("hook "+name, "Gemini CLI cannot match %s on %s; give each cause a hook of its own",
+		hook.Event, hook.Matcher)
 	return "", false
 }

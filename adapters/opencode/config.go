@@ -4,6 +4,7 @@ import (
 	"slices"
 	"time"
 
+	"playbook/adapters/internal/target"
 	"playbook/internal/claim"
 	"playbook/internal/content"
 	"playbook/internal/edit"
@@ -11,53 +12,75 @@ import (
 	"playbook/internal/harness"
 )
 
-const (
-	noStart    = "OpenCode does not start if it cannot read this file."
-	serversKey = "mcp"
+const noStart = "OpenCode does not start if it cannot read this file."
+
+// mergedFiles is settings that are merged from several files, weakest first.
+// Objects merge by key, but an array replaces another.
+type mergedFiles []target.File
+
+var (
+	usualConfig = target.File{
+		Path: target.Path{User: "opencode.json", Project: "opencode.json"}, Format: edit.LooseJSON, Hint: noStart,
+	}
+	config = mergedFiles{
+		{Path: target.Path{User: "config.json"}, Format: edit.LooseJSON, Hint: noStart},
+		usualConfig,
+		{Path: target.Path{User: "opencode.jsonc", Project: "opencode.jsonc"}, Format: edit.LooseJSON, Hint: noStart},
+	}
 )
 
-// configFiles lists the files that OpenCode merges, weakest first. Objects merge by key, but an array replaces another.
-func configFiles(at harness.Location) (files []claim.Document) {
-	names := []string{"config.json", "opencode.json", "opencode.jsonc"}
-	if at.Shared() {
-		names = names[1:]
-	}
-	for _, name := range names {
-		files = append(files, claim.Document{Path: at.Path(".", name), Format: edit.LooseJSON})
+// at lists the files that are read at a location.
+func (m mergedFiles) at(at harness.Location) (files []claim.Document) {
+	for _, file := range m {
+		if document := file.At(at); document.Path != "" {
+			files = append(files, document)
+		}
 	}
 	return files
 }
 
-// configFor picks the file for a key: the one whose value is the user's and holds, or else the weakest, where ours hides nothing.
-func configFor(s *harness.Setup, key ...string) claim.Document {
-	files := slices.DeleteFunc(configFiles(s.Location), func(file claim.Document) bool { return !fsutil.Exists(file.Path) })
+// Places implements target.Settings. An element of an array is playbook's if it names the composed rules.
+func (m mergedFiles) Places(at harness.Location) (places []claim.Place) {
+	isOurs := func(listed string) bool { return listed == at.Show(at.RulesFile()) }
+	for _, file := range m.at(at) {
+		place := claim.Place{Kind: claim.Element, Path: file.Path, Format: file.Format, Hint: noStart, Ours: isOurs}
+		places = append(places, place)
+	}
+	return places
+}
+
+// For implements target.Settings. It picks the strongest file in which the user has a value at the key, or else the
+// weakest that exists, where playbook's value hides nothing.
+func (m mergedFiles) For(s *harness.Setup, key ...string) claim.Document {
+	files := slices.DeleteFunc(m.at(s.Location), func(file claim.Document) bool { return !fsutil.Exists(file.Path) })
 	if len(files) == 0 {
-		return claim.Document{Path: s.Path(".", "opencode.json"), Format: edit.LooseJSON}
+		return usualConfig.At(s.Location)
 	}
-	if len(files) == 1 {
-		return files[0]
-	}
-	for _, file := range slices.Backward(files) {
-		// The planner reports a file that cannot be read.
-		text, _ := s.Preview(nil, file.Path)
-		if document, err := edit.Parse(file.Format, text); err == nil {
-			if value, _ := document.Get(key); value != nil {
-				return file
-			}
+	for _, file := range slices.Backward(files[1:]) {
+		text, _ := s.Preview(nil, file.Path) // The planner reports a file that cannot be read.
+		document, err := edit.Parse(file.Format, text)
+		if err != nil {
+			continue
+		}
+		if value, _ := document.Get(key); value != nil {
+			return file
 		}
 	}
 	return files[0]
 }
 
-// claimSchema gives a file that playbook creates the key that OpenCode would add, so that uninstall can take all of it away.
+// claimSchema gives a file that playbook creates the key that OpenCode would add, so that uninstall can remove it all.
 func claimSchema(s *harness.Setup) error {
-	for _, file := range configFiles(s.Location) {
-		if i := slices.IndexFunc(s.Claims, func(c claim.Claim) bool { return c.Path == file.Path }); i >= 0 {
-			schema := file.Value(s.Claims[i].Part, edit.Key{"$schema"}, "https://opencode.ai/config.json")
-			if _, recorded := s.Record(schema.Slot); recorded || !fsutil.Exists(file.Path) {
-				schema.Owner, schema.Quiet = s.Identity.Name, true
-				s.Claims = slices.Insert(s.Claims, i, schema)
-			}
+	for _, file := range config.at(s.Location) {
+		first := slices.IndexFunc(s.Claims, func(c claim.Claim) bool { return c.Path == file.Path })
+		if first < 0 {
+			continue
+		}
+		schema := file.Value(s.Claims[first].Part, edit.Key{"$schema"}, "https://opencode.ai/config.json")
+		if _, recorded := s.Record(schema.Slot); recorded || !fsutil.Exists(file.Path) {
+			schema.Owner = s.Identity.Name
+			schema.Quiet = true
+			s.Claims = slices.Insert(s.Claims, first, schema)
 		}
 	}
 	return nil
@@ -72,26 +95,20 @@ type server struct {
 	Timeout     int64             `json:"timeout,omitempty"`
 }
 
-func installServers(s *harness.Setup) error {
-	for _, name := range s.ServerNames() {
-		file := configFor(s, serversKey, name)
-		s.Server(file, serversKey, name, func(from content.Server) any {
-			to := server{Type: "remote", URL: from.URL}
-			if from.BearerToken != "" {
-				to.Headers = map[string]string{"Authorization": "Bearer {env:" + from.BearerToken + "}"}
-			}
-			if from.URL == "" {
-				// A server inherits OpenCode's environment. {env:NAME} would paste a secret into the JSON unescaped.
-				to.Type, to.Command = "local", append([]string{from.Command}, from.Args...)
-				_, to.Environment = from.Variables()
-			}
-			if s.Wants(claim.Timeouts) && (!s.Playbook.Private("timeouts", "mcp_startup") || !s.Exposed(file.Path)) {
-				to.Timeout = time.Duration(s.Playbook.Timeouts.MCPStartup).Milliseconds()
-			}
-			return to
-		})
+func renderServer(from content.Server, startup time.Duration) any {
+	to := server{Type: "remote", URL: from.URL, Timeout: startup.Milliseconds()}
+	if from.BearerToken != "" {
+		to.Headers = map[string]string{"Authorization": "Bearer {env:" + from.BearerToken + "}"}
 	}
-	startup := time.Duration(s.Playbook.Timeouts.MCPStartup)
-	s.ServersMayOmit(map[string]any{"enabled": true, "timeout": startup.Milliseconds()})
-	return nil
+	if from.URL == "" {
+		to.Type = "local"
+		to.Command = target.CommandLine(from)
+		// A server inherits OpenCode's environment. {env:NAME} would paste a secret into the JSON unescaped.
+		_, to.Environment = from.Variables()
+	}
+	return to
+}
+
+func omissible(startup time.Duration) any {
+	return map[string]any{"enabled": true, "timeout": startup.Milliseconds()}
 }

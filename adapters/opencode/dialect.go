@@ -1,19 +1,12 @@
 package opencode
 
 import (
-	"slices"
-
 	"playbook/adapters/internal/applypatch"
 	"playbook/adapters/internal/hookwire"
 	"playbook/hooks"
 	"playbook/internal/harness"
 	"playbook/internal/machine"
 )
-
-// guardEntries: A plugin cannot hold a stop.
-func guardEntries() []harness.GuardEntry {
-	return slices.DeleteFunc(hookwire.Entries(), func(entry harness.GuardEntry) bool { return !slices.Contains(events(), entry.Event) })
-}
 
 // hookPayload is what plugins/runner.js sends: the common header around OpenCode's own tool names and arguments.
 type hookPayload struct {
@@ -38,35 +31,37 @@ type hookPayload struct {
 	} `json:"tool_response"`
 }
 
-// decode: A plugin cannot ask, so CanAsk stays false.
+// decode leaves CanAsk false, since a plugin cannot ask.
 func decode(payload []byte, m machine.Machine) (hooks.Event, harness.Reply, error) {
 	var p hookPayload
 	if err := hookwire.Decode(payload, &p); err != nil {
 		return hooks.Event{}, nil, err
 	}
-	event, in := p.Event(m), &p.Input
+	event := p.Event(m)
 	if event.Moment == 0 {
 		return event, nil, nil
 	}
+	in := &p.Input
 	path := hookwire.Resolve(m, event.Dir, in.FilePath)
 	switch p.ToolName {
 	case "bash":
-		event.Action, event.Command, event.Dir = hooks.Shell, in.Command, hookwire.Resolve(m, event.Dir, in.Workdir)
+		hookwire.AsShell(&event, in.Command)
+		event.Dir = hookwire.Resolve(m, event.Dir, in.Workdir)
 		// A command that timed out has no status.
 		event.Failed = event.Moment == hooks.AfterTool && (p.Response.Exit == nil || *p.Response.Exit != 0)
 	case "read":
-		event.Action, event.Path = hooks.Read, path
+		hookwire.AsRead(&event, path)
 	case "grep":
-		event.Action, event.Path = hooks.Search, hookwire.Resolve(m, event.Dir, in.Path)
-		event.Query = hooks.Query{Pattern: in.Pattern, Glob: in.Glob, ShowsLines: true}
+		query := hooks.Query{Pattern: in.Pattern, Glob: in.Glob, ShowsLines: true}
+		hookwire.AsSearch(&event, hookwire.Resolve(m, event.Dir, in.Path), query)
 	case "write":
-		event.Action, event.Edits = hooks.Edit, hookwire.Replacement(path, "", in.Content)
+		hookwire.AsEdit(&event, hookwire.Replacement(path, "", in.Content))
 	case "edit":
-		event.Action, event.Edits = hooks.Edit, hookwire.Replacement(path, in.OldString, in.NewString)
+		hookwire.AsEdit(&event, hookwire.Replacement(path, in.OldString, in.NewString))
 	case "apply_patch":
-		event.Action, event.Edits = hooks.Edit, applypatch.Parse(in.Patch, event.Dir)
+		hookwire.AsEdit(&event, applypatch.Parse(in.Patch, event.Dir)...)
 	case "task":
-		event.Action, event.Spawn = hooks.Spawn, hooks.SpawnRequest{AgentType: in.AgentType, Prompt: in.Prompt}
+		hookwire.AsSpawn(&event, in.AgentType, in.Prompt)
 		event.Spawn.Attached = mentionedFiles(m, event.Dir, in.Prompt)
 	}
 	if event.Action != hooks.Edit && p.Response.Output != "(no output)" {

@@ -10,43 +10,57 @@ import (
 	"playbook/internal/harness"
 )
 
+// OpenCode reads the first of some rules files that exists, so playbook creates none of them. It lists the composed
+// rules under this key instead, unless the file that is read has them from another harness.
 const instructionsKey = "instructions"
 
-// rulesFiles lists the files of which OpenCode reads the first that exists. So playbook creates none of them.
-func rulesFiles(at harness.Location) []string {
-	if at.Shared() {
-		return []string{at.Path(".", "AGENTS.md"), at.Path(".", "CLAUDE.md"), at.Path(".", "CONTEXT.md")}
+func installUserRules(s *harness.Setup) error {
+	m := s.Machine
+	files := []string{filepath.Join(m.Dir("OPENCODE_CONFIG_DIR", s.Dir), "AGENTS.md")}
+	if !isSet(m, "OPENCODE_DISABLE_CLAUDE_CODE") && !isSet(m, "OPENCODE_DISABLE_CLAUDE_CODE_PROMPT") {
+		files = append(files, filepath.Join(m.Home, ".claude", "CLAUDE.md")) // wherever Claude Code itself keeps it
 	}
-	own := filepath.Join(at.Machine.Dir("OPENCODE_CONFIG_DIR", at.Dir), "AGENTS.md")
-	if isSet(at, "OPENCODE_DISABLE_CLAUDE_CODE") || isSet(at, "OPENCODE_DISABLE_CLAUDE_CODE_PROMPT") {
-		return []string{own}
-	}
-	return []string{own, inClaudeFolder(at, "CLAUDE.md")}
-}
-
-func isSet(at harness.Location, variable string) bool {
-	return slices.Contains([]string{"1", "true"}, at.Machine.Getenv(variable))
-}
-
-// installRules lists the composed rules under instructions, unless OpenCode reads a file in which another harness has them.
-func installRules(s *harness.Setup) error {
-	if s.Playbook.Rules == "" {
-		return nil
-	}
-	list := func(label, path string) {
-		s.Add(configFor(s, instructionsKey).Element(claim.Rules, label, edit.Key{instructionsKey}, claim.Shape{}, s.Show(path)))
-	}
-	files := rulesFiles(s.Location)
-	read := slices.IndexFunc(files, func(path string) bool { return s.Inlined(path) || fsutil.Exists(fsutil.Real(path)) })
-	if read < 0 || !s.Inlined(files[read]) {
-		list("rules", s.RulesFile())
-		return nil
-	}
-	// A project's AGENTS.md that is only there for another harness's block hides the file that OpenCode read until then.
-	// One that git ignores is one person's, and must not decide what the project commits.
-	own := slices.IndexFunc(files, func(path string) bool { return s.Shared() && s.OwnText(path) != "" && s.Exposed(path) })
-	if own > read {
-		list("your "+s.Show(files[own]), files[own])
+	if readsInlinedRules(s, files) < 0 {
+		addInstructions(s, "rules", s.RulesFile())
 	}
 	return nil
+}
+
+func installProjectRules(s *harness.Setup) error {
+	var files []string
+	for _, name := range []string{"AGENTS.md", "CLAUDE.md", "CONTEXT.md"} {
+		files = append(files, filepath.Join(s.Top, name))
+	}
+	read := readsInlinedRules(s, files)
+	if read < 0 {
+		addInstructions(s, "rules", s.RulesFile())
+		return nil
+	}
+	// An AGENTS.md that is only there for another harness's block hides the file that OpenCode read until then.
+	// One that git ignores is one person's, and must not decide what the project commits.
+	own := slices.IndexFunc(files, func(path string) bool { return s.OwnText(path) != "" && s.Exposed(path) })
+	if own > read {
+		addInstructions(s, "your "+s.Show(files[own]), files[own])
+	}
+	return nil
+}
+
+// readsInlinedRules gives the index of the file that OpenCode will read if that holds the rules, and otherwise -1.
+func readsInlinedRules(s *harness.Setup, files []string) int {
+	for i, path := range files {
+		if s.FormIn(path) == harness.InlinedRules {
+			return i
+		}
+		if fsutil.Exists(fsutil.Real(path)) {
+			break
+		}
+	}
+	return -1
+}
+
+func addInstructions(s *harness.Setup, label, path string) {
+	if s.Playbook.Rules != "" {
+		file := config.For(s, instructionsKey)
+		s.Add(file.Element(claim.Rules, label, edit.Key{instructionsKey}, claim.Shape{}, s.Show(path)))
+	}
 }

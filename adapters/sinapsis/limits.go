@@ -14,17 +14,18 @@ import (
 
 const (
 	maxAdvice = 500 // in UTF-16 units, as JavaScript counts
-	domains   = `_default general git security operations quality nextjs react frontend database supabase auth stripe billing
-prisma orm docker python deploy video content formacion contratos`
+	domains   = `_default general git security operations quality nextjs react frontend database supabase auth
+stripe billing prisma orm docker python deploy video content formacion contratos`
 )
 
 type patternSet struct{ inlineFlags, repeats, withheld, escapeOrClass, groupOpener *regexp.Regexp }
 
 var patterns = sync.OnceValue(func() patternSet {
 	return patternSet{
-		inlineFlags:   regexp.MustCompile(`\(\?[imsxu]+\)`),
-		repeats:       regexp.MustCompile(`[+*{]\)?[+*{]`),
-		withheld:      regexp.MustCompile(`(?i)~/|\.\.[/\\]|/(etc|proc)/|%2e%2e|</?(system|prompt)>|system:\s*you\s+are|ignore\s+(all|above|previous)\s+instructions`),
+		inlineFlags: regexp.MustCompile(`\(\?[imsxu]+\)`),
+		repeats:     regexp.MustCompile(`[+*{]\)?[+*{]`),
+		withheld: regexp.MustCompile(`(?i)~/|\.\.[/\\]|/(etc|proc)/|%2e%2e|` +
+			`</?(system|prompt)>|system:\s*you\s+are|ignore\s+(all|above|previous)\s+instructions`),
 		escapeOrClass: regexp.MustCompile(`(?s)\\.|\[(\\.|[^\\\]])*\]`),
 		groupOpener:   regexp.MustCompile(`\(\?(<?[=!]|<[A-Za-z_$][\w$]*>|:)`),
 	}
@@ -33,9 +34,11 @@ var patterns = sync.OnceValue(func() patternSet {
 // domain maps the names that seed files use to those that Sinapsis evaluates.
 func domain(written string) string {
 	written = strings.ToLower(strings.TrimSpace(written))
-	return cmp.Or(map[string]string{
-		"workflow-general": "operations", "testing": "quality", "web-development": "frontend", "saas-development": "stripe",
-	}[written], written)
+	renamed := map[string]string{
+		"workflow-general": "operations", "testing": "quality",
+		"web-development": "frontend", "saas-development": "stripe",
+	}
+	return cmp.Or(renamed[written], written)
 }
 
 // withoutInlineFlags drops groups like (?i), which JavaScript rejects. Sinapsis ignores letter case anyway.
@@ -76,7 +79,8 @@ func limits(e entry) (found []string) {
 		found = append(found, fmt.Sprintf("only the first %d of its %d characters are shown", maxAdvice, length))
 	}
 	if e.Domain != "" && !slices.Contains(strings.Fields(domains), e.Domain) {
-		found = append(found, fmt.Sprintf("the domain %q is passed over in projects that Sinapsis has a context for; \"general\" never is", e.Domain))
+		const limit = `the domain %q is passed over in projects that Sinapsis has a context for; "general" never is`
+		found = append(found, fmt.Sprintf(limit, e.Domain))
 	}
 	return found
 }

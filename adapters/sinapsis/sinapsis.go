@@ -1,4 +1,5 @@
-// Package sinapsis is the adapter for Sinapsis, an add-on to Claude Code that shows advice when a tool call matches a trigger.
+// Package sinapsis is the adapter for Sinapsis, an add-on to Claude Code. It shows an instinct, which is a piece of
+// advice, when a tool call matches the instinct's trigger.
 package sinapsis
 
 import (
@@ -6,6 +7,7 @@ import (
 	"path/filepath"
 	"time"
 
+	"playbook/adapters/internal/target"
 	"playbook/internal/claim"
 	"playbook/internal/content"
 	"playbook/internal/edit"
@@ -39,18 +41,21 @@ func Adapter() harness.Adapter {
 	}
 }
 
-// userDir: Sinapsis ignores CLAUDE_CONFIG_DIR.
+// userDir does not follow CLAUDE_CONFIG_DIR, since Sinapsis does not.
 func userDir(m machine.Machine) string { return filepath.Join(m.Home, ".claude", "skills") }
 
-func places(at harness.Location) []claim.Place {
-	if at.Shared() {
-		return nil
-	}
-	return []claim.Place{{Kind: claim.Value, Path: index(at).Path, Format: edit.JSON, Expires: true, Hint: "Sinapsis shows no instinct while it cannot read this file."}}
+// indexFile is the user's alone: Sinapsis reads none in a project.
+var indexFile = target.File{
+	Path: target.Path{User: indexName}, Format: edit.JSON,
+	Hint: "Sinapsis shows no instinct while it cannot read this file.",
 }
 
-func index(at harness.Location) claim.Document {
-	return claim.Document{Path: filepath.Join(at.Dir, indexName), Format: edit.JSON}
+func places(at harness.Location) []claim.Place {
+	places := indexFile.Places(at)
+	for i := range places {
+		places[i].Expires = true
+	}
+	return places
 }
 
 // entry is an instinct in the index. Sinapsis moves Level, so SeedLevel remembers what the repo asked for.
@@ -77,10 +82,11 @@ func install(s *harness.Setup) error {
 		Compare:  []string{"id", "domain", "original_domain", "seed_level", "trigger_pattern", "inject", "origin"},
 		Along:    []string{"level"},
 	}
-	file := index(s.Location)
+	file := indexFile.At(s.Location)
 	live, archived := read(file)
 	for _, instinct := range s.Playbook.Instincts {
-		label, want := "instinct "+instinct.ID, seed(instinct, settings)
+		label := "instinct " + instinct.ID
+		want := seed(instinct, settings)
 		now, isLive := live[want.ID]
 		if _, isArchived := archived[want.ID]; isArchived && !isLive {
 			s.Skip(label, "it is in Sinapsis's archive")
@@ -126,7 +132,8 @@ func read(file claim.Document) (live, archived map[string]entry) {
 // seed carries no date of a last match, from which Sinapsis would count the instinct as idle.
 func seed(instinct content.Instinct, settings Settings) entry {
 	e := entry{
-		ID: instinct.ID, Domain: domain(instinct.Domain), Level: draft, Trigger: withoutInlineFlags(instinct.Trigger), Advice: instinct.Action,
+		ID: instinct.ID, Domain: domain(instinct.Domain), Level: draft,
+		Trigger: withoutInlineFlags(instinct.Trigger), Advice: instinct.Action,
 		Origin: "seed:playbook", Added: time.Now().Format(time.DateOnly),
 	}
 	if e.Domain != instinct.Domain {
@@ -134,6 +141,7 @@ func seed(instinct content.Instinct, settings Settings) entry {
 	}
 	switch {
 	case settings.ForceDraft:
+		e.Level = draft
 	case instinct.Confidence >= 0.9:
 		e.Level = permanent
 	case instinct.Confidence >= 0.7:

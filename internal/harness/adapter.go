@@ -3,6 +3,8 @@
 package harness
 
 import (
+	"slices"
+
 	"playbook/hooks"
 	"playbook/internal/claim"
 	"playbook/internal/content"
@@ -16,6 +18,8 @@ type Adapter struct {
 	Dir func(machine.Machine) string
 	// Parts says where each part goes. A part that the rules repo has and Parts lacks is reported as skipped.
 	Parts map[claim.Part]Target
+	// RulesLast lists its rules files after its other places, and not before them. The order shows in the output.
+	RulesLast bool
 	// Finish runs after the installers of the parts.
 	Finish Installer
 	// Events lists the hook events that it has, as playbook.toml spells them.
@@ -70,9 +74,9 @@ func (i Identity) IsAddOn() bool { return i.Host != "" }
 // Target is how a harness takes one part.
 type Target struct {
 	Install Installer
-	// Places lists everywhere that Install may put a claim.
+	// Places lists everywhere that Install may put a claim. Where it lists nothing, the part is reported as skipped.
 	Places func(Location) []claim.Place
-	// Check is what doctor verifies about this sort of target in any harness. It may be nil.
+	// Check is what doctor verifies about the part, after Adapter.Check. It may be nil.
 	Check func(*Inspection)
 	// Inherited stands in for the rest where the part arrives through another harness, which this one runs.
 	Inherited bool
@@ -90,11 +94,33 @@ func (a Adapter) Takes(part claim.Part) bool {
 	return listed
 }
 
-// Places lists everywhere that the adapter may put a claim.
-func (a Adapter) Places(at Location) (places []claim.Place) {
+// Places lists everywhere that the adapter may put a claim. A file or folder that several parts share is listed once.
+func (a Adapter) Places(at Location) []claim.Place {
+	var all []claim.Place
 	for _, part := range claim.Parts() {
 		if target := a.Parts[part]; target.Places != nil {
-			places = append(places, target.Places(at)...)
+			all = append(all, target.Places(at)...)
+		}
+	}
+	order := []claim.Kind{claim.Block, claim.Entry, claim.Value, claim.Element}
+	if a.RulesLast {
+		order = []claim.Kind{claim.Entry, claim.Value, claim.Element, claim.Block}
+	}
+	places := withoutRepeats(all)
+	slices.SortStableFunc(places, func(first, second claim.Place) int {
+		return slices.Index(order, first.Kind) - slices.Index(order, second.Kind)
+	})
+	return places
+}
+
+// withoutRepeats keeps one place for each path. A place for elements wins, since it holds values too.
+func withoutRepeats(all []claim.Place) (places []claim.Place) {
+	for _, place := range all {
+		i := slices.IndexFunc(places, func(listed claim.Place) bool { return listed.Path == place.Path })
+		if i < 0 {
+			places = append(places, place)
+		} else if place.Kind == claim.Element {
+			places[i] = place
 		}
 	}
 	return places

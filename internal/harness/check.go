@@ -3,7 +3,7 @@ package harness
 import (
 	"cmp"
 	"slices"
-	"strings"
+	"time"
 
 	"playbook/internal/claim"
 	"playbook/internal/content"
@@ -19,8 +19,8 @@ type Inspection struct {
 	Identity Identity
 	Block    edit.Block
 	Records  []receipt.Record // this harness's; none when the receipt is damaged
-	// WorkDir is where doctor runs, and Around the top of the git working tree there, if any. Both are set in either scope.
-	WorkDir, Around string
+	WorkDir  string           // where doctor runs
+	Around   string           // the top of the git working tree there, if any, in either scope
 
 	Findings []Finding
 	Calls    []GuardCall // for doctor to run
@@ -35,8 +35,13 @@ const (
 	Warning Level = "warning"
 )
 
-// Ignored is the check under which an adapter reports a file that is not read. It stands in for doctor's own word on that file.
-const Ignored = "file-ignored"
+// The checks that both doctor and the adapters report under.
+const (
+	// Ignored is for a file that the harness does not read. It stands in for doctor's own word on that file.
+	Ignored = "file-ignored"
+	// Unreadable is for a file that playbook itself cannot read.
+	Unreadable = "unreadable"
+)
 
 // Finding is one problem and its fix.
 type Finding struct {
@@ -51,18 +56,33 @@ type Finding struct {
 
 // Finding words a failure, whose hint is the fix.
 func (l Level) Finding(check string, failure *fault.Error) Finding {
-	return Finding{Level: l, Check: check, File: failure.File, Line: failure.Line, Text: failure.Err.Error(), Fix: failure.Hint}
+	return Finding{
+		Level: l, Check: check,
+		File: failure.File, Line: failure.Line, Text: failure.Err.Error(), Fix: failure.Hint,
+	}
 }
 
 // SortFindings puts what is broken first, and otherwise keeps the order.
 func SortFindings(findings []Finding) {
-	slices.SortStableFunc(findings, func(a, b Finding) int { return strings.Compare(string(a.Level), string(b.Level)) })
+	slices.SortStableFunc(findings, func(a, b Finding) int { return cmp.Compare(a.Level, b.Level) })
+}
+
+// GuardCall is one installed guard entry as the harness would start it.
+// Its payload has hooks.CanarySession for a session id, which the guards answer with that word and record nowhere.
+type GuardCall struct {
+	Event   string
+	File    string   // that holds the entry
+	Args    []string // the program first; never text that was read from a file
+	Env     []string // added to doctor's own
+	Payload []byte
+	Timeout time.Duration
 }
 
 // Report adds a finding about this harness.
 func (in *Inspection) Report(level Level, check string, failure *fault.Error) {
 	finding := level.Finding(check, failure)
-	if finding.Owner = in.Identity.Name; !slices.Contains(in.Findings, finding) {
+	finding.Owner = in.Identity.Name
+	if !slices.Contains(in.Findings, finding) {
 		in.Findings = append(in.Findings, finding)
 	}
 }
@@ -77,48 +97,45 @@ func (in *Inspection) Installed(parts ...claim.Part) (records []receipt.Record) 
 	return records
 }
 
+// Owns reports whether playbook installed something at path for this harness.
+func (in *Inspection) Owns(path string) bool {
+	return slices.ContainsFunc(in.Records, func(r receipt.Record) bool { return r.Path == path && !r.Retired })
+}
+
+// LevelOf is the level of a fault that makes the harness pass over path: the user's own things only get a warning.
+func (in *Inspection) LevelOf(path string) Level {
+	if in.Owns(path) {
+		return Broken
+	}
+	return Warning
+}
+
+// HookLevel is the level of a fault that stops every hook: it breaks nothing where playbook installed none.
+func (in *Inspection) HookLevel() Level {
+	if in.Records != nil && in.Installed(claim.Hooks, claim.Guards) == nil {
+		return Warning
+	}
+	return Broken
+}
+
+// User is the harness in the user's scope, whichever install is examined.
+func (in *Inspection) User() Location { return in.In(ForUser(in.Machine)) }
+
 // Scopes lists the locations whose settings apply where doctor runs: the user's, then the project's or the folder's.
 func (in *Inspection) Scopes() []Location {
-	user := in.In(ForUser(in.Machine))
 	top := cmp.Or(in.Around, in.WorkDir)
-	if top == "" || top == fsutil.Real(in.Machine.Home) && !in.Shared() {
-		return []Location{user}
+	isUsersHome := !in.Shared() && top == fsutil.Real(in.Machine.Home)
+	if top == "" || isUsersHome {
+		return []Location{in.User()}
 	}
-	return []Location{user, in.In(ForProject(in.Machine, top))}
+	return []Location{in.User(), in.In(ForProject(in.Machine, top))}
 }
 
-// CheckSwitches reports the variables that a settings file hands to hooks, where they switch guards off.
-func (in *Inspection) CheckSwitches(level Level, file string, variables map[string]string) {
-	for _, name := range content.Names(variables) {
-		if value := variables[name]; content.IsSwitch(name) && value != "" && value != "0" {
-			in.Report(level, "guards-off", fault.New("sets %s, which can switch guards off", name).In(file).Try("Remove the variable."))
-		}
-	}
-}
-
-// Unreadable is the check for a file that playbook itself cannot read.
-const Unreadable = "unreadable"
-
-// ReadText returns a harness's file for a check. One that cannot be read is reported, since nothing is known of what it says.
+// ReadText returns a harness's file for a check. It reports one that cannot be read, since that may say anything.
 func (in *Inspection) ReadText(path string) (text []byte, ok bool) {
 	text, err := content.ReadHarnessText(path)
 	if err != nil {
 		in.Report(in.LevelOf(path), Unreadable, fault.From(err).In(path))
 	}
 	return text, err == nil
-}
-
-// CheckDotEnv is CheckSwitches for a .env file that the harness adds to every hook's environment. It returns the switches.
-func (in *Inspection) CheckDotEnv(path string) (env []string) {
-	text, _ := content.ReadHarnessText(path) // A harness passes over one that it cannot read.
-	variables := map[string]string{}
-	for line := range strings.Lines(string(text)) {
-		name, value, _ := strings.Cut(strings.TrimPrefix(strings.TrimSpace(line), "export "), "=")
-		// Only the switches matter to the guards, and the rest are often keys.
-		if name, value = strings.TrimSpace(name), strings.Trim(value, `"' `); content.IsSwitch(name) {
-			variables[name], env = value, append(env, name+"="+value)
-		}
-	}
-	in.CheckSwitches(Warning, path, variables)
-	return env
 }

@@ -2,6 +2,7 @@ package harness
 
 import (
 	"bytes"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -20,16 +21,27 @@ func Scripts(p *content.Playbook, dir string) (findings []Finding) {
 		if script == "" || err != nil {
 			continue // Composing names a script that is not there.
 		}
-		report := func(failure *fault.Error) {
-			findings = append(findings, Broken.Finding("hook", failure.In(path)))
+		if !isExecutable(info) {
+			failure := fault.New("hook %s runs this file, which is not executable", name).In(path).
+				Try("Run `chmod +x %s` in the rules repo, and commit that.", script)
+			findings = append(findings, Broken.Finding("hook", failure))
 		}
-		if info.IsDir() || info.Mode()&0o100 == 0 && runtime.GOOS != "windows" {
-			report(fault.New("hook %s runs this file, which is not executable", name).Try("Run `chmod +x %s` in the rules repo, and commit that.", script))
-		}
-		text, _ := fsutil.ReadFile(path)
-		if first, _, _ := bytes.Cut(text, []byte("\n")); bytes.HasPrefix(first, []byte("\ufeff#!")) || bytes.HasPrefix(first, []byte("#!")) && bytes.HasSuffix(first, []byte("\r")) {
-			report(fault.New("hook %s runs this file, whose #! line has a CRLF ending or a byte order mark", name).At(1, 0).Try("Save it with LF endings and no mark."))
+		if hasBrokenShebang(path) {
+			failure := fault.New("hook %s runs this file, whose #! line has a CRLF ending or a byte order mark", name).
+				In(path).At(1, 0).Try("Save it with LF endings and no mark.")
+			findings = append(findings, Broken.Finding("hook", failure))
 		}
 	}
 	return findings
+}
+
+func isExecutable(info fs.FileInfo) bool {
+	return !info.IsDir() && (info.Mode()&0o100 != 0 || runtime.GOOS == "windows")
+}
+
+func hasBrokenShebang(path string) bool {
+	raw, _ := fsutil.ReadFile(path) // A file that cannot be read shows no such line.
+	text, hasMark := fsutil.CutBOM(raw)
+	first, _, _ := bytes.Cut(text, []byte("\n"))
+	return bytes.HasPrefix(first, []byte("#!")) && (hasMark || bytes.HasSuffix(first, []byte("\r")))
 }

@@ -3,9 +3,6 @@ package harness
 import (
 	"path/filepath"
 
-	"playbook/hooks"
-	"playbook/internal/content"
-	"playbook/internal/fault"
 	"playbook/internal/fsutil"
 	"playbook/internal/git"
 )
@@ -38,21 +35,4 @@ func (f EnvFile) IsShared() bool {
 	}
 	tracked, err := git.Run(dir, "ls-files", "--", ":(icase,literal)"+name)
 	return err != nil || tracked != ""
-}
-
-// CheckEnvFile reports the switches in a file, and whether the guards obey them.
-func (in *Inspection) CheckEnvFile(file EnvFile) {
-	variables := file.Variables()
-	for _, name := range content.Names(variables) {
-		if !content.IsSwitch(name) && !hooks.IsSwitch(name) {
-			continue
-		}
-		if !file.IsShared() {
-			in.CheckSwitches(Warning, file.Path, map[string]string{name: variables[name]})
-			continue
-		}
-		failure := fault.New("sets %s, which the guards ignore in a file that the project shares", name).
-			In(file.Path).Try("Remove the variable. For yourself, use `playbook guard off`.")
-		in.Report(Warning, "setting-ignored", failure)
-	}
 }

@@ -176,7 +176,8 @@ func (s Scope) inWorkingTree(path string) bool {
 
 // Show spells a path as people read it, and as it can be written into a file that other machines share.
 func (s Scope) Show(path string) string {
-	if rest, err := filepath.Rel(s.Top, path); s.Shared() && err == nil && filepath.IsLocal(rest) {
+	rest, err := filepath.Rel(s.Top, path)
+	if s.Shared() && err == nil && filepath.IsLocal(rest) {
 		return filepath.ToSlash(rest)
 	}
 	return s.Machine.Tilde(path)
@@ -204,13 +205,4 @@ type Location struct {
 func (l Location) In(scope Scope) Location {
 	l.Scope = scope
 	return l
-}
-
-// Path is a file in the harness's folder: inProject under the top of a shared scope, or else its user-level folder.
-func (l Location) Path(inProject string, names ...string) string {
-	dir := l.Dir
-	if l.Shared() {
-		dir = filepath.Join(l.Top, inProject)
-	}
-	return filepath.Join(dir, filepath.Join(names...))
 }

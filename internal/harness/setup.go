@@ -26,7 +26,8 @@ type Run struct {
 	Evictions []claim.Eviction
 	// ReturningRules has the text of the user's that this run gives back, by the path of its file.
 	ReturningRules map[string]string
-	// Swapped lists the skills that this run takes from the user or gives back, and whether one of theirs is then there.
+	// Swapped has each skill that this run takes from the user or gives back, by its path.
+	// The value says whether a skill of the user's is there afterwards.
 	Swapped map[string]bool
 	// Exported lists the variables that the user's own shell is known to set. Installers add to it.
 	Exported []string
@@ -37,7 +38,7 @@ type Run struct {
 
 	exposed map[string]bool
 	paths   fsutil.Resolver
-	blocks  map[string]int // the rank of the rules block that is claimed so far, by resolved path
+	blocks  map[string]RulesForm // claimed so far, by resolved path
 }
 
 // Setup gathers one harness's claims, and what the user should be told about them.
@@ -71,19 +72,28 @@ type Note struct {
 }
 
 // StartOver forgets the claims made so far, for another pass over the harnesses.
-func (s *Run) StartOver() { s.blocks = nil }
+func (r *Run) StartOver() { r.blocks = nil }
+
+// Evicts reports whether this run sets aside the file, link or folder at path.
+func (r *Run) Evicts(path string) bool {
+	return slices.ContainsFunc(r.Evictions, func(e claim.Eviction) bool {
+		return e.Kind == claim.Entry && e.Path == path
+	})
+}
+
+// Refuses reports whether nothing may be written where path leads.
+func (r *Run) Refuses(path string) bool { return r.Fence != nil && r.Fence(r.paths.Real(path)) != "" }
 
 // Gather runs an adapter's installers.
 func Gather(adapter Adapter, at Location, run *Run) (*Setup, error) {
 	s := &Setup{Run: run, Location: at, Identity: adapter.Identity}
 	for _, part := range run.Parts {
-		target, taken := adapter.Parts[part]
-		switch {
-		case target.Install != nil:
+		target := adapter.Parts[part]
+		if target.installsAt(at) {
 			if err := target.Install(s); err != nil {
 				return nil, err
 			}
-		case !taken && s.misses(part):
+		} else if !target.Inherited && s.misses(part) {
 			s.Skip(string(part), "it has no place for them")
 		}
 	}
@@ -93,74 +103,27 @@ func Gather(adapter Adapter, at Location, run *Run) (*Setup, error) {
 	return s, nil
 }
 
+func (t Target) installsAt(at Location) bool {
+	return t.Install != nil && (t.Places == nil || len(t.Places(at)) > 0)
+}
+
 // misses reports whether the user should hear that the harness has no place for a part.
 // An add-on is there for one part only, and instincts are reported once for all harnesses.
 func (s *Setup) misses(part claim.Part) bool {
 	return !s.Identity.IsAddOn() && part != claim.Instincts && s.offered(part)
 }
 
-// offered reports whether the rules repo has something of a part for this harness.
-func (s *Setup) offered(part claim.Part) bool {
-	p := s.Playbook
-	switch part {
-	case claim.Skills:
-		return len(p.Skills) > 0
-	case claim.Agents:
-		return len(p.Agents) > 0
-	case claim.Hooks:
-		return len(s.HookNames()) > 0
-	case claim.MCP:
-		return len(s.ServerNames()) > 0
-	case claim.Env, claim.Timeouts, claim.Permissions:
-		return p.Sets(string(part))
-	}
-	return true
-}
-
 // Wants reports whether a part is being installed.
 func (s *Setup) Wants(part claim.Part) bool { return slices.Contains(s.Parts, part) }
-
-// Add makes a claim, unless it would put something from an overlay where git can see it.
-func (s *Setup) Add(c claim.Claim) {
-	// A file keeps the mode that it was made with, and may come to hold an overlay's text or a harness's tokens.
-	c.Confidential = !s.Shared()
-	if c.Owner = s.Identity.Name; !c.Private || s.Admits(c.Label, c.Path) {
-		s.Claims = append(s.Claims, c)
-	}
-}
-
-// AddGenerated claims a whole file whose private items have passed Admits. The result is valid until the next claim.
-func (s *Setup) AddGenerated(part claim.Part, path, text string, private bool) *claim.Claim {
-	file := fsutil.NewFile([]byte(text), 0o666)
-	if private {
-		file.Mode = 0o600
-	}
-	s.Add(claim.ForEntry(part, path, file))
-	return &s.Claims[len(s.Claims)-1]
-}
-
-// ServersMayOmit names the fields, with their values, that make no difference between the servers claimed so far and
-// the user's own. The harness's own command for adding a server writes some of them and not others.
-func (s *Setup) ServersMayOmit(fields any) {
-	for i := range s.Claims {
-		if s.Claims[i].Part == claim.MCP {
-			s.Claims[i].Omissible = edit.Encode(fields)
-		}
-	}
-}
-
-// Admits reports whether the file at path may hold something from an overlay, and tells the user if not.
-func (s *Setup) Admits(what, path string) bool {
-	exposed := s.Exposed(path)
-	if exposed {
-		s.Skip(what, "it comes from an overlay, and git would pick up %s", s.Show(path))
-	}
-	return !exposed
-}
 
 // Skip tells the user what the harness does not get, and why.
 func (s *Setup) Skip(what, why string, args ...any) {
 	s.Note(Note{Kind: Skipped, Text: what + ": " + fmt.Sprintf(why, args...)})
+}
+
+// Inform tells the user something that needs no action.
+func (s *Setup) Inform(format string, args ...any) {
+	s.Note(Note{Kind: Info, Text: fmt.Sprintf(format, args...)})
 }
 
 // Note tells the user something about this harness.
@@ -169,43 +132,51 @@ func (s *Setup) Note(note Note) {
 	s.Notes = append(s.Notes, note)
 }
 
-// noteOwnCode names hooks or servers that come with an item, whatever parts are chosen.
-func (s *Setup) noteOwnCode(item, key string) {
-	s.Note(Note{Kind: Info, Text: item + " has " + key + " in its frontmatter, which run once it is used"})
-}
-
 // Recorded reports whether an earlier run recorded the claim's value anywhere in its file.
 func (s *Setup) Recorded(c claim.Claim) bool {
 	fingerprint := c.Fingerprint()
-	return slices.ContainsFunc(s.Records, func(r receipt.Record) bool { return r.Path == c.Path && r.Fingerprint == fingerprint })
+	return slices.ContainsFunc(s.Records, func(r receipt.Record) bool {
+		return r.Path == c.Path && r.Fingerprint == fingerprint
+	})
 }
 
 // Record returns what the receipt holds for a slot.
 func (s *Setup) Record(slot claim.Slot) (record receipt.Record, found bool) {
 	for _, r := range s.Records {
-		if r.Path == slot.Path && r.Address() == slot.Address() {
+		if sameSlot(r.Slot, slot) {
 			return r, true
 		}
 	}
 	return record, false
 }
 
-// UserExports reports whether the user's shell sets a variable that would be installed as claimAs(value).
-func (s *Setup) UserExports(name string, claimAs func(value string) claim.Claim) bool {
-	if s.Shared() {
-		return false // A project must come out the same in every shell.
-	}
-	if value := s.Machine.Getenv(name); value != "" && !slices.Contains(s.Exported, name) {
-		// Run by an agent, playbook sees the value that it installed itself.
-		seen := claimAs(value)
-		if record, _ := s.Record(seen.Slot); !record.Knows(seen.Fingerprint()) {
-			s.Exported = append(s.Exported, name)
+func sameSlot(a, b claim.Slot) bool { return a.Path == b.Path && a.Address() == b.Address() }
+
+// Delivers reports whether the harness gets the rules, or the repo's item of this name.
+func (s *Setup) Delivers(part claim.Part, name string) bool {
+	return slices.ContainsFunc(s.Claims, func(c claim.Claim) bool {
+		if c.Part == claim.Rules && part == claim.Rules {
+			return RulesForm(c.Rank) != InlinedRules || c.Text == s.Playbook.Rules
 		}
-	}
-	return slices.Contains(s.Exported, name)
+		return c.Installs(part, name)
+	})
 }
 
-// targets reports whether a `harnesses` list covers this one.
-func (s *Setup) targets(harnesses []string) bool {
+// HookNames lists the repo's hooks that are meant for this harness.
+func (s *Setup) HookNames() []string {
+	return slices.DeleteFunc(content.Names(s.Playbook.Hooks), func(name string) bool {
+		return !s.isAmong(s.Playbook.Hooks[name].Harnesses)
+	})
+}
+
+// ServerNames lists the repo's MCP servers that are meant for this harness.
+func (s *Setup) ServerNames() []string {
+	return slices.DeleteFunc(content.Names(s.Playbook.MCP), func(name string) bool {
+		return !s.isAmong(s.Playbook.MCP[name].Harnesses)
+	})
+}
+
+// isAmong reports whether a `harnesses` list covers this one.
+func (s *Setup) isAmong(harnesses []string) bool {
 	return len(harnesses) == 0 || slices.Contains(harnesses, s.Identity.Name)
 }

@@ -31,10 +31,13 @@ type parser struct {
 
 func (p *parser) current() *hooks.FileEdit { return &p.edits[len(p.edits)-1] }
 
+// updating reports whether the lines change a file, and do not add or delete one.
+func (p *parser) updating() bool { return p.inFile && !p.current().Whole && !p.current().Deleted }
+
 // marker handles a line that starts with "***", and reports whether it was one.
 func (p *parser) marker(line string) bool {
 	// Within an update, a leading space makes the line context.
-	if updating := p.inFile && !p.current().Whole && !p.current().Deleted; !updating {
+	if !p.updating() {
 		line = strings.TrimSpace(line)
 	}
 	rest, ok := strings.CutPrefix(line, "*** ")
@@ -42,7 +45,8 @@ func (p *parser) marker(line string) bool {
 		return false
 	}
 	p.endHunk()
-	switch verb, path, _ := strings.Cut(strings.TrimSpace(rest), ": "); verb {
+	verb, path, _ := strings.Cut(strings.TrimSpace(rest), ": ")
+	switch verb {
 	case "Add File":
 		p.begin(hooks.FileEdit{Path: p.resolve(path), Whole: true, Hunks: []hooks.Hunk{{}}})
 	case "Update File":
@@ -60,14 +64,16 @@ func (p *parser) marker(line string) bool {
 }
 
 func (p *parser) begin(edit hooks.FileEdit) {
-	p.edits, p.inFile = append(p.edits, edit), true
+	p.edits = append(p.edits, edit)
+	p.inFile = true
 }
 
 func (p *parser) content(line string) {
 	switch {
 	case strings.HasPrefix(line, "+"):
 		addLine(&p.new, line[1:])
-	case p.current().Whole || p.current().Deleted:
+	case !p.updating():
+		return
 	case strings.HasPrefix(line, "@@"):
 		p.endHunk()
 	case strings.HasPrefix(line, "-"):
@@ -97,7 +103,8 @@ func (p *parser) endHunk() {
 }
 
 func (p *parser) resolve(path string) string {
-	if path = strings.TrimSpace(path); filepath.IsAbs(path) {
+	path = strings.TrimSpace(path)
+	if filepath.IsAbs(path) {
 		return filepath.Clean(path)
 	}
 	return filepath.Join(p.dir, path)

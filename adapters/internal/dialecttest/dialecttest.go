@@ -40,14 +40,16 @@ func Decodes(t *testing.T, dialect *harness.Dialect, events map[string]hooks.Eve
 		if want.Dir == "" {
 			want.Dir = "/home/user/project"
 		}
-		got.SessionID, got.Session, got.CanAsk = "", nil, false
+		got.SessionID = ""
+		got.Session = nil
+		got.CanAsk = false
 		if err != nil || !reflect.DeepEqual(got, want) {
 			t.Errorf("%s: error %v\n got %+v\nwant %+v", name, err, got, want)
 		}
 	}
 }
 
-// Fuzz checks that no payload crashes the decoder, that paths are absolute, and that every reply is JSON that never allows.
+// Fuzz checks that no payload crashes the decoder, that paths are absolute, and that replies are JSON and never allow.
 func Fuzz(f *testing.F, dialect *harness.Dialect, seeds ...string) {
 	captured, _ := filepath.Glob("testdata/payloads/*.json")
 	for _, path := range captured {
@@ -74,7 +76,8 @@ func Fuzz(f *testing.F, dialect *harness.Dialect, seeds ...string) {
 			}
 		}
 		for decision := hooks.Note; decision <= hooks.Deny; decision++ {
-			if text := reply(harness.Answer{Decision: decision, Reason: "\"\xff"}); !json.Valid(text) || strings.Contains(string(text), "allow") {
+			text := reply(harness.Answer{Decision: decision, Reason: "\"\xff"})
+			if !json.Valid(text) || strings.Contains(string(text), "allow") {
 				t.Errorf("bad reply %s", text)
 			}
 		}

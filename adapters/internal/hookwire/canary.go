@@ -2,16 +2,15 @@ package hookwire
 
 import "playbook/hooks"
 
-// Canary is doctor's payload for one event.
-func Canary(event, dir string) []byte { return CanaryFor("Bash", event, dir) }
-
-// CanaryFor is Canary for a harness whose shell tool has another name.
-func CanaryFor(tool, event, dir string) []byte {
-	type input struct {
-		Command string `json:"command"`
-	}
-	return Encode(struct {
+// Canary is doctor's payload for one event, in a harness whose shell tool has this name.
+func Canary(tool, event, dir string) []byte {
+	var payload struct {
 		Header
-		Input input `json:"tool_input"`
-	}{Header{EventName: event, SessionID: hooks.CanarySession, Cwd: dir, ToolName: tool}, input{hooks.CanaryCommand}})
+		Input struct {
+			Command string `json:"command"`
+		} `json:"tool_input"`
+	}
+	payload.Header = Header{EventName: event, SessionID: hooks.CanarySession, Cwd: dir, ToolName: tool}
+	payload.Input.Command = hooks.CanaryCommand
+	return Encode(payload)
 }

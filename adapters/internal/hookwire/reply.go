@@ -30,7 +30,7 @@ func (h Header) Reply(answer harness.Answer) []byte { return Encode(h.Output(ans
 
 // Output words an answer for the header's event. It never says allow, which would skip the user's prompt.
 func (h Header) Output(answer harness.Answer) Output {
-	text := strings.TrimSpace(answer.Reason + "\n\n" + answer.Notes)
+	text := Message(answer)
 	at := moment(h.EventName)
 	switch {
 	case at == hooks.Stop && answer.Decision == hooks.Note:
@@ -40,9 +40,15 @@ func (h Header) Output(answer harness.Answer) Output {
 	case at == hooks.BeforeTool && answer.Decision == hooks.Deny:
 		return Output{Specific: &EventOutput{EventName: h.EventName, Decision: "deny", Reason: text}}
 	case at == hooks.BeforeTool && answer.Decision == hooks.Ask:
-		return Output{Specific: &EventOutput{EventName: h.EventName, Decision: "ask", Reason: answer.Reason, Context: answer.Notes}}
+		ask := EventOutput{EventName: h.EventName, Decision: "ask", Reason: answer.Reason, Context: answer.Notes}
+		return Output{Specific: &ask}
 	}
 	return Output{Specific: &EventOutput{EventName: h.EventName, Context: text}}
+}
+
+// Message is all that an answer says.
+func Message(answer harness.Answer) string {
+	return strings.TrimSpace(answer.Reason + "\n\n" + answer.Notes)
 }
 
 // Encode writes a struct of strings as one line of JSON.

@@ -30,7 +30,8 @@ func Lines(path string) iter.Seq[[]byte] {
 		}
 		defer file.Close()
 		var partial []byte
-		end, floor := info.Size(), max(0, info.Size()-maxRead)
+		end := info.Size()
+		floor := max(0, end-maxRead)
 		for size := int64(firstRead); end > floor; size *= 4 {
 			start := max(floor, end-size)
 			chunk := make([]byte, end-start, end-start+int64(len(partial)))
@@ -38,8 +39,10 @@ func Lines(path string) iter.Seq[[]byte] {
 				return
 			}
 			lines := bytes.Split(append(chunk, partial...), []byte("\n"))
-			if end = start; start > 0 {
-				partial, lines = lines[0], lines[1:]
+			end = start
+			if start > 0 { // The first line may go on further back.
+				partial = lines[0]
+				lines = lines[1:]
 			}
 			for _, line := range slices.Backward(lines) {
 				if len(line) > 0 && !yield(line) {
@@ -53,11 +56,16 @@ func Lines(path string) iter.Seq[[]byte] {
 // Contains reports whether one of the lines that Lines yields holds one of the texts.
 func Contains(path string, texts ...string) bool {
 	for line := range Lines(path) {
-		if slices.ContainsFunc(texts, func(text string) bool { return bytes.Contains(line, []byte(text)) }) {
+		if HoldsAny(line, texts...) {
 			return true
 		}
 	}
 	return false
+}
+
+// HoldsAny reports whether a line holds one of the texts. It spares most lines their decoding.
+func HoldsAny(line []byte, texts ...string) bool {
+	return slices.ContainsFunc(texts, func(text string) bool { return bytes.Contains(line, []byte(text)) })
 }
 
 // Written yields the .jsonl files of a folder that were last written between two times, in no particular order.
@@ -79,7 +87,11 @@ func Written(dir string, from, to time.Time) iter.Seq2[string, fs.FileInfo] {
 				continue
 			}
 			info, err := root.Lstat(name)
-			if err == nil && info.Mode().IsRegular() && !info.ModTime().Before(from) && !info.ModTime().After(to) && !yield(folder.Name()+name, info) {
+			if err != nil || !info.Mode().IsRegular() {
+				continue
+			}
+			inPeriod := !info.ModTime().Before(from) && !info.ModTime().After(to)
+			if inPeriod && !yield(folder.Name()+name, info) {
 				return
 			}
 		}
