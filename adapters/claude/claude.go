@@ -69,10 +69,12 @@ func Adapter() harness.Adapter {
 				Install: target.ByScope{User: installUserRules, Project: installProjectRules}.Install,
 				Check:   checkImports,
 			},
-			claim.Skills:   skills,
-			claim.Agents:   agents,
-			claim.Hooks:    hookFile,
-			claim.Guards:   target.Guards{Hooks: hookFile, Entries: entries, Shell: "/bin/sh", ShellTool: "Bash", Env: hookEnv},
+			claim.Skills: skills,
+			claim.Agents: agents,
+			claim.Hooks:  hookFile,
+			claim.Guards: target.Guards{
+				Hooks: hookFile, Entries: entries, Shell: "/bin/sh", ShellTool: "Bash", Env: hookEnv,
+			},
 			claim.Env:      variables,
 			claim.Timeouts: target.Custom{Install: installTimeouts, Places: settingsFile.Places},
 			claim.MCP: target.Servers{

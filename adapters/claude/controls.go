@@ -33,6 +33,7 @@ func skipsHooks(args []string) bool {
 	flags := shell.ParseFlags(shell.Words(args...), "--settings --setting-sources")
 	skipsUser := flags.Has("--setting-sources") && !strings.Contains(flags.Value("--setting-sources"), "user")
 	given := settings{top: as[object]([]byte(flags.Value("--settings")))}
-	givenOff := as[bool](given.top["disableAllHooks"]) || slices.ContainsFunc(content.Names(given.env()), hooks.IsSwitch)
+	setsSwitch := slices.ContainsFunc(content.Names(given.env()), hooks.IsSwitch)
+	givenOff := setsSwitch || as[bool](given.top["disableAllHooks"])
 	return flags.Has("--bare --safe-mode") || skipsUser || givenOff
 }

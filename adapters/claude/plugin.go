@@ -49,7 +49,8 @@ func skipServers(s *harness.Setup) error {
 func installPluginRules(s *harness.Setup) error {
 	parts := splitRules(s.Playbook.SharedRules)
 	if len(parts) > maxRulesParts {
-		return fault.New("the rules are too long for a plugin: the limit is about %d KB", maxRulesParts*maxRulesPart/1000).
+		const kilobytes = maxRulesParts * maxRulesPart / 1000
+		return fault.New("the rules are too long for a plugin: the limit is about %d KB", kilobytes).
 			Try("Move what is not needed in every session into skills.")
 	}
 	for i, part := range parts {

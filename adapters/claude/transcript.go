@@ -81,8 +81,9 @@ func (stepReader) ReadLine(line []byte, emit func(harness.Step)) error {
 		for _, block := range record.Message.Content {
 			if block.Type == "tool_result" {
 				prompt = false
-				denied := record.Denial != ""
-				emitHere(harness.Step{Kind: harness.Returned, ID: block.ToolUseID, Failed: block.IsError, Denied: denied})
+				emitHere(harness.Step{
+					Kind: harness.Returned, ID: block.ToolUseID, Failed: block.IsError, Denied: record.Denial != "",
+				})
 			}
 		}
 		if prompt {

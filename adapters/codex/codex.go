@@ -74,7 +74,9 @@ func Adapter() harness.Adapter {
 			},
 			claim.Env:      variables,
 			claim.Timeouts: target.Custom{Install: installTimeouts, Places: configFile.Places},
-			claim.MCP:      target.Servers{File: configFile, Key: serversKey, Render: renderServer, Omissible: omissible},
+			claim.MCP: target.Servers{
+				File: configFile, Key: serversKey, Render: renderServer, Omissible: omissible,
+			},
 			claim.Permissions: target.CommandRules{
 				// An allow rule would lift the sandbox.
 				Dir: policyDir, Name: "playbook.rules", Decisions: []string{"deny", "ask"}, Render: renderPolicy,
@@ -82,7 +84,7 @@ func Adapter() harness.Adapter {
 		}.Parts(),
 		Finish:      finishHooks,
 		Events:      events,
-		Options:     []harness.Option{{Flag: trustFlag, Usage: "record Codex's trust in the hooks that this run installs"}},
+		Options:     []harness.Option{{Flag: trustFlag, Usage: trustUsage}},
 		Dialect:     &harness.Dialect{Entries: entries, Decode: decode},
 		Controls:    controls,
 		Check:       check,

@@ -19,7 +19,10 @@ import (
 // Codex runs a hook only once the user has trusted it. config.toml then holds a hash of the hook, under a key that
 // names its position in hooks.json.
 
-const trustFlag = "trust-codex-hooks"
+const (
+	trustFlag  = "trust-codex-hooks"
+	trustUsage = "record Codex's trust in the hooks that this run installs"
+)
 
 // hookState is what config.toml holds for one position.
 type hookState struct {

@@ -118,7 +118,7 @@ func checkEnvFiles(in *harness.Inspection) {
 
 // checkRepo finds the words of the rules that Gemini CLI would try to import.
 func checkRepo(p *content.Playbook) []harness.Finding {
-	// Gemini CLI knows code only by its backticks, and has no escape for a space. So package markdown gets single words.
+	// Gemini CLI knows code only by its backticks, and has no escape for a space, so each word is read alone.
 	prose := regexp.MustCompile("(?s)```.*?```|`[^`]*`").ReplaceAllString(p.Rules, "code")
 	var words []string
 	for word := range strings.FieldsSeq(prose) {

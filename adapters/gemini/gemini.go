@@ -68,7 +68,8 @@ func Adapter() harness.Adapter {
 				Install: target.ByScope{User: installUserRules, Project: installProjectRules}.Install,
 			},
 			claim.Skills: target.Skills{
-				Dir: skillsDir, Needs: target.NameInFrontmatter, Rivals: []target.Path{ownSkillsDir}, Check: checkSkills,
+				Dir: skillsDir, Needs: target.NameInFrontmatter, Rivals: []target.Path{ownSkillsDir},
+				Check: checkSkills,
 			},
 			claim.Agents: target.Agents{
 				Dir: agentsDir, Extension: ".md", Render: renderAgent, BuiltIn: isBuiltIn,

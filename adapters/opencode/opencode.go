@@ -40,7 +40,9 @@ func Adapter() harness.Adapter {
 				Install: target.ByScope{User: installUserRules, Project: installProjectRules}.Install,
 				Places:  config.Places,
 			},
-			claim.Skills:   target.Skills{Dir: target.SharedSkills, Needs: target.NameInFrontmatter, Rivals: rivalSkills},
+			claim.Skills: target.Skills{
+				Dir: target.SharedSkills, Needs: target.NameInFrontmatter, Rivals: rivalSkills,
+			},
 			claim.Agents:   target.Agents{Dir: agentsDir, Extension: ".md", Render: renderAgent, BuiltIn: isBuiltIn},
 			claim.Hooks:    target.Custom{Install: installHooks, Places: pluginsDir.AsFolder},
 			claim.Guards:   target.Custom{Install: installGuards, Places: pluginsDir.AsFolder, Check: callGuards},
@@ -49,7 +51,8 @@ func Adapter() harness.Adapter {
 			claim.MCP:      target.Servers{File: config, Key: "mcp", Render: renderServer, Omissible: omissible},
 			claim.Permissions: target.CommandRules{
 				// The last rule that matches wins, so an ask could loosen a deny of the user's.
-				Dir: pluginsDir, Name: pluginName(claim.Permissions), Decisions: []string{"deny"}, Render: renderDenials,
+				Dir: pluginsDir, Name: pluginName(claim.Permissions),
+				Decisions: []string{"deny"}, Render: renderDenials,
 			},
 		}.Parts(),
 		Events:   events,

@@ -20,7 +20,7 @@ import (
 type Skills struct {
 	Dir   Path
 	Needs Frontmatter
-	// Rivals lists the other folders that it reads. A skill is left out where the user has their own of that name there.
+	// Rivals lists the other folders that it reads. A skill is left out if the user has one of that name there.
 	Rivals []Path
 	// Notes, if set, tells the user of the harness's quirks before any skill is claimed.
 	Notes func(*harness.Setup)
