@@ -11,6 +11,7 @@ import (
 	"playbook/golden/rig"
 	"playbook/internal/claim"
 	contract "playbook/internal/harness"
+	"playbook/internal/machine"
 )
 
 // A pageRow is a feature in docs/harnesses.md, with the behaviour that shows it.
@@ -56,8 +57,57 @@ func TestHarnessesPage(t *testing.T) {
 	for _, row := range pageRows {
 		line(row.label, func(adapter contract.Adapter) string { return row.cell(t, adapter) })
 	}
-	if !strings.Contains(readFile(t, "../../docs/harnesses.md"), "\n\n"+want.String()+"\n") {
-		t.Errorf("docs/harnesses.md should have this table:\n%s", want.String())
+	wantTable(t, want.String())
+}
+
+func TestPlacesPage(t *testing.T) {
+	m, err := machine.New(func(name string) string { return map[string]string{"HOME": "/home/user"}[name] })
+	if err != nil {
+		t.Fatal(err)
+	}
+	want := "| Harness | Parts | Your own install | `--project` |\n|---|---|---|---|\n"
+	for _, adapter := range adapters.All() {
+		user := contract.Location{Scope: contract.ForUser(m), Dir: adapter.Dir(m)}
+		project := user.In(contract.ForProject(m, "/project"))
+		// Parts that go to the same places share a row.
+		var rows []string
+		partsOf := map[string][]string{}
+		for _, part := range claim.Parts() {
+			target := adapter.Parts[part]
+			if target.Places == nil {
+				continue
+			}
+			row := placesCell(target, user) + " | " + placesCell(target, project)
+			if partsOf[row] == nil {
+				rows = append(rows, row)
+			}
+			partsOf[row] = append(partsOf[row], string(part))
+		}
+		title := adapter.Title
+		for _, row := range rows {
+			want += "| " + title + " | " + strings.Join(partsOf[row], ", ") + " | " + row + " |\n"
+			title = ""
+		}
+	}
+	wantTable(t, want)
+}
+
+func placesCell(target contract.Target, at contract.Location) string {
+	var paths []string
+	for _, place := range target.Places(at) {
+		path := at.Show(place.Path)
+		if place.Kind == claim.Entry {
+			path += "/"
+		}
+		paths = append(paths, "`"+path+"`")
+	}
+	return strings.Join(paths, " or ")
+}
+
+func wantTable(t *testing.T, table string) {
+	t.Helper()
+	if !strings.Contains(readFile(t, "../../docs/harnesses.md"), "\n\n"+table+"\n") {
+		t.Errorf("docs/harnesses.md should have this table:\n%s", table)
 	}
 }
 
