@@ -1,27 +1,19 @@
-// Package fsutil reads what is at a path, as a value that can be compared and written again.
+// Package fsutil holds the file helpers that every other package, guards included, may use.
+//
+// A Node is what is at a path, as a value that can be compared and written again. A Resolver follows links. Text is
+// the one place where a file's bytes become text. Litter is what tools leave in folders unasked, such as .DS_Store.
 package fsutil
 
 import (
 	"bytes"
 	"crypto/sha256"
 	"encoding/hex"
-	"errors"
 	"fmt"
 	"io/fs"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
-	"syscall"
 	"time"
-
-	"playbook/internal/fault"
-)
-
-// Limits on what is read into memory.
-const (
-	MaxFileSize   = 64 << 20
-	MaxFolderSize = 256 << 20
 )
 
 // Type is what kind of thing a node is.
@@ -62,109 +54,28 @@ func NewFile(content []byte, mode fs.FileMode) Node {
 // NewLink is a symbolic link to be made.
 func NewLink(target string) Node { return Node{Type: Link, Target: target} }
 
-// IsAbsent reports whether err means that nothing is at a path.
-func IsAbsent(err error) bool {
-	return errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR)
-}
-
-// Exists reports whether path leads to something.
-func Exists(path string) bool {
-	_, err := os.Stat(path)
-	return err == nil
-}
-
-// Stat describes path without following a link or reading any content.
-func Stat(path string) (Node, error) {
-	node, _, err := stat(path)
-	return node, err
-}
-
-func stat(path string) (Node, int64, error) {
-	// Most paths are links or absent, and one call settles both.
-	target, err := os.Readlink(path)
-	if err == nil {
-		return NewLink(target), 0, nil
+// Insert puts a node below a folder, in order, and makes the folders on the way with the given mode.
+func (n *Node) Insert(steps []string, node Node, mode fs.FileMode) {
+	at, found := slices.BinarySearchFunc(n.Children, steps[0], func(child Child, name string) int {
+		return strings.Compare(child.Name, name)
+	})
+	if !found {
+		n.Children = slices.Insert(n.Children, at, Child{Name: steps[0], Node: Node{Type: Folder, Mode: mode}})
 	}
-	var info fs.FileInfo
-	if !IsAbsent(err) {
-		info, err = os.Lstat(path)
+	if len(steps) == 1 {
+		n.Children[at].Node = node
+	} else {
+		n.Children[at].Insert(steps[1:], node, mode)
 	}
-	if IsAbsent(err) {
-		return Node{}, 0, nil
-	} else if err != nil {
-		return Node{}, 0, Failure(path, "read", err)
-	}
-	node := Node{Type: Special, Mode: info.Mode() &^ fs.ModeType, Modified: info.ModTime()}
-	node.UID, node.GID, _ = Inode(info)
-	if info.IsDir() {
-		node.Type = Folder
-	} else if info.Mode().IsRegular() {
-		node.Type = File
-	}
-	return node, info.Size(), nil
-}
-
-// Load reads path whole, a folder with all that it holds. It follows no link.
-func Load(path string) (Node, error) {
-	budget := int64(MaxFolderSize)
-	return load(path, &budget)
-}
-
-func load(path string, budget *int64) (Node, error) {
-	node, size, err := stat(path)
-	if err != nil {
-		return node, err
-	}
-	if *budget -= size; size > MaxFileSize || *budget < 0 {
-		return node, fault.New("too large: the limits are %d MB for a file and %d MB for a folder", MaxFileSize>>20, MaxFolderSize>>20).
-			In(path).Try("Make it smaller, or move it out of the way.")
-	}
-	switch node.Type {
-	case File:
-		if node.Content, err = os.ReadFile(path); err != nil {
-			return node, Failure(path, "read", err)
-		}
-	case Folder:
-		entries, err := os.ReadDir(path)
-		if err != nil {
-			return node, Failure(path, "read", err)
-		}
-		for _, entry := range entries {
-			child, err := load(filepath.Join(path, entry.Name()), budget)
-			if err != nil {
-				return node, err
-			}
-			node.Children = append(node.Children, Child{entry.Name(), child})
-		}
-	case Special:
-		return node, fault.New("not a regular file").In(path).Try("Move it out of the way.")
-	}
-	return node, nil
-}
-
-// ReadFile returns the content of the file that path leads to, or nil when there is none.
-func ReadFile(path string) ([]byte, error) {
-	node, err := Stat(path)
-	if node.Type == Link {
-		if path, err = Resolve(path); err == nil {
-			node, err = Stat(path)
-		}
-	}
-	if err != nil || node.Type == Absent {
-		return nil, err
-	}
-	if node.Type == Folder {
-		return nil, fault.New("is a folder, where a file is expected").In(path).Try("Move it out of the way.")
-	}
-	node, err = Load(path)
-	return node.Content, err
 }
 
 // Equal reports whether two nodes hold the same bytes.
 func (n Node) Equal(other Node) bool {
-	return n.Type == other.Type && n.Target == other.Target && bytes.Equal(n.Content, other.Content) &&
-		n.executable() == other.executable() &&
-		slices.EqualFunc(n.Children, other.Children, func(a, b Child) bool { return a.Name == b.Name && a.Equal(b.Node) })
+	if n.Type != other.Type || n.Target != other.Target || n.executable() != other.executable() {
+		return false
+	}
+	sameChild := func(a, b Child) bool { return a.Name == b.Name && a.Equal(b.Node) }
+	return bytes.Equal(n.Content, other.Content) && slices.EqualFunc(n.Children, other.Children, sameChild)
 }
 
 func (n Node) executable() bool { return n.Type == File && n.Mode&0o100 != 0 }
@@ -182,7 +93,7 @@ func (n Node) Fingerprint() string {
 	}
 	var summary bytes.Buffer
 	n.Walk("", func(name string, leaf Node) {
-		fmt.Fprintln(&summary, name, leaf.executable(), leaf.Target, Hash(bytes.ReplaceAll(leaf.Content, []byte("\r\n"), []byte("\n"))))
+		fmt.Fprintln(&summary, name, leaf.executable(), leaf.Target, Hash(withLF(leaf.Content)))
 	})
 	return Hash(summary.Bytes())
 }
@@ -206,16 +117,4 @@ func IsLitter(name string) bool { return name == ".DS_Store" || name == "__pycac
 func Hash(data []byte) string {
 	sum := sha256.Sum256(data)
 	return hex.EncodeToString(sum[:12])
-}
-
-// Failure words a system error about path.
-func Failure(path, verb string, err error) *fault.Error {
-	if errno, ok := errors.AsType[syscall.Errno](err); ok {
-		err = errno
-	}
-	hint := "Check the permissions of it and of its folder."
-	if errors.Is(err, syscall.ENOSPC) || strings.Contains(err.Error(), "quota") {
-		hint = "Free some space, then run the command again."
-	}
-	return fault.New("cannot %s: %w", verb, err).In(path).Try("%s", hint)
 }

@@ -8,7 +8,10 @@ import (
 
 // RemoveAll is os.RemoveAll for a tree that may hold read-only folders.
 func RemoveAll(path string) error {
-	if node, _ := Stat(path); node.Type == Absent || os.RemoveAll(path) == nil {
+	if node, _ := Stat(path); node.Type == Absent {
+		return nil
+	}
+	if err := os.RemoveAll(path); err == nil {
 		return nil
 	}
 	_ = filepath.WalkDir(path, func(name string, entry fs.DirEntry, err error) error {

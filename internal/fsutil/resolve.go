@@ -4,7 +4,6 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
-	"unicode/utf8"
 
 	"playbook/internal/fault"
 )
@@ -15,8 +14,8 @@ const maxLinks = 40
 type Resolver struct {
 	// Unlinked holds links that are about to be removed, and so are not followed.
 	Unlinked map[string]bool
-	folders  map[string]string
-	files    map[string]string
+	folders  map[string]string // where each folder leads, with a final separator
+	files    map[string]string // File's answers
 	linked   []linkedFile
 }
 
@@ -83,34 +82,45 @@ func (r *Resolver) Target(path string) (string, error) { return r.follow(path, 0
 // Entry follows the links that lead to a path's folder, but not the path itself.
 func (r *Resolver) Entry(path string) (string, error) { return r.entry(path, 0) }
 
+// entry counts the links followed so far, to end a loop.
 func (r *Resolver) entry(path string, links int) (string, error) {
 	// Split does not clean the path: ".." must apply after the link before it is followed.
 	dir, name := filepath.Split(path)
 	if name == "" {
 		return filepath.Clean(path), nil
 	}
-	resolved, known := r.folders[dir]
-	if !known {
-		var err error
-		if resolved, err = r.follow(dir, links); err != nil {
-			return "", err
-		}
-		if !os.IsPathSeparator(resolved[len(resolved)-1]) {
-			resolved += string(filepath.Separator)
-		}
-		if r.folders == nil {
-			r.folders = map[string]string{}
-		}
-		r.folders[dir] = resolved
+	resolved, err := r.folder(dir, links)
+	if err != nil {
+		return "", err
 	}
+	// Most paths are their own answer. Joining each anyway takes a no-op sync of 500 skills 1.04 times the CPU time.
 	if resolved == dir && name != "." && name != ".." {
 		return path, nil
 	}
 	return filepath.Join(resolved, name), nil
 }
 
+func (r *Resolver) folder(dir string, links int) (string, error) {
+	if resolved, known := r.folders[dir]; known {
+		return resolved, nil
+	}
+	resolved, err := r.follow(dir, links)
+	if err != nil {
+		return "", err
+	}
+	if !os.IsPathSeparator(resolved[len(resolved)-1]) {
+		resolved += string(filepath.Separator)
+	}
+	if r.folders == nil {
+		r.folders = map[string]string{}
+	}
+	r.folders[dir] = resolved
+	return resolved, nil
+}
+
 func (r *Resolver) follow(path string, links int) (string, error) {
-	if trimmed := strings.TrimRightFunc(path, isSeparator); len(trimmed) > len(filepath.VolumeName(path)) {
+	trimmed := strings.TrimRight(path, "/"+string(filepath.Separator))
+	if len(trimmed) > len(filepath.VolumeName(path)) {
 		path = trimmed
 	}
 	entry, err := r.entry(path, links)
@@ -129,5 +139,3 @@ func (r *Resolver) follow(path string, links int) (string, error) {
 	}
 	return r.follow(target, links+1)
 }
-
-func isSeparator(r rune) bool { return r < utf8.RuneSelf && os.IsPathSeparator(byte(r)) }

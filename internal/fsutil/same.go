@@ -1,6 +1,9 @@
 package fsutil
 
 import (
+	"bytes"
+	"errors"
+	"io"
 	"os"
 	"path/filepath"
 	"slices"
@@ -46,4 +49,46 @@ func namesIn(dir string) []string {
 		}
 	}
 	return names
+}
+
+// SameProgram reports whether copy is a hard link to original, or holds the same bytes.
+func SameProgram(original, copy string) bool {
+	a, errA := os.Stat(original)
+	b, errB := os.Stat(copy)
+	if errA != nil || errB != nil {
+		return false
+	}
+	const executable = 0o100
+	if a.Size() != b.Size() || a.Mode()&executable != b.Mode()&executable {
+		return false
+	}
+	// A copy's time is the original's stamp, which saves reading both on every run.
+	return os.SameFile(a, b) || b.ModTime().Equal(ProgramStamp(original)) || sameBytes(original, copy)
+}
+
+// sameBytes compares two files of one size piece by piece, since a user's file may be too large to hold.
+func sameBytes(a, b string) bool {
+	first, err := os.Open(a)
+	if err != nil {
+		return false
+	}
+	defer first.Close()
+	second, err := os.Open(b)
+	if err != nil {
+		return false
+	}
+	defer second.Close()
+	const pieceSize = 64 << 10
+	ours := make([]byte, pieceSize)
+	theirs := make([]byte, pieceSize)
+	for {
+		n, err := first.Read(ours)
+		if err != nil {
+			return errors.Is(err, io.EOF)
+		}
+		_, err = io.ReadFull(second, theirs[:n])
+		if err != nil || !bytes.Equal(ours[:n], theirs[:n]) {
+			return false
+		}
+	}
 }

@@ -5,7 +5,8 @@ import (
 	"sync"
 )
 
-// InShares divides the indexes below count among the processors, for reading many paths. A few stay in the caller's goroutine.
+// InShares divides the indexes below count among the processors, for reading many paths.
+// A few stay in the caller's goroutine.
 func InShares(count int, work func(from, to int)) {
 	const worthAThread = 64
 	shares := min(runtime.GOMAXPROCS(0), count/worthAThread+1)

@@ -6,6 +6,12 @@ import (
 	"path/filepath"
 )
 
+// Writable reports whether path may be changed. Root too respects a mode that says no.
+func Writable(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.Mode()&0o222 != 0 && accessible(path)
+}
+
 // FolderOwner is the user to whom root must hand what it makes at path: the owner of the folder that holds it.
 // That is the case under `sudo -E`, where root works in a user's home.
 func FolderOwner(path string) (uid, gid int, found bool) {
@@ -42,7 +48,8 @@ func handOver(root *os.Root, name string, uid, gid int) {
 		return
 	}
 	// A file with a second name may be one of the system's.
-	if owner, _, names := Inode(info); owner == 0 && (names == 1 || info.IsDir()) {
+	owner, _, names := Inode(info)
+	if owner == 0 && (names == 1 || info.IsDir()) {
 		_ = root.Lchown(name, uid, gid)
 	}
 	if info.IsDir() {
