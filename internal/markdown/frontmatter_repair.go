@@ -20,11 +20,11 @@ const (
 	Strict Strictness = iota
 	// Unquoted is a header of one-line values, some of which lack their quotes, as in `description: Use when: asked`.
 	Unquoted
-	// Loose is any other header that Repair can mend, such as one with a stray quote, a tab or a repeated key.
+	// Loose is any other header that can be repaired, such as one with a stray quote, a tab or a repeated key.
 	Loose
 )
 
-// DecodeFrontmatterLoosely is Decode for a header that people write by hand, which need only be close to YAML.
+// DecodeFrontmatterLoosely is DecodeFrontmatter for a header written by hand, which need only be close to YAML.
 // If the header cannot be repaired, the error is about the text as it was written.
 func DecodeFrontmatterLoosely(text []byte, into any) (body []byte, strictness Strictness, err error) {
 	body, err = DecodeFrontmatter(text, into)
@@ -46,7 +46,7 @@ func DecodeFrontmatterLoosely(text []byte, into any) (body []byte, strictness St
 // Its later lines may look like keys, so there is no telling where it ends.
 func checkIndented(text []byte) error {
 	header, _, _ := SplitFrontmatter(text)
-	line := 2
+	line := firstHeaderLine
 	previous := ""
 	for _, f := range splitFields(header) {
 		first, _, _ := strings.Cut(f.text, "\n")
@@ -60,8 +60,9 @@ func checkIndented(text []byte) error {
 	return nil
 }
 
-// RepairFrontmatter rewrites a header as strict YAML: a value that does not parse becomes text, and the last of a repeated
-// key wins. It also says how the header was written. Text that needs no repair, or is past it, comes back as Strict.
+// RepairFrontmatter rewrites a header as strict YAML: a value that does not parse becomes text, and the last of a
+// repeated key wins. It also says how the header was written. Text that needs no repair, or is past it, comes back
+// as it is, and as Strict.
 func RepairFrontmatter(text []byte) ([]byte, Strictness) {
 	header, body, found := SplitFrontmatter(text)
 	if !found || len(header) > maxHeader {
@@ -120,6 +121,7 @@ func joinFields(fields []field) string {
 	return text.String()
 }
 
+// splitFields starts a field at each line that is not indented, blank, a comment or part of a list.
 func splitFields(header []byte) (fields []field) {
 	for line := range strings.Lines(string(bytes.ReplaceAll(header, []byte("\r\n"), []byte("\n")))) {
 		if len(fields) > 0 && strings.ContainsAny(line[:1], " \t\n#-]}") {
@@ -136,10 +138,10 @@ func splitFields(header []byte) (fields []field) {
 }
 
 func isKey(text string) bool {
-	return text != "" && strings.Trim(strings.ToLower(text), "abcdefghijklmnopqrstuvwxyz0123456789_-") == ""
+	return text != "" && strings.Trim(strings.ToLower(text), keyCharacters) == ""
 }
 
-// value parts what follows the colon from the lines below it.
+// value separates what follows the colon from the lines below it.
 func (f field) value() (first, below string) {
 	first, below, _ = strings.Cut(f.text[len(f.key)+1:], "\n")
 	return strings.TrimSpace(first), below
@@ -198,6 +200,7 @@ func hasAnchor(node *yaml.Node) bool {
 // holdsText reports whether the value is text even where it reads as a list, like `description: [to do]`.
 func (f field) holdsText() bool { return f.key == "name" || f.key == "description" }
 
+// isSound reports whether the field needs no repair.
 func (f field) isSound() bool {
 	top, err := parse([]byte(f.text))
 	if err != nil || top == nil || top.Kind != yaml.MappingNode {
@@ -263,6 +266,7 @@ func onlyLacksQuotes(written, repaired []field) bool {
 	return true
 }
 
+// isBareText reports whether the value is unquoted text that YAML refuses, which quotes alone would mend.
 func (f field) isBareText() bool {
 	first, _ := f.value()
 	if first == "" || isQuote(first[0]) || !strings.HasPrefix(f.text, f.key+": ") {

@@ -45,32 +45,6 @@ func TestCloser(t *testing.T) {
 	}
 }
 
-func TestSpans(t *testing.T) {
-	for paragraph, want := range map[string]string{
-		"a `b` c":          "a  c",
-		"``a ` b`` c":      " c",
-		"a \\`b":           "a \\`b",
-		"a `b\nc` d `e` f": "a ?b d  f",
-		"a ` b\nc":         "a ? b?c",
-	} {
-		var spans Spans
-		prose := ""
-		for line := range strings.SplitSeq(paragraph, "\n") {
-			for _, segment := range spans.Next(line) {
-				if segment.Unsure {
-					prose += "?"
-				}
-				if !segment.Code {
-					prose += segment.Text
-				}
-			}
-		}
-		if prose != want {
-			t.Errorf("the prose of %q is %q, want %q", paragraph, prose, want)
-		}
-	}
-}
-
 func TestDeepNestingCountsAsProse(t *testing.T) {
 	var scanner Scanner
 	if kind := scanner.Next(strings.Repeat("- ", 1<<20) + "```"); kind != Prose {

@@ -1,4 +1,14 @@
-// Package markdown reads as much of Markdown as it takes to tell prose from code, a line at a time.
+// Package markdown reads as much of Markdown as playbook needs: frontmatter, and what is prose and what is code.
+//
+// Frontmatter is the YAML header between two lines of dashes at the top of a file. A fence is a run of three or more
+// backticks or tildes that opens or closes a block of code. A span is code between backticks within a paragraph.
+// A container is a block quote or a list item.
+//
+// Fences are read in three ways, which agree on what a fence looks like and differ in where one counts:
+//
+//   - Scanner reads them as CommonMark does, and so as a harness does.
+//   - Fences reads them as their author means them.
+//   - InClosedFences reads them as playbook did when it wrote its blocks into users' files.
 package markdown
 
 import "strings"
@@ -16,9 +26,6 @@ const (
 	Comment
 )
 
-// codeIndent is the indentation from which a line is code.
-const codeIndent = 4
-
 // maxDepth bounds the open quotes and list items, and so the work for a line. What lies deeper counts as prose.
 const maxDepth = 32
 
@@ -29,9 +36,9 @@ const quote = 0
 type Scanner struct {
 	containers []int  // the open quotes and list items, outermost first; an item is the width of its marker
 	fence      string // the backticks or tildes that opened it
-	html       bool
+	html       bool   // an HTML block is open
 	htmlEnd    string // what ends the HTML block; without it, a blank line does
-	paragraph  bool
+	paragraph  bool   // a paragraph is open
 	continues  bool
 }
 
@@ -56,7 +63,7 @@ func (s *Scanner) Closer() string {
 
 // Next takes the next line.
 func (s *Scanner) Next(line string) Kind {
-	rest, matched := s.enter(expandTabs(strings.TrimRight(line, " \t\r\n")))
+	rest, matched := s.enter(normalize(line))
 	s.continues = false
 	inside := matched == len(s.containers)
 	switch {
@@ -83,19 +90,25 @@ func (s *Scanner) Next(line string) Kind {
 // enter takes the marks of the open containers off a line, and counts those that go on.
 func (s *Scanner) enter(line string) (rest string, matched int) {
 	for _, width := range s.containers {
-		inQuote, quoted := cutQuote(line)
-		switch {
-		case width == quote && quoted:
-			line = inQuote
-		case width != quote && line == "":
-		case width != quote && indentOf(line) >= width:
-			line = line[width:]
-		default:
-			return line, matched
+		content, goesOn := cutContainer(line, width)
+		if !goesOn {
+			break
 		}
+		line = content
 		matched++
 	}
 	return line, matched
+}
+
+// cutContainer takes one container's mark or indentation off a line. An empty line ends a quote, but not an item.
+func cutContainer(line string, width int) (content string, goesOn bool) {
+	if width == quote {
+		return cutQuote(line)
+	}
+	if indentOf(line) < width {
+		return line, line == ""
+	}
+	return line[width:], true
 }
 
 func (s *Scanner) startBlock(line string) Kind {
@@ -119,20 +132,6 @@ func (s *Scanner) startBlock(line string) Kind {
 	return Prose
 }
 
-func (s *Scanner) inHTML(line string) Kind {
-	if s.htmlEnd == "" && line == "" {
-		s.html = false
-		return Blank
-	}
-	if s.htmlEnd != "" && strings.Contains(strings.ToLower(line), s.htmlEnd) {
-		s.html = false
-	}
-	if s.htmlEnd == commentEnd {
-		return Comment
-	}
-	return HTML
-}
-
 // openContainers takes the marks of new quotes and list items off a line.
 func openContainers(line string, most int, inParagraph bool) (rest string, opened []int) {
 	for len(opened) < most && indentOf(line) < codeIndent && !isRule(line) {
@@ -142,7 +141,8 @@ func openContainers(line string, most int, inParagraph bool) (rest string, opene
 			continue
 		}
 		width := itemWidth(line)
-		if width == 0 || inParagraph && opened == nil && !startsList(line, width) {
+		breaksIn := inParagraph && opened == nil
+		if width == 0 || breaksIn && !startsList(line, width) {
 			break
 		}
 		line = line[min(width, len(line)):]
@@ -154,7 +154,8 @@ func openContainers(line string, most int, inParagraph bool) (rest string, opene
 // startsList reports whether a list item may break into a paragraph.
 func startsList(line string, width int) bool {
 	marker := strings.TrimSpace(line[:min(width, len(line))])
-	return width < len(line) && (len(marker) == 1 || marker == "1." || marker == "1)")
+	isBulletOrFirst := len(marker) == 1 || marker == "1." || marker == "1)"
+	return isBulletOrFirst && width < len(line)
 }
 
 // interrupts reports whether a line ends the paragraph above it.
