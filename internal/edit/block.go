@@ -1,78 +1,62 @@
 package edit
 
 import (
+	"slices"
 	"strings"
 
 	"playbook/internal/fault"
+	"playbook/internal/markdown"
 )
 
 // Block is the part of a Markdown file between two marker lines. A block with another ID is foreign text.
 type Block struct{ ID string }
 
-type marker struct {
-	id    string
-	begin bool
-}
-
-func (m marker) String() string {
-	words := "playbook:end"
-	if m.begin {
-		words = "playbook:begin"
-	}
-	if m.id != "" {
-		words += " " + m.id
-	}
-	return "<!-- " + words + " -->"
-}
-
-// markerOf reads a line without trailing blanks, whatever its spacing and letter case.
-func markerOf(line string) (marker, bool) {
-	inner, opened := strings.CutPrefix(strings.TrimLeft(line, " \t"), "<!--")
-	inner, closed := strings.CutSuffix(inner, "-->")
-	if !opened || !closed {
-		return marker{}, false
-	}
-	word, id, _ := strings.Cut(strings.TrimSpace(inner), " ")
-	begin := strings.EqualFold(word, "playbook:begin")
-	return marker{strings.TrimSpace(id), begin}, begin || strings.EqualFold(word, "playbook:end")
-}
+// Span is a stretch of a text, as byte offsets.
+type Span struct{ Start, End int }
 
 // blockFile is a file and the place of a block in it.
 type blockFile struct {
-	mark, text string
+	bom, text  string
 	top        int       // where a new block goes
 	begin, end *textLine // nil when there is no block
 }
 
+func (b Block) beginMarker() marker { return marker{id: b.ID, begin: true} }
+func (b Block) endMarker() marker   { return marker{id: b.ID} }
+
 func (b Block) locate(text []byte) (blockFile, error) {
-	mark, body, err := splitBOM(text)
+	bom, body, err := splitBOM(text)
 	if err != nil {
 		return blockFile{}, err
 	}
-	file := blockFile{mark: mark, text: string(body)}
-	file.top = frontmatterEnd(file.text)
-	lines := splitLines(file.text, file.top)
-	markQuoted(lines)
-	begin, end := marker{b.ID, true}, marker{b.ID, false}
-	for i := range lines {
-		found, ok := markerOf(lines[i].text)
+	file := blockFile{bom: bom, text: string(body), top: markdown.FrontmatterEnd(body)}
+	// Dashes around a marker are horizontal rules, and not frontmatter.
+	if slices.ContainsFunc(splitLines(file.text[:file.top], 0), textLine.isMarker) {
+		file.top = 0
+	}
+	lines, _ := readLines(file.text, file.top)
+	for i, line := range lines {
+		found, ok := line.marker()
+		if !ok || found.id != b.ID {
+			continue
+		}
 		switch {
-		case !ok || lines[i].quoted || found.id != b.ID:
 		case found.begin && file.begin == nil:
 			file.begin = &lines[i]
 		case found.begin || file.end != nil:
-			return file, fault.New("a second %s", found).AtOffset(body, lines[i].start).
+			return file, fault.New("a second %s", found).AtOffset(body, line.start).
 				Try("Keep one pair of markers, around playbook's text only.")
 		case file.begin == nil:
-			return file, fault.New("%s has no %s above it", end, begin).AtOffset(body, lines[i].start).
-				Try("Put %s on a line above playbook's text, or delete that text and its markers.", begin)
+			return file, fault.New("%s has no %s above it", found, b.beginMarker()).AtOffset(body, line.start).
+				Try("Put %s on a line above playbook's text, or delete that text and its markers.", b.beginMarker())
 		default:
 			file.end = &lines[i]
 		}
 	}
 	if file.begin != nil && file.end == nil {
-		return file, fault.New("%s has no %s below it", begin, end).AtOffset(body, file.begin.start).
-			Try("Put %s on a line below playbook's text, or delete that text and this marker.", end)
+		return file, fault.New("%s has no %s below it", b.beginMarker(), b.endMarker()).
+			AtOffset(body, file.begin.start).
+			Try("Put %s on a line below playbook's text, or delete that text and this marker.", b.endMarker())
 	}
 	return file, nil
 }
@@ -93,14 +77,16 @@ func (b Block) Set(text []byte, body string) ([]byte, error) {
 		return nil, err
 	}
 	newline := lineEnding(file.text)
-	if body = BlockBody(body); body != "" {
+	body = BlockBody(body)
+	if body != "" {
 		body = strings.ReplaceAll(body, "\n", newline) + newline
 	}
 	if file.begin != nil {
-		return []byte(file.mark + file.text[:file.begin.end] + body + file.text[file.end.start:]), nil
+		return []byte(file.bom + file.text[:file.begin.end] + body + file.text[file.end.start:]), nil
 	}
-	above, below := file.text[:file.top], file.text[file.top:]
-	block := marker{b.ID, true}.String() + newline + body + marker{b.ID, false}.String()
+	above := file.text[:file.top]
+	below := file.text[file.top:]
+	block := b.beginMarker().String() + newline + body + b.endMarker().String()
 	switch {
 	case below != "":
 		block += newline + newline
@@ -109,7 +95,7 @@ func (b Block) Set(text []byte, body string) ([]byte, error) {
 	default:
 		block = newline + block
 	}
-	return []byte(file.mark + above + block + below), nil
+	return []byte(file.bom + above + block + below), nil
 }
 
 // Remove is the inverse of the first Set. A file without the block comes back as it is.
@@ -121,35 +107,54 @@ func (b Block) Remove(text []byte) ([]byte, error) {
 	if file.begin == nil {
 		return text, nil
 	}
-	above, below := file.text[:file.begin.start], file.text[file.end.end:]
-	if file.text[file.end.end-1] != '\n' {
+	above := file.text[:file.begin.start]
+	below := file.text[file.end.end:]
+	if file.text[file.end.end-1] != '\n' { // The file had no final line ending, and gets none.
 		above = trimEnding(above)
 		above = trimEnding(above) // the empty line below another block
 	}
-	return []byte(file.mark + above + trimEmptyLine(below)), nil
+	return []byte(file.bom + above + trimEmptyLine(below)), nil
 }
 
 // BlockBody returns what Get returns after Set of body. Marker lines are escaped and an open code fence is closed,
 // so that the body cannot end the block or swallow the text below it.
 func BlockBody(body string) string {
-	lines := splitLines(body, 0)
-	if open := markQuoted(lines); open.run != "" {
-		lines = append(splitLines(strings.TrimRight(body, whitespace), 0), textLine{text: strings.Repeat(" ", open.column) + open.run})
-		markQuoted(lines)
+	lines, closer := readLines(body, 0)
+	if closer != "" {
+		lines, _ = readLines(strings.TrimRight(body, whitespace)+"\n"+closer, 0)
 	}
 	for i, line := range lines {
-		if _, isMarker := markerOf(line.text); isMarker && !line.quoted {
+		if line.isMarker() {
 			lines[i].text = strings.Replace(line.text, "<", "&lt;", 1)
 		}
 	}
 	return joinLines(lines)
 }
 
-func joinLines(lines []textLine) string {
-	var out strings.Builder
-	for _, line := range lines {
-		out.WriteString(line.text)
-		out.WriteByte('\n')
+// OwnLines lists the lines of a Markdown file that are in no install's block, less a byte order mark.
+func OwnLines(text []byte) ([]Span, error) {
+	bom, body, err := splitBOM(text)
+	if err != nil {
+		return nil, err
 	}
-	return strings.Trim(out.String(), "\n")
+	lines, _ := readLines(string(body), 0)
+	var own []Span
+	var inside, justEnded bool
+	for _, line := range lines {
+		if found, ok := line.marker(); ok {
+			// This fails for a marker that has lost its partner.
+			if _, err := (Block{found.id}).locate(text); err != nil {
+				return nil, err
+			}
+			inside = found.begin
+			justEnded = !found.begin
+			continue
+		}
+		addedBySet := justEnded && strings.TrimSpace(line.text) == ""
+		if !inside && !addedBySet {
+			own = append(own, Span{len(bom) + line.start, len(bom) + line.end})
+		}
+		justEnded = false
+	}
+	return own, nil
 }

@@ -5,9 +5,12 @@ import (
 	"testing"
 
 	"pgregory.net/rapid"
+
+	"playbook/internal/fsutil"
 )
 
 const (
+	bom   = fsutil.BOM
 	begin = "<!-- playbook:begin -->"
 	end   = "<!-- playbook:end -->"
 )

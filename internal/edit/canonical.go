@@ -39,17 +39,24 @@ func appendCanonical(out []byte, value any) []byte {
 	switch value := value.(type) {
 	case map[string]any:
 		out = append(out, '{')
-		for _, name := range slices.Sorted(maps.Keys(value)) {
-			out = append(append(out, hujson.String(name)...), ':')
-			out = append(appendCanonical(out, value[name]), ',')
+		for i, name := range slices.Sorted(maps.Keys(value)) {
+			if i > 0 {
+				out = append(out, ',')
+			}
+			out = appendCanonical(out, name)
+			out = append(out, ':')
+			out = appendCanonical(out, value[name])
 		}
-		return append(bytes.TrimSuffix(out, []byte(",")), '}')
+		return append(out, '}')
 	case []any:
 		out = append(out, '[')
-		for _, element := range value {
-			out = append(appendCanonical(out, element), ',')
+		for i, element := range value {
+			if i > 0 {
+				out = append(out, ',')
+			}
+			out = appendCanonical(out, element)
 		}
-		return append(bytes.TrimSuffix(out, []byte(",")), ']')
+		return append(out, ']')
 	case string:
 		return append(out, hujson.String(value)...)
 	case json.Number:

@@ -2,6 +2,9 @@
 //
 // Each insertion has a removal that is its exact inverse, with no state between the two.
 // Errors are *fault.Error values with a line and column; the caller names the file.
+//
+// A Document is a JSON or TOML file, and a Block is a marked part of a Markdown file. A value's spelling is its text
+// in the file, and its meaning is what that decodes to. A gap is the blanks and comments between two tokens.
 package edit
 
 import (
@@ -27,6 +30,21 @@ type Key []string
 func HasPrefix(key, prefix Key) bool {
 	return len(key) >= len(prefix) && slices.Equal(key[:len(prefix)], prefix)
 }
+
+// prefixes returns key[:from], key[:from+1] and so on, up to key[:to].
+func prefixes(key Key, from, to int) []Key {
+	var keys []Key
+	for length := from; length <= to; length++ {
+		keys = append(keys, append(Key{}, key[:length]...))
+	}
+	return keys
+}
+
+// parent is the key of the container. The root has none.
+func (k Key) parent() Key { return k[:len(k)-1] }
+
+// name is the last step.
+func (k Key) name() string { return k[len(k)-1] }
 
 // Document is a parsed file. Values cross this interface as JSON, whatever the format.
 // A duplicate key or a value of the wrong type on the way to a key is an error.

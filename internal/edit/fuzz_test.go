@@ -73,25 +73,11 @@ func nearDepthLimit(text string) bool {
 	return strings.Count(text, "[")+strings.Count(text, "{")+strings.Count(text, ".") > MaxDepth-20
 }
 
-func asScopes(meaning any) any {
-	switch value := meaning.(type) {
-	case map[string]any:
-		table := &scope{}
-		for name, member := range value {
-			table.add(name, asScopes(member))
-		}
-		return table
-	case []any:
-		return copyArray(value, asScopes)
-	}
-	return meaning
-}
-
 func decodesLikeTheLibrary(t failer, text string) {
 	want := map[string]any{}
 	wantErr := toml.Unmarshal([]byte(text), &want)
 	got, err := decodeTOML([]byte(text))
-	if (err == nil) != (wantErr == nil) || err == nil && !sameTOML(got, asScopes(want)) {
+	if (err == nil) != (wantErr == nil) || err == nil && !sameTOML(got, want) {
 		t.Fatalf("%q\ngot  %v, %v\nwant %v, %v", text, got, err, want, wantErr)
 	}
 }

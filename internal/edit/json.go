@@ -3,6 +3,7 @@ package edit
 import (
 	"bytes"
 	"encoding/json"
+	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -12,12 +13,13 @@ import (
 	"playbook/internal/fault"
 )
 
+// jsonDocument edits a tree of spellings, which is opened only along the keys that are asked for.
 type jsonDocument struct {
-	mark    string // the BOM
+	bom     string
 	source  string // the text as it was read
 	layout  layout
-	root    *item // nil in a blank file
-	trail   string
+	root    *item  // nil in a blank file
+	trail   string // the gap after the root
 	changed bool
 }
 
@@ -38,19 +40,20 @@ func (d *jsonDocument) find(key Key) (spot, error) {
 		if child == nil {
 			return at, err
 		}
-		at = spot{child, at.value.list, at.layout.after(child.before), at.missing[1:]}
+		at = spot{item: child, parent: at.value.list, layout: at.layout.after(child.before), missing: at.missing[1:]}
 	}
 	return at, nil
 }
 
+// child returns nil for a step that is absent. path leads to parent.
 func (d *jsonDocument) child(parent *node, path Key, step string) (*item, error) {
-	if index, err := strconv.Atoi(step); err == nil && index >= 0 && parent.text[0] == '[' {
+	if index, err := strconv.Atoi(step); err == nil && index >= 0 && parent.isArray() {
 		if items := parent.open().items; index < len(items) {
 			return items[index], nil
 		}
 		return nil, nil
 	}
-	if parent.text[0] != '{' {
+	if !parent.isObject() {
 		return nil, d.place(wrongType(path, parent.kind(), "an object"), parent)
 	}
 	switch matches := parent.open().named[step]; len(matches) {
@@ -59,8 +62,9 @@ func (d *jsonDocument) child(parent *node, path Key, step string) (*item, error)
 	case 1:
 		return matches[0], nil
 	default:
+		second := matches[1]
 		err := duplicateKey(slices.Concat(path, Key{step}))
-		return nil, d.placeAt(err, matches[1].value.offset-len(matches[1].head), matches[1].head)
+		return nil, d.placeAt(err, second.value.offset-len(second.head), second.head)
 	}
 }
 
@@ -101,18 +105,22 @@ func (d *jsonDocument) Set(key Key, value json.RawMessage) ([]Key, error) {
 	return nil, nil
 }
 
+// create adds the steps of key that are missing, and returns the containers among them.
 func (d *jsonDocument) create(key Key, at spot, value json.RawMessage) ([]Key, error) {
 	if at.item == nil {
 		root, err := d.layout.render(nest(key, value))
 		if err != nil {
 			return nil, err
 		}
-		d.root, d.trail, d.changed = &item{value: root}, d.layout.newline+d.trail, true
+		d.root = &item{value: root}
+		d.trail = d.layout.newline + d.trail
+		d.changed = true
 		return prefixes(key, 0, len(key)-1), nil
 	}
-	depth, name := len(key)-len(at.missing), at.missing[0]
+	depth := len(key) - len(at.missing)
+	name := at.missing[0]
 	added := &item{key: Key{name}, head: string(hujson.String(name)) + ":" + d.layout.space}
-	if at.value.text[0] == '[' {
+	if at.value.isArray() {
 		if name != strconv.Itoa(len(at.value.list.items)) {
 			return nil, d.place(fault.New("%s has no element %s", dottedKey(key[:depth]), name), &at.value)
 		}
@@ -124,11 +132,21 @@ func (d *jsonDocument) create(key Key, at spot, value json.RawMessage) ([]Key, e
 	return prefixes(key, depth+1, len(key)-1), nil
 }
 
-func (d *jsonDocument) add(to spot, added *item, value json.RawMessage) (err error) {
+// nest wraps value in one object for each step of key.
+func nest(key Key, value json.RawMessage) json.RawMessage {
+	for _, step := range slices.Backward(key) {
+		value = fmt.Appendf(nil, "{%s:%s}", []byte(hujson.String(step)), value)
+	}
+	return value
+}
+
+func (d *jsonDocument) add(to spot, added *item, value json.RawMessage) error {
 	container := to.value.open()
-	if added.value, err = to.layout.after(container.nextLead(to.layout)).render(value); err != nil {
+	spelled, err := to.layout.after(container.nextLead(to.layout)).render(value)
+	if err != nil {
 		return err
 	}
+	added.value = spelled
 	container.add(added, to.layout)
 	d.changed = true
 	return nil
@@ -148,8 +166,9 @@ func (d *jsonDocument) remove(at spot) {
 		at.parent.remove(at.item, at.layout)
 		return
 	}
-	at.rescueComments(at.value.String(), at.layout)
-	d.root, d.trail = nil, at.before+trimEmptyLine(d.trail)
+	at.keepComments(at.value.String(), at.layout)
+	d.root = nil
+	d.trail = at.before + trimEmptyLine(d.trail)
 }
 
 func (d *jsonDocument) Displace(key Key, value json.RawMessage) (string, error) {
@@ -165,7 +184,8 @@ func (d *jsonDocument) Displace(key Key, value json.RawMessage) (string, error) 
 		return "", err
 	}
 	original := at.value.String()
-	at.value, d.changed = spelled, true
+	at.value = spelled
+	d.changed = true
 	return original, nil
 }
 
@@ -191,7 +211,7 @@ func (d *jsonDocument) PutBack(key Key, original string) error {
 // array finds the array at key, if there is one.
 func (d *jsonDocument) array(key Key) (spot, error) {
 	at, err := d.find(key)
-	if err == nil && at.found() && at.value.text[0] != '[' {
+	if err == nil && at.found() && !at.value.isArray() {
 		err = d.place(wrongType(key, at.value.kind(), "an array"), &at.value)
 	}
 	return at, err
@@ -205,7 +225,8 @@ func (d *jsonDocument) Elements(key Key) ([]json.RawMessage, error) {
 	items := at.value.open().items
 	elements := make([]json.RawMessage, len(items))
 	for i, it := range items {
-		if elements[i], err = it.value.meaning(); err != nil {
+		elements[i], err = it.value.meaning()
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -220,7 +241,7 @@ func (d *jsonDocument) Append(key Key, value json.RawMessage) ([]Key, error) {
 	if at.found() {
 		return nil, d.add(at, &item{}, value)
 	}
-	created, err := d.create(key, at, slices.Concat[[]byte]([]byte("["), value, []byte("]")))
+	created, err := d.create(key, at, fmt.Appendf(nil, "[%s]", value))
 	if err != nil {
 		return nil, err
 	}
@@ -232,7 +253,7 @@ func (d *jsonDocument) Prune(key Key) (bool, error) {
 	if err != nil || !at.found() {
 		return err == nil, err
 	}
-	if bracket := at.value.text[0]; bracket != '{' && bracket != '[' {
+	if !at.value.isContainer() {
 		return false, nil
 	}
 	if container := at.value.open(); len(container.items) > 0 || !isBlank(container.tail) {
@@ -244,11 +265,11 @@ func (d *jsonDocument) Prune(key Key) (bool, error) {
 
 func (d *jsonDocument) Bytes() ([]byte, error) {
 	if !d.changed {
-		return []byte(d.mark + d.source), nil
+		return []byte(d.bom + d.source), nil
 	}
 	var text bytes.Buffer
 	text.Grow(len(d.source) + len(d.source)/8)
-	text.WriteString(d.mark)
+	text.WriteString(d.bom)
 	if d.root != nil {
 		text.WriteString(d.root.before)
 		d.root.value.write(&text)

@@ -2,12 +2,10 @@ package edit
 
 import (
 	"bytes"
-	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
-	"slices"
 	"strings"
 
 	"github.com/tailscale/hujson"
@@ -15,14 +13,20 @@ import (
 	"playbook/internal/fault"
 )
 
-func parseJSON(format Format, mark, text string, raw []byte) (Document, error) {
+// hujson checks JSON that has comments and words the syntax errors, but values are located here. hujson can only
+// build the tree of a whole file, while a key leads through a small part of it. With that tree, a no-op sync takes
+// 2.2 times as long with a ~/.claude.json of 5 MB, and 3.4 times with one of 50 MB. A test holds the two to one answer.
+
+// parseJSON takes the file both as text and as raw bytes, which saves a copy of it.
+func parseJSON(format Format, bom, text string, raw []byte) (Document, error) {
 	doc := &jsonDocument{
-		mark:   mark,
+		bom:    bom,
 		source: text,
 		layout: layout{format: format, newline: lineEnding(text), step: "  ", space: " ", multiline: true},
 	}
-	if onlyComments(format, text) {
+	if format.skipGap(text, 0) == len(text) {
 		doc.trail = text
+		// There is no value, so the comments are checked beside a stand-in.
 		_, err := parseValue("0 "+text, nil)
 		return doc, err
 	}
@@ -32,9 +36,10 @@ func parseJSON(format Format, mark, text string, raw []byte) (Document, error) {
 	}
 	doc.root = &item{before: text[:root.offset], value: root}
 	doc.trail = text[root.offset+len(root.text):]
-	if root.text[0] != '{' {
+	if !root.isObject() {
 		return nil, doc.place(wrongType(nil, root.kind(), "an object"), &root)
 	}
+	// The first member shows the file's style.
 	if members := doc.root.value.open().items; len(members) > 0 {
 		if first := doc.layout.after(members[0].before); first.multiline {
 			doc.layout.step = first.indent
@@ -46,23 +51,14 @@ func parseJSON(format Format, mark, text string, raw []byte) (Document, error) {
 	return doc, nil
 }
 
-func onlyComments(format Format, text string) bool {
-	for _, token := range format.tokens(text) {
-		if !format.isComment(token) {
-			return false
-		}
-	}
-	return true
-}
-
-// parseValue checks the syntax, and keeps no tree: open reads as much as a key needs. raw is text, where the caller has its bytes.
+// parseValue checks the syntax, and keeps no tree: open reads as much as a key needs. raw is text's bytes, or nil.
 func parseValue(text string, raw []byte) (node, error) {
 	if json.Valid(raw) {
 		value := strings.TrimLeft(text, whitespace)
 		return node{text: strings.TrimRight(value, whitespace), offset: len(text) - len(value)}, nil
 	}
 	// hujson wants a line break after a last comment.
-	input := append(append(make([]byte, 0, len(text)+1), text...), '\n')
+	input := []byte(text + "\n")
 	parsed, err := hujson.Parse(input)
 	if err != nil {
 		return node{}, syntaxError(input[:len(text)], err)
@@ -75,7 +71,8 @@ func syntaxError(text []byte, err error) error {
 	var line, column, offset int
 	_, _ = fmt.Sscanf(err.Error(), "hujson: line %d, column %d:", &line, &column)
 	for before := range bytes.Lines(text) {
-		if line--; line <= 0 {
+		line--
+		if line <= 0 {
 			break
 		}
 		offset += len(before)
@@ -92,53 +89,69 @@ func syntaxError(text []byte, err error) error {
 	return fault.New("%s", cause).AtOffset(text, offset+column-1).Try("Correct the JSON there.")
 }
 
-// open divides a JSON object or array into its items.
+// open divides a JSON object or array into its items. Its syntax has been checked.
 func (n *node) open() *list {
 	if n.list != nil {
 		return n.list
 	}
 	n.list = &list{}
-	if n.text[0] == '{' {
+	if n.isObject() {
 		n.list.named = map[string][]*item{}
 	}
-	// An item runs from start to end, with its value from valueStart. from is past the last comma.
-	from, start, valueStart, end, depth := 1, 0, 0, 0, 0
-	var key Key
-	add := func(after string) {
-		it := &item{n.text[from:start], key, n.text[start:valueStart], node{text: n.text[valueStart:end], offset: n.offset + valueStart}, after}
-		n.list.items = append(n.list.items, it)
-		if key != nil {
-			n.list.named[key[0]] = append(n.list.named[key[0]], it)
-		}
-		start, valueStart, key = 0, 0, nil
+	text := n.text[:len(n.text)-1] // without the closing bracket
+	done := len("{")
+	for LooseJSON.skipGap(text, done) < len(text) {
+		it, end := n.readItem(text, done)
+		n.list.push(it)
+		done = n.list.takeComma(LooseJSON, text, end)
 	}
-	for at, token := range LooseJSON.tokens(n.text[:len(n.text)-1]) {
-		switch {
-		case at == 0 || LooseJSON.isComment(token) || token == ":":
-			continue
-		case depth > 0 || valueStart > 0 && token != ",":
-		case token == ",":
-			add(n.text[end:at])
-			from = at + 1
-		case n.list.named != nil && key == nil:
-			start, key = at, Key{hujson.Literal(token).String()}
-		default:
-			start, valueStart = cmp.Or(start, at), at
+	n.list.tail = text[done:]
+	return n.list
+}
+
+// readItem reads the item whose gap starts at from, and returns where its value ends.
+func (n *node) readItem(text string, from int) (it *item, end int) {
+	start := LooseJSON.skipGap(text, from)
+	it = &item{before: text[from:start]}
+	valueStart := start
+	if n.isObject() {
+		keyEnd := start + LooseJSON.stringLength(text[start:])
+		colon := LooseJSON.skipGap(text, keyEnd)
+		valueStart = LooseJSON.skipGap(text, colon+1)
+		it.key = Key{hujson.Literal(text[start:keyEnd]).String()}
+		it.head = text[start:valueStart]
+	}
+	end = valueStart + valueLength(text[valueStart:])
+	it.value = node{text: text[valueStart:end], offset: n.offset + valueStart}
+	return it, end
+}
+
+// valueLength measures the JSON value that text starts with.
+func valueLength(text string) int {
+	if !strings.ContainsAny(text[:1], `{["`) {
+		if end := strings.IndexAny(text, whitespace+",/"); end >= 0 {
+			return end
 		}
-		switch end = at + len(token); token {
+		return len(text)
+	}
+	depth := 0
+	for at, token := range LooseJSON.tokens(text) {
+		switch token {
 		case "{", "[":
 			depth++
 		case "}", "]":
 			depth--
 		}
+		if depth == 0 {
+			return at + len(token)
+		}
 	}
-	if n.list.trailingComma = from > 1 && start == 0; start > 0 {
-		add("")
-		from = end
-	}
-	n.list.tail = n.text[from : len(n.text)-1]
-	return n.list
+	return len(text)
 }
+
+func (n *node) isObject() bool    { return n.text[0] == '{' }
+func (n *node) isArray() bool     { return n.text[0] == '[' }
+func (n *node) isContainer() bool { return n.isObject() || n.isArray() }
 
 func (n *node) kind() string {
 	switch n.text[0] {
@@ -157,7 +170,7 @@ func (n *node) kind() string {
 // meaning is the value as compact, plain JSON.
 func (n *node) meaning() (json.RawMessage, error) {
 	text := []byte(n.String())
-	if bracket := text[0]; bracket != '{' && bracket != '[' {
+	if !n.isContainer() {
 		return text, nil
 	}
 	var out bytes.Buffer
@@ -165,35 +178,4 @@ func (n *node) meaning() (json.RawMessage, error) {
 		return out.Bytes(), nil
 	}
 	return hujson.Minimize(text)
-}
-
-// render spells a value for this place.
-func (l layout) render(value json.RawMessage) (node, error) {
-	if err := JSON.screen(string(value)); err != nil {
-		return node{}, err
-	}
-	prefix, step := "", ""
-	breaks := strings.NewReplacer(",\n", ","+l.space, "\n", "")
-	if l.multiline {
-		prefix, step, breaks = l.indent, l.step, strings.NewReplacer("\n", l.newline)
-	}
-	var out bytes.Buffer
-	var err error
-	if l.multiline || l.space != "" {
-		err = json.Indent(&out, bytes.TrimSpace(value), prefix, step)
-	} else {
-		err = json.Compact(&out, value)
-	}
-	if err != nil {
-		return node{}, fault.New("the value to write is not JSON: %w", err)
-	}
-	return node{text: breaks.Replace(out.String())}, nil
-}
-
-// nest wraps value in one object for each step of key.
-func nest(key Key, value json.RawMessage) json.RawMessage {
-	for _, step := range slices.Backward(key) {
-		value = slices.Concat[[]byte]([]byte("{"), hujson.String(step), []byte(":"), value, []byte("}"))
-	}
-	return value
 }

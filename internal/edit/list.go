@@ -14,30 +14,20 @@ type node struct {
 }
 
 // list is what stands between the brackets of a JSON object, a JSON array or a TOML inline table.
-// A gap is the blanks and comments between two tokens.
 type list struct {
 	items         []*item
 	trailingComma bool
 	tail          string             // the gap before the closing bracket
-	named         map[string][]*item // JSON objects only
+	named         map[string][]*item // JSON objects only; a duplicate key has several items
 }
 
+// item is a member of an object or inline table, or an element of an array.
 type item struct {
 	before string // gap
 	key    Key    // none in an array; several steps for a dotted TOML key
 	head   string // from the key up to the value
 	value  node
 	after  string // the gap before the comma
-}
-
-// layout is how text is written at one place in a file.
-type layout struct {
-	format    Format
-	newline   string
-	step      string // one level of indentation
-	space     string // after a colon, and after a comma within a line
-	indent    string // of the line that the value starts on
-	multiline bool
 }
 
 func (n *node) String() string {
@@ -66,25 +56,6 @@ func (n *node) write(out *bytes.Buffer) {
 	}
 	out.WriteString(n.list.tail)
 	out.WriteByte(n.text[len(n.text)-1])
-}
-
-// splitGap divides a gap into what belongs to the text before it, and the blanks that lead to the next token.
-func splitGap(gap string) (kept, lead string) {
-	at := len(strings.TrimRight(gap, whitespace))
-	if end := strings.IndexByte(gap[at:], '\n'); end >= 0 {
-		// Every carriage return goes with the break, or one that was kept would join the next break that is written.
-		at = len(strings.TrimRight(gap[:at+end], "\r"))
-	}
-	return gap[:at], gap[at:]
-}
-
-// after returns the layout of an item that follows gap.
-func (l layout) after(gap string) layout {
-	_, lead := splitGap(gap)
-	if l.multiline = hasBreak(lead); l.multiline {
-		l.indent = lastLine(lead)
-	}
-	return l
 }
 
 // nextLead returns the blanks to put before a new last item.
@@ -117,61 +88,84 @@ func (l *list) add(it *item, at layout) {
 		// Added even after a line break, or remove could not tell "{}" from "{\n}".
 		closing += at.newline + at.indent
 	}
-	it.before, l.tail = kept+lead, closing
+	it.before = kept + lead
+	l.tail = closing
+	l.push(it)
+}
+
+func (l *list) push(it *item) {
 	l.items = append(l.items, it)
 	if l.named != nil {
-		l.named[it.key[0]] = []*item{it}
+		l.named[it.key[0]] = append(l.named[it.key[0]], it)
 	}
+}
+
+// takeComma reads the comma, if there is one, after the last item's value, which ends at end.
+// It returns where the next gap starts. text lacks the closing bracket.
+func (l *list) takeComma(format Format, text string, end int) int {
+	comma := format.skipGap(text, end)
+	l.trailingComma = comma < len(text)
+	if !l.trailingComma {
+		return end
+	}
+	l.items[len(l.items)-1].after = text[end:comma]
+	return comma + 1
 }
 
 // remove is the inverse of add. Comments around and inside the item stay.
 func (l *list) remove(it *item, at layout) {
-	it.rescueComments(it.head+it.value.String(), at)
+	it.keepComments(it.head+it.value.String(), at)
 	index := slices.Index(l.items, it)
 	l.items = slices.Delete(l.items, index, index+1)
 	if l.named != nil {
 		delete(l.named, it.key[0])
 	}
-	next := &l.tail
-	if index < len(l.items) {
-		next = &l.items[index].before
-	}
-	kept, lead := splitGap(it.before)
-	following := *next
-	if !isBlank(it.after) {
-		following = it.after + following
-	}
-	restOfLine, _, broken := strings.Cut(following, "\n")
-	switch inComment := at.format.endsInLineComment(kept); {
-	case !isBlank(restOfLine):
-		*next = it.before + strings.TrimLeft(following, " \t")
-	case !broken && (inComment || index == 0 && len(l.items) > 0):
-		*next = it.before
-	case inComment:
-		*next = kept + strings.TrimLeft(following, " \t")
-	case len(l.items) == 0 && hasBreak(lead) && isBlank(kept+following) && broken:
-		// Only the break that add wrote goes: a lone carriage return before it is the user's.
-		closing, exact := strings.CutSuffix(strings.TrimSuffix(following, lastLine(following)), at.newline)
-		if !exact {
-			closing = trimEnding(closing)
-		}
-		*next = kept + closing
-	default:
-		*next = kept + following
-	}
 	if len(l.items) == 0 {
 		l.trailingComma = false
 	}
+	nextGap := &l.tail
+	if index < len(l.items) {
+		nextGap = &l.items[index].before
+	}
+	if !isBlank(it.after) {
+		*nextGap = it.after + *nextGap
+	}
+	*nextGap = l.joinGaps(it.before, *nextGap, index == 0, at)
+}
+
+// joinGaps makes one gap of the two that stood before and after an item that has been removed.
+func (l *list) joinGaps(before, after string, wasFirst bool, at layout) string {
+	kept, lead := splitGap(before)
+	restOfLine, _, lineEnds := strings.Cut(after, "\n")
+	inComment := at.format.endsInLineComment(kept)
+	nextIsFirst := wasFirst && len(l.items) > 0
+	wasOnlyLine := len(l.items) == 0 && hasBreak(lead) && lineEnds
+	switch {
+	case !isBlank(restOfLine): // A comment beside the item takes its place.
+		return before + strings.TrimLeft(after, " \t")
+	case !lineEnds && (inComment || nextIsFirst): // So does what followed on its line.
+		return before
+	case inComment:
+		return kept + strings.TrimLeft(after, " \t")
+	case wasOnlyLine && isBlank(kept+after):
+		// Only the break that add wrote goes: a lone carriage return before it is the user's.
+		closing, exact := strings.CutSuffix(strings.TrimSuffix(after, lastLine(after)), at.newline)
+		if !exact {
+			closing = trimEnding(closing)
+		}
+		return kept + closing
+	}
+	return kept + after
 }
 
 // replace changes the value and keeps the comments that were inside it.
 func (it *item) replace(value node, at layout) {
-	it.rescueComments(it.value.String(), at)
+	it.keepComments(it.value.String(), at)
 	it.value = value
 }
 
-// rescueComments copies the comments in text to lines of their own above the item.
-func (it *item) rescueComments(text string, at layout) {
+// keepComments copies the comments in text to lines of their own above the item.
+func (it *item) keepComments(text string, at layout) {
 	if comments := at.format.comments(text); comments != nil {
 		lead := at.newline + at.after(it.before).indent
 		it.before += strings.Join(comments, lead) + lead

@@ -5,26 +5,26 @@ import (
 	"strings"
 )
 
-const whitespace = " \t\r\n"
-
 // tokens yields each string, comment, bracket, comma and other byte that is not blank, with its offset.
 // It only tells these apart, and accepts any text.
 func (f Format) tokens(text string) iter.Seq2[int, string] {
 	return func(yield func(int, string) bool) {
 		for at := 0; at < len(text); {
-			if c := text[at]; c == ' ' || c == '\n' || c == '\t' || c == '\r' {
+			switch text[at] {
+			case ' ', '\t', '\r', '\n':
 				at++
-				continue
+			default:
+				token := text[at : at+f.tokenLength(text[at:])]
+				if !yield(at, token) {
+					return
+				}
+				at += len(token)
 			}
-			token := text[at : at+f.tokenLength(text[at:])]
-			if !yield(at, token) {
-				return
-			}
-			at += len(token)
 		}
 	}
 }
 
+// tokenLength measures the token that text starts with. One that never ends takes the rest.
 func (f Format) tokenLength(text string) int {
 	switch {
 	case text[0] == '"' || f == TOML && text[0] == '\'':
@@ -44,23 +44,34 @@ func (f Format) tokenLength(text string) int {
 }
 
 func (f Format) stringLength(text string) int {
-	quote := text[:1]
-	if f == TOML && len(text) >= 3 && text[1] == text[0] && text[2] == text[0] {
-		quote = text[:3]
+	quote := text[0]
+	if f == TOML && (strings.HasPrefix(text, `"""`) || strings.HasPrefix(text, "'''")) {
+		return multilineStringLength(text)
 	}
-	for at := len(quote); at < len(text); at++ {
-		switch {
-		case text[at] > '\'' && text[at] != '\\':
-		case text[at] == '\\' && text[0] == '"':
-			at++
-		case text[at] == '\n' && len(quote) == 1:
+	for at := 1; at < len(text); at++ {
+		switch text[at] {
+		case quote:
+			return at + 1
+		case '\n':
 			return at
-		case text[at] == text[0] && strings.HasPrefix(text[at:], quote):
-			end := at + len(quote)
-			for len(quote) == 3 && end < min(at+5, len(text)) && text[end] == text[0] {
-				end++ // a multi-line string may end in two quotes of its own
+		case '\\':
+			if quote == '"' {
+				at++
 			}
-			return end
+		}
+	}
+	return len(text)
+}
+
+func multilineStringLength(text string) int {
+	quotes := text[:3]
+	for at := len(quotes); at < len(text); at++ {
+		if text[at] == '\\' && quotes == `"""` {
+			at++
+		} else if strings.HasPrefix(text[at:], quotes) {
+			// The string may end in two quotes of its own.
+			ending := text[at:min(at+len(quotes)+2, len(text))]
+			return at + len(ending) - len(strings.TrimLeft(ending, quotes))
 		}
 	}
 	return len(text)
@@ -70,7 +81,7 @@ func (f Format) isComment(token string) bool {
 	if f == TOML {
 		return token[0] == '#'
 	}
-	return len(token) > 1 && token[0] == '/' && (token[1] == '/' || token[1] == '*')
+	return strings.HasPrefix(token, "//") || strings.HasPrefix(token, "/*")
 }
 
 func (f Format) comments(text string) []string {
@@ -83,6 +94,16 @@ func (f Format) comments(text string) []string {
 	return found
 }
 
+// skipGap returns the offset of the first token at or after from that is no comment, or the end of text.
+func (f Format) skipGap(text string, from int) int {
+	for at, token := range f.tokens(text[from:]) {
+		if !f.isComment(token) {
+			return from + at
+		}
+	}
+	return len(text)
+}
+
 // endsInLineComment reports whether a gap between values would swallow what follows on its line.
 func (f Format) endsInLineComment(gap string) bool {
 	open := false
@@ -91,10 +112,3 @@ func (f Format) endsInLineComment(gap string) bool {
 	}
 	return open
 }
-
-func isBlank(text string) bool { return strings.TrimLeft(text, whitespace) == "" }
-
-func hasBreak(text string) bool { return strings.Contains(text, "\n") }
-
-// lastLine is the text after the last line break.
-func lastLine(text string) string { return text[strings.LastIndexByte(text, '\n')+1:] }

@@ -4,37 +4,71 @@ import (
 	"encoding/json"
 	"errors"
 	"slices"
+	"strings"
+	"sync/atomic"
 
 	"playbook/internal/fault"
 )
 
 // tomlDocument makes each edit twice, to the lines and to their decoded meaning. Bytes requires that the two agree.
 type tomlDocument struct {
-	mark     string // the BOM
+	bom      string
 	source   string // the text as it was read
 	layout   layout
-	unended  bool       // the last line has no line ending
-	sections []*section // nil, as root is, until divide
-	root     *table
-	meaning  *scope
+	unended  bool // the last line has no line ending
+	meaning  table
+	shared   bool       // meaning is lastDecoded's, and must be copied before an edit
+	sections []*section // nil until findLines
+	root     *keyLines  // nil until findLines
 	changed  bool
+}
+
+type decodedText struct {
+	text    string
+	meaning table
+}
+
+// lastDecoded saves decoding a text twice: an adapter reads a file, and then the planner does.
+// Without it, a no-op sync takes 1.7 times as long with a config.toml of 1 MB.
+var lastDecoded atomic.Pointer[decodedText]
+
+func parseTOML(bom, text string) (*tomlDocument, error) {
+	decoded := lastDecoded.Load()
+	if decoded == nil || decoded.text != text {
+		meaning, err := decodeTOML([]byte(text))
+		if err != nil {
+			return nil, err
+		}
+		decoded = &decodedText{text, meaning}
+		lastDecoded.Store(decoded)
+	}
+	return &tomlDocument{
+		bom:     bom,
+		source:  decoded.text,
+		layout:  layout{format: TOML, newline: lineEnding(text), step: "  ", space: " "},
+		unended: text != "" && !strings.HasSuffix(text, "\n"),
+		meaning: decoded.meaning,
+		shared:  true,
+	}, nil
 }
 
 // resolve returns the value at key, or nil, and how many of its steps exist.
 func (d *tomlDocument) resolve(key Key) (value any, depth int, err error) {
 	value = d.meaning
 	for depth, step := range key {
-		parent, ok := value.(*scope)
+		parent, ok := value.(table)
 		if !ok {
 			return nil, depth, d.place(wrongType(key[:depth], tomlKind(value), "a table"), key[:depth])
 		}
-		if value = parent.get(step); value == nil {
+		value = parent[step]
+		if value == nil {
 			return nil, depth, nil
 		}
 	}
 	return value, len(key), nil
 }
 
+// place gives err the place of the first line that spells key.
 func (d *tomlDocument) place(err *fault.Error, key Key) error {
 	at, _ := d.lookup(key)
 	if lines := at.statements(); len(lines) > 0 {
@@ -45,10 +79,10 @@ func (d *tomlDocument) place(err *fault.Error, key Key) error {
 
 func (d *tomlDocument) Get(key Key) (json.RawMessage, error) {
 	value, _, err := d.resolve(key)
-	if value == nil || len(key) == 0 && len(d.meaning.entries) == 0 {
+	if value == nil || len(key) == 0 && len(d.meaning) == 0 {
 		return nil, err
 	}
-	return jsonFromTOML(value), nil
+	return Encode(jsonSafe(value)), nil
 }
 
 func (d *tomlDocument) Set(key Key, value json.RawMessage) ([]Key, error) {
@@ -68,23 +102,26 @@ func (d *tomlDocument) set(key Key, value tomlValue) ([]Key, error) {
 		return nil, err
 	}
 	created := prefixes(key, depth+1, len(key)-1)
-	switch at, rest := d.lookup(key); {
-	case len(rest) > 0 && at.pair != nil:
-		d.setInline(at.pair.value, rest, value.inline)
-	case at.pair != nil:
+	at, rest := d.lookup(key)
+	exists := len(rest) == 0
+	switch {
+	case at.pair != nil && exists:
 		d.replacePair(at.pair, value.inline)
-	case len(rest) == 0 && at.section != nil && value.isTable:
-		for _, child := range slices.Clone(at.children.entries) {
+	case at.pair != nil:
+		d.setInline(at.pair.value, rest, value.inline)
+	case exists && at.section != nil && value.isTable: // The header stays where it is.
+		for _, child := range slices.Clone(at.children) {
 			d.remove(slices.Concat(key, Key{child.name}), d.keepComments)
 		}
 		d.addPairs(at.section, value)
 	default:
-		if len(rest) == 0 {
+		if exists {
 			d.remove(key, d.keepComments)
 		}
 		// A header for a table that only its sub-tables implied counts as created, so that Prune takes it away.
-		if d.add(key, value) && created == nil {
-			created = prefixes(key, len(key)-1, len(key)-1)
+		addedHeader := d.add(key, value)
+		if addedHeader && created == nil {
+			created = []Key{slices.Clone(key.parent())}
 		}
 	}
 	d.record(key, value.meaning)
@@ -92,24 +129,29 @@ func (d *tomlDocument) set(key Key, value tomlValue) ([]Key, error) {
 }
 
 // add writes an absent key, and reports whether that took a header for its parent.
-func (d *tomlDocument) add(key Key, value tomlValue) bool {
+func (d *tomlDocument) add(key Key, value tomlValue) (addedHeader bool) {
 	if value.isTable {
 		d.addPairs(d.addSection(key), value)
 		return false
 	}
-	parent := key[:len(key)-1]
-	var in *section
-	if at, rest := d.lookup(parent); len(rest) == 0 {
-		if in = at.section; in == nil {
-			in = at.dottedSection(len(parent))
-		}
+	if in := d.sectionFor(key.parent()); in != nil {
+		d.addPair(in, key, value.inline)
+		return false
 	}
-	needsHeader := in == nil
-	if needsHeader {
-		in = d.addSection(parent)
+	d.addPair(d.addSection(key.parent()), key, value.inline)
+	return true
+}
+
+// sectionFor returns the section in which a table's pairs go, or nil if that needs a new header.
+func (d *tomlDocument) sectionFor(key Key) *section {
+	at, rest := d.lookup(key)
+	if len(rest) > 0 {
+		return nil
 	}
-	d.addPair(in, key, value.inline)
-	return needsHeader
+	if at.section != nil {
+		return at.section
+	}
+	return at.dottedSection(len(key))
 }
 
 func (d *tomlDocument) addPairs(in *section, value tomlValue) {
@@ -128,21 +170,17 @@ func (d *tomlDocument) replacePair(pair *line, inline string) {
 
 // record notes in the meaning that key now has this value.
 func (d *tomlDocument) record(key Key, value any) {
-	d.editable(key[:len(key)-1]).set(key[len(key)-1], value)
+	d.editable(key.parent())[key.name()] = value
 	d.changed = true
 }
 
-// editable returns the table at key, ready to be changed. It adds those that are absent.
-func (d *tomlDocument) editable(key Key) *scope {
-	d.meaning = d.meaning.editable()
-	at := d.meaning
-	for _, step := range key {
-		child, _ := at.get(step).(*scope)
-		child = child.editable()
-		at.set(step, child)
-		at = child
+// editable returns the table at key, ready to be changed. It makes those that are absent.
+func (d *tomlDocument) editable(key Key) table {
+	if d.shared {
+		d.meaning = copyTOML(d.meaning, func(scalar any) any { return scalar }).(table)
+		d.shared = false
 	}
-	return at
+	return tableAt(d.meaning, key)
 }
 
 func (d *tomlDocument) Delete(key Key) error {
@@ -157,26 +195,30 @@ func (d *tomlDocument) Delete(key Key) error {
 	return nil
 }
 
+// keepComments is what usually stays of a statement that is removed.
 func (d *tomlDocument) keepComments(statement *line) []*line {
 	return d.commentLines(statement, statement.String())
 }
 
 // remove takes away a key that exists, and with it the tables that only it implied.
+// Each of its statements gives way to the lines that remains returns.
 func (d *tomlDocument) remove(key Key, remains func(*line) []*line) {
 	if at, rest := d.lookup(key); len(rest) > 0 {
 		d.removeInline(at.pair.value, rest)
 	} else {
 		d.removeLines(at.statements(), remains)
 	}
-	for d.changed = true; ; key = key[:len(key)-1] {
-		parentKey, name := key[:len(key)-1], key[len(key)-1]
-		parent := d.editable(parentKey)
-		parent.delete(name)
-		at, rest := d.lookup(parentKey)
-		at.children.delete(name)
-		if len(parent.entries) > 0 || at.section != nil || at.pair != nil && inlineValue(at.pair.value, rest) != nil {
+	d.changed = true
+	for {
+		parent := d.editable(key.parent())
+		delete(parent, key.name())
+		at, rest := d.lookup(key.parent())
+		at.forget(key.name())
+		hasBraces := at.pair != nil && inlineValue(at.pair.value, rest) != nil
+		if len(parent) > 0 || at.section != nil || hasBraces {
 			return
 		}
+		key = key.parent()
 	}
 }
 
@@ -185,21 +227,22 @@ func (d *tomlDocument) Prune(key Key) (bool, error) {
 	if value == nil {
 		return err == nil, err
 	}
-	members, isTable := value.(*scope)
+	members, isTable := value.(table)
 	if !isTable || len(key) == 0 {
-		return isTable && len(members.entries) == 0, nil
+		return isTable && len(members) == 0, nil
 	}
 	at, rest := d.lookup(key)
 	switch {
 	case at.pair != nil:
-		if len(members.entries) > 0 || !isBlank(inlineValue(at.pair.value, rest).openInline().tail) {
+		if len(members) > 0 || !isBlank(inlineValue(at.pair.value, rest).openInline().tail) {
 			return false, nil
 		}
 	case at.section == nil || !d.isBare(at.section):
 		return false, nil
-	case len(members.entries) > 0: // its sub-tables imply it
+	case len(members) > 0: // Only the header goes, since its sub-tables imply it.
 		d.removeLines([]*line{at.section.lines[0]}, d.keepComments)
-		at.section, d.changed = nil, true
+		at.section = nil
+		d.changed = true
 		return false, nil
 	}
 	d.remove(key, d.keepComments)
@@ -220,17 +263,14 @@ func noElements(key Key) error {
 
 func (d *tomlDocument) Bytes() ([]byte, error) {
 	if !d.changed {
-		return []byte(d.mark + d.source), nil
+		return []byte(d.bom + d.source), nil
 	}
-	out := []byte(d.mark + d.text())
-	if _, _, err := screenFile(TOML, out); err != nil {
-		return nil, unsafeEdit(err)
-	}
-	decoded, err := decodeTOML(out[len(d.mark):])
+	out := []byte(d.bom + d.text())
+	reread, err := Parse(TOML, out)
 	if err != nil {
 		return nil, unsafeEdit(err)
 	}
-	if !sameTOML(decoded, d.meaning) {
+	if !sameTOML(reread.(*tomlDocument).meaning, d.meaning) {
 		return nil, unsafeEdit(errors.New("other keys would change"))
 	}
 	return out, nil

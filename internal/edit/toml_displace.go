@@ -26,6 +26,7 @@ type displacedTable struct {
 	Became string `json:"became,omitempty"`
 }
 
+// markOf starts each line of a displaced table.
 func markOf(key Key) string { return displacedMark + dottedKey(key) + ": " }
 
 func (d *tomlDocument) Displace(key Key, value json.RawMessage) (string, error) {
@@ -49,10 +50,11 @@ func (d *tomlDocument) Displace(key Key, value json.RawMessage) (string, error) 
 			return original, nil
 		}
 	}
-	var record displacedTable
-	if record.Inline, err = inlineTOML(old); err != nil {
+	inline, err := inlineTOML(old)
+	if err != nil {
 		return "", err
 	}
+	record := displacedTable{Inline: inline}
 	if at.pair != nil {
 		record.Was = at.pair.value.String()
 		d.setInline(at.pair.value, rest, spelled.inline)
@@ -73,7 +75,7 @@ func (d *tomlDocument) Displace(key Key, value json.RawMessage) (string, error) 
 
 func inlineTOML(meaning any) (string, error) {
 	var out strings.Builder
-	err := toml.NewEncoder(&out).SetTablesInline(true).Encode(map[string]any{"v": asMaps(meaning)})
+	err := toml.NewEncoder(&out).SetTablesInline(true).Encode(table{"v": meaning})
 	return strings.TrimSpace(strings.TrimPrefix(out.String(), "v =")), err
 }
 
@@ -109,31 +111,38 @@ func (d *tomlDocument) restoreTable(key Key, record displacedTable, value tomlVa
 		return false, err
 	}
 	if record.AddedHeader {
-		if _, err := d.Prune(key[:len(key)-1]); err != nil {
+		if _, err := d.Prune(key.parent()); err != nil {
 			return false, err
 		}
 	}
-	var revived, dropped strings.Builder
-	mark := markOf(key)
-	for text := range strings.Lines(d.text()) {
-		text, marked := strings.CutPrefix(text, mark)
-		revived.WriteString(text)
-		if !marked {
-			dropped.WriteString(text)
-		} else if comments := TOML.comments(text); comments != nil {
-			dropped.WriteString(comments[0] + d.layout.newline)
-		}
-	}
-	if restored, err := readTOML(d.mark, revived.String()); err == nil {
-		expected := tomlDocument{meaning: plainCopy(d.meaning).(*scope)}
-		expected.record(key, plainCopy(value.meaning))
-		if sameTOML(plainCopy(restored.meaning), expected.meaning) {
+	revived, dropped := d.withoutMarks(key)
+	if restored, err := parseTOML(d.bom, revived); err == nil {
+		expected := jsonSafe(d.meaning).(table)
+		tableAt(expected, key.parent())[key.name()] = jsonSafe(value.meaning)
+		if sameTOML(jsonSafe(restored.meaning), expected) {
 			*d = *restored
 			return true, nil
 		}
 	}
-	if cleaned, err := readTOML(d.mark, dropped.String()); err == nil && sameTOML(cleaned.meaning, d.meaning) {
+	// The lines would mean something else by now, so they go, and the caller writes the value anew.
+	if cleaned, err := parseTOML(d.bom, dropped); err == nil && sameTOML(cleaned.meaning, d.meaning) {
 		*d = *cleaned
 	}
 	return false, nil
+}
+
+// withoutMarks returns the file with the displaced lines of key revived, and with only their comments left.
+func (d *tomlDocument) withoutMarks(key Key) (revived, dropped string) {
+	var with, without strings.Builder
+	mark := markOf(key)
+	for text := range strings.Lines(d.text()) {
+		text, marked := strings.CutPrefix(text, mark)
+		with.WriteString(text)
+		if !marked {
+			without.WriteString(text)
+		} else if comments := TOML.comments(text); comments != nil {
+			without.WriteString(comments[0] + d.layout.newline)
+		}
+	}
+	return with.String(), without.String()
 }

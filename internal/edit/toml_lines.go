@@ -5,7 +5,8 @@ import (
 	"strings"
 )
 
-// line is a header, a key with its value (which may span lines), a comment or a blank line.
+// line is a header, a pair, a comment or a blank line. A pair is a key with its value, which may span lines.
+// Headers and pairs are statements.
 type line struct {
 	head    string // up to the value; all of a line that has none
 	value   *node
@@ -22,14 +23,6 @@ type section struct {
 	lines    []*line
 }
 
-// table says which lines spell a key. It goes no deeper than a value or an array of tables.
-type table struct {
-	children names[*table]
-	section  *section // of its own header
-	pair     *line
-	repeats  []*line // all the lines of an array of tables
-}
-
 func (l *line) String() string {
 	if l.value == nil {
 		return l.head
@@ -43,6 +36,15 @@ func (l *line) isHeader() bool  { return l.key != nil && l.value == nil }
 
 func (l *line) indent() string { return l.head[:len(l.head)-len(strings.TrimLeft(l.head, " \t"))] }
 
+// fullKey is a statement's key from the root.
+func (l *line) fullKey() Key {
+	if l.isHeader() {
+		return l.key
+	}
+	return slices.Concat(l.section.key, l.key)
+}
+
+// plainLines cuts up text that holds no statement.
 func plainLines(text string) []*line {
 	var lines []*line
 	for head := range strings.Lines(text) {
@@ -51,85 +53,20 @@ func plainLines(text string) []*line {
 	return lines
 }
 
-func (d *tomlDocument) index(statement *line, in *section) {
-	statement.section = in
-	path := in.key
-	if statement.value != nil {
-		path = slices.Concat(in.key, statement.key)
-	}
-	at := d.root
-	for _, step := range path {
-		if at.repeats != nil {
-			break
-		}
-		child := at.children.get(step)
-		if child == nil {
-			child = &table{}
-			at.children.add(step, child)
-		}
-		at = child
-	}
-	switch {
-	case at.repeats != nil || in.repeated:
-		at.repeats = append(at.repeats, statement)
-	case statement.value != nil:
-		at.pair = statement
-	default:
-		at.section = in
-	}
-}
-
-// lookup follows key as far as lines spell it, and returns the steps that are left.
-func (d *tomlDocument) lookup(key Key) (*table, Key) {
-	d.divide()
-	at := d.root
-	for len(key) > 0 && at.children.get(key[0]) != nil {
-		at, key = at.children.get(key[0]), key[1:]
-	}
-	return at, key
-}
-
-// statements returns the headers and pairs of a table and of all that is in it.
-func (t *table) statements() []*line {
-	found := slices.Clone(t.repeats)
-	if t.pair != nil {
-		found = append(found, t.pair)
-	}
-	if t.section != nil {
-		found = append(found, t.section.lines[0])
-	}
-	for _, child := range t.children.entries {
-		found = append(found, child.value.statements()...)
-	}
-	return found
-}
-
-// dottedSection returns the section whose dotted keys define the table at this depth, if any do.
-func (t *table) dottedSection(depth int) *section {
-	if t.pair != nil && len(t.pair.section.key) < depth {
-		return t.pair.section
-	}
-	for _, child := range t.children.entries {
-		if child.value.section == nil {
-			if found := child.value.dottedSection(depth); found != nil {
-				return found
-			}
-		}
-	}
-	return nil
-}
-
 // addPair writes key, which starts with the section's, after the last pair of the section that shares its parent.
 func (d *tomlDocument) addPair(in *section, key Key, inline string) {
 	key = slices.Clone(key[len(in.key):])
-	at, indent := in.firstFreeLine(), ""
+	at := in.firstFreeLine()
+	indent := ""
 	for i, sibling := range slices.Backward(in.lines) {
-		if sibling.key != nil && HasPrefix(sibling.key, key[:len(key)-1]) {
-			at, indent = i+1, sibling.indent()
+		if sibling.key != nil && HasPrefix(sibling.key, key.parent()) {
+			at = i + 1
+			indent = sibling.indent()
 			break
 		}
 	}
-	pair := &line{head: indent + dottedKey(key) + " = ", value: &node{text: inline}, rest: d.layout.newline, key: key}
+	head := indent + dottedKey(key) + " = "
+	pair := &line{head: head, value: &node{text: inline}, rest: d.layout.newline, key: key}
 	in.lines = slices.Insert(in.lines, at, pair)
 	d.index(pair, in)
 }
@@ -190,37 +127,40 @@ func (d *tomlDocument) removeLines(statements []*line, remains func(*line) []*li
 // dissolve is the inverse of addSection. The section before takes the comments and blank lines that are left.
 func (d *tomlDocument) dissolve(gone *section) {
 	at := slices.Index(d.sections, gone)
-	previous, left := d.sections[at-1], gone.lines
-	switch last := len(previous.lines) - 1; {
-	case len(left) > 0 && left[0].isComment():
-	case last >= 0 && previous.lines[last].isEmpty():
-		previous.lines = previous.lines[:last]
-	case last < 0 && len(left) > 0 && left[0].isEmpty():
-		left = left[1:]
-	}
-	previous.lines = append(previous.lines, left...)
+	previous := d.sections[at-1]
+	previous.lines = joinSections(previous.lines, gone.lines)
 	d.sections = slices.Delete(d.sections, at, at+1)
 }
 
-// isBare reports whether a section holds no pair and no comment. Comments right above the next header are that header's.
+// joinSections drops the empty line that set a header apart, unless a comment has taken the header's place.
+func joinSections(above, below []*line) []*line {
+	startsWithComment := len(below) > 0 && below[0].isComment()
+	last := len(above) - 1
+	if last >= 0 && above[last].isEmpty() && !startsWithComment {
+		above = above[:last]
+	} else if last < 0 && len(below) > 0 && below[0].isEmpty() {
+		below = below[1:]
+	}
+	return append(above, below...)
+}
+
+// isBare reports whether a section holds no pair and no comment.
+// Comments right above the next header are that header's.
 func (d *tomlDocument) isBare(s *section) bool {
 	lines := s.lines[1:]
-	for s != d.sections[len(d.sections)-1] && len(lines) > 0 && lines[len(lines)-1].isComment() {
+	hasNext := s != d.sections[len(d.sections)-1]
+	for hasNext && len(lines) > 0 && lines[len(lines)-1].isComment() {
 		lines = lines[:len(lines)-1]
 	}
-	return TOML.comments(s.lines[0].head) == nil && !slices.ContainsFunc(lines, func(l *line) bool { return !isBlank(l.head) })
+	hasText := slices.ContainsFunc(lines, func(l *line) bool { return !isBlank(l.head) })
+	return !hasText && TOML.comments(s.lines[0].head) == nil
 }
 
 func (d *tomlDocument) text() string {
 	var out strings.Builder
-	out.Grow(len(d.source) + len(d.source)/8)
 	for _, s := range d.sections {
 		for _, l := range s.lines {
-			out.WriteString(l.head)
-			if l.value != nil {
-				out.WriteString(l.value.String())
-				out.WriteString(l.rest)
-			}
+			out.WriteString(l.String())
 		}
 	}
 	if d.unended {

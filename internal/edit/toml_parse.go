@@ -3,7 +3,6 @@ package edit
 import (
 	"errors"
 	"strings"
-	"sync/atomic"
 	"unicode/utf8"
 
 	"github.com/pelletier/go-toml/v2"
@@ -12,67 +11,35 @@ import (
 	"playbook/internal/fault"
 )
 
-// This is the only file that uses go-toml's unstable parser.
+// This is the only file that uses go-toml's unstable parser. It locates lines and inline tables, and decodes.
 
-func parseTOML(mark, text string) (Document, error) {
-	doc, err := readTOML(mark, text)
-	if err != nil {
-		return nil, err
-	}
-	return doc, nil
-}
-
-type decodedTOML struct {
-	text    string
-	meaning *scope
-}
-
-// lastDecoded saves decoding a text twice: an adapter reads a file, and then the planner does.
-var lastDecoded atomic.Pointer[decodedTOML]
-
-func readTOML(mark, text string) (*tomlDocument, error) {
-	decoded := lastDecoded.Load()
-	if decoded == nil || decoded.text != text {
-		meaning, err := decodeTOML([]byte(text))
-		if err != nil {
-			return nil, err
-		}
-		decoded = &decodedTOML{text, meaning}
-		lastDecoded.Store(decoded)
-	}
-	return &tomlDocument{
-		meaning: decoded.meaning,
-		mark:    mark,
-		source:  decoded.text,
-		layout:  layout{format: TOML, newline: lineEnding(text), step: "  ", space: " "},
-		unended: text != "" && !strings.HasSuffix(text, "\n"),
-	}, nil
-}
-
-// divide finds the lines, once. A document that is only read has no need of them.
-func (d *tomlDocument) divide() {
+// findLines divides the text into lines, once. A document that is only read has no need of them.
+func (d *tomlDocument) findLines() {
 	if d.root != nil {
 		return
 	}
 	d.sections = []*section{{}}
-	d.root = &table{section: d.sections[0]}
+	d.root = &keyLines{section: d.sections[0]}
 	text := d.source
 	if d.unended {
 		text += d.layout.newline
 	}
 	var parser unstable.Parser
 	parser.Reset([]byte(text))
-	current, done := d.sections[0], 0
+	current := d.sections[0]
+	done := 0
 	for parser.NextExpression() {
 		expression := parser.Expression()
-		key, keyStart, keyEnd := keyOf(expression, nil)
+		key, keyStart, keyEnd := keyOf(expression)
 		start := keyStart - len(lastLine(text[:keyStart]))
 		current.lines = append(current.lines, plainLines(text[done:start])...)
 		statement := &line{key: key, offset: start}
 		if expression.Kind == unstable.KeyValue {
 			valueStart, end := valueOf(text, expression, keyEnd)
 			done = end + strings.IndexByte(text[end:], '\n') + 1
-			statement.head, statement.value, statement.rest = text[start:valueStart], &node{text: text[valueStart:end]}, text[end:done]
+			statement.head = text[start:valueStart]
+			statement.value = &node{text: text[valueStart:end]}
+			statement.rest = text[end:done]
 		} else {
 			done = keyEnd + strings.IndexByte(text[keyEnd:], '\n') + 1
 			statement.head = text[start:done]
@@ -85,20 +52,23 @@ func (d *tomlDocument) divide() {
 	current.lines = append(current.lines, plainLines(text[done:])...)
 }
 
-// keyOf appends the steps to key, which is empty.
-func keyOf(expression *unstable.Node, key Key) (_ Key, start, end int) {
+// keyOf returns the key of a header or pair, and where it is written.
+func keyOf(expression *unstable.Node) (key Key, start, end int) {
 	for steps := expression.Key(); steps.Next(); {
 		step := steps.Node()
 		if len(key) == 0 {
 			start = int(step.Raw.Offset)
 		}
-		key, end = append(key, string(step.Data)), int(step.Raw.Offset+step.Raw.Length)
+		key = append(key, string(step.Data))
+		end = int(step.Raw.Offset + step.Raw.Length)
 	}
 	return key, start, end
 }
 
+// valueOf returns where the value of a pair is written.
 func valueOf(text string, pair *unstable.Node, keyEnd int) (start, end int) {
-	return len(text) - len(strings.TrimLeft(text[keyEnd:], " \t=")), int(pair.Raw.Offset + pair.Raw.Length)
+	start = len(text) - len(strings.TrimLeft(text[keyEnd:], " \t="))
+	return start, int(pair.Raw.Offset + pair.Raw.Length)
 }
 
 // openInline divides an inline table into its items.
@@ -107,38 +77,32 @@ func (n *node) openInline() *list {
 		return n.list
 	}
 	n.list = &list{}
-	text, done := "v="+n.text, len("v={")
-	// gapUpTo gives the part of a gap before its comma to the previous item.
-	gapUpTo := func(end int) (gap string, comma bool) {
-		gap = text[done:end]
-		for at, token := range TOML.tokens(gap) {
-			if token == "," {
-				n.list.items[len(n.list.items)-1].after = gap[:at]
-				return gap[at+1:], true
-			}
-		}
-		return gap, false
-	}
+	text := "v=" + n.text // The parser takes only whole statements.
+	done := len("v={")
 	var parser unstable.Parser
 	parser.Reset([]byte(text))
 	parser.NextExpression()
 	for pairs := parser.Expression().Value().Children(); pairs.Next(); {
-		key, keyStart, keyEnd := keyOf(pairs.Node(), nil)
+		key, keyStart, keyEnd := keyOf(pairs.Node())
 		start, end := valueOf(text, pairs.Node(), keyEnd)
-		before, _ := gapUpTo(keyStart)
-		n.list.items = append(n.list.items, &item{before: before, key: key, head: text[keyStart:start], value: node{text: text[start:end]}})
-		done = end
+		it := &item{before: text[done:keyStart], key: key, head: text[keyStart:start]}
+		it.value = node{text: text[start:end]}
+		n.list.push(it)
+		done = n.list.takeComma(TOML, text[:len(text)-1], end)
 	}
-	n.list.tail, n.list.trailingComma = gapUpTo(len(text) - 1)
+	n.list.tail = text[done : len(text)-1]
 	return n.list
 }
 
-// decodeTOML reads what toml.Unmarshal does, in linear time.
-func decodeTOML(text []byte) (*scope, error) {
+// decodeTOML reads what toml.Unmarshal does, and a test holds the two to one answer. That function compares each key
+// with all before it, and Codex adds a table for each project. With it, a no-op sync takes about 1.2 times as long
+// with 1,000 projects, and 20 times with 16,000, which is a file of 1 MB.
+func decodeTOML(text []byte) (table, error) {
 	var decoder tomlDecoder
 	decoder.Reset(text)
-	root := &scope{definedBy: byHeader}
-	for current := root; decoder.NextExpression(); {
+	root := newScope(byHeader)
+	current := root
+	for decoder.NextExpression() {
 		expression := decoder.Expression()
 		if expression.Kind == unstable.KeyValue {
 			if err := decoder.pair(current, expression, 0); err != nil {
@@ -146,28 +110,28 @@ func decodeTOML(text []byte) (*scope, error) {
 			}
 			continue
 		}
-		key, start, _ := keyOf(expression, make(Key, 0, usualSteps))
+		key, start, _ := keyOf(expression)
 		if len(key) > MaxDepth {
-			return nil, tooDeep().AtOffset(decoder.Data(), start)
+			return nil, tooDeep().AtOffset(text, start)
 		}
-		if current = root.header(key, expression.Kind == unstable.ArrayTable); current == nil {
-			return nil, duplicateKey(key).AtOffset(decoder.Data(), start)
+		current = root.header(key, expression.Kind == unstable.ArrayTable)
+		if current == nil {
+			return nil, duplicateKey(key).AtOffset(text, start)
 		}
 	}
 	if syntax, ok := errors.AsType[*unstable.ParserError](decoder.Error()); ok {
-		return nil, decoder.invalid(syntax.Message, cap(decoder.Data())-cap(syntax.Highlight))
+		// Highlight is a slice of text, so its capacity tells where it starts.
+		return nil, decoder.invalid(syntax.Message, cap(text)-cap(syntax.Highlight))
 	}
-	return root, decoder.Error()
+	return root.values, decoder.Error()
 }
-
-// usualSteps is room for a key on the stack.
-const usualSteps = 4
 
 type tomlDecoder struct{ unstable.Parser }
 
 func (d *tomlDecoder) invalid(cause string, offset int) error {
 	// The parser names the first byte of a character such as a curly quote or a no-break space, or none.
-	if r, size := utf8.DecodeRune(d.Data()[min(max(offset, 0), len(d.Data())):]); size > 1 {
+	offset = min(max(offset, 0), len(d.Data()))
+	if r, size := utf8.DecodeRune(d.Data()[offset:]); size > 1 {
 		return fault.New("unexpected character %q (%U)", r, r).AtOffset(d.Data(), offset).
 			Try("Outside quotes TOML takes only ASCII: type a plain quote or space, or put the name in quotes.")
 	}
@@ -175,15 +139,19 @@ func (d *tomlDecoder) invalid(cause string, offset int) error {
 }
 
 func (d *tomlDecoder) pair(in *scope, pair *unstable.Node, depth int) error {
-	key, start, _ := keyOf(pair, make(Key, 0, usualSteps))
-	if depth += len(key); depth > MaxDepth {
+	key, start, _ := keyOf(pair)
+	depth += len(key)
+	if depth > MaxDepth {
 		return tooDeep().AtOffset(d.Data(), start)
 	}
 	value, err := d.value(pair.Value(), depth)
-	if err == nil && !in.assign(key, value) {
+	if err != nil {
+		return err
+	}
+	if !in.assign(key, value) {
 		return duplicateKey(key).AtOffset(d.Data(), start)
 	}
-	return err
+	return nil
 }
 
 func (d *tomlDecoder) value(value *unstable.Node, depth int) (any, error) {
@@ -193,13 +161,13 @@ func (d *tomlDecoder) value(value *unstable.Node, depth int) (any, error) {
 	case unstable.Bool:
 		return value.Data[0] == 't', nil
 	case unstable.InlineTable:
-		inline := &scope{definedBy: byBraces}
+		inline := newScope(byHeader)
 		for pairs := value.Children(); pairs.Next(); {
 			if err := d.pair(inline, pairs.Node(), depth); err != nil {
 				return nil, err
 			}
 		}
-		return inline, nil
+		return inline.values, nil
 	case unstable.Array:
 		array := []any{}
 		for elements := value.Children(); elements.Next(); {

@@ -1,97 +1,85 @@
 package edit
 
-import (
-	"maps"
-	"slices"
-)
-
-// scope is a decoded table, whose values are tables, []any or scalars. It applies TOML's rules on defining a key twice
-// in constant time, where go-toml's decoder takes time that grows with the number of keys.
+// scope is a table that is being decoded. It applies TOML's rules on defining a key twice.
 type scope struct {
-	names[any]
+	values    table
 	definedBy definition
-	private   bool // to one document, which may change it; a table as decoded is shared
+	// open holds the tables among values that a later line may add to. Of an array of tables, that is the last.
+	open map[string]*scope
 }
 
+// definition is what brought a table into being.
 type definition int
 
 const (
-	byBraces definition = iota // no later line may add to it
-	bySubTable
+	bySubTable definition = iota // as [a.b] does for a
 	byHeader
 	byArrayHeader
 	byDottedKey
 )
 
-// editable returns a private table with the same members. Of nil, that is an empty one.
-func (s *scope) editable() *scope {
-	switch {
-	case s == nil:
-		return &scope{private: true}
-	case s.private:
-		return s
+func newScope(by definition) *scope { return &scope{values: table{}, definedBy: by} }
+
+// define opens a new table of that name. The caller puts it among the values.
+func (s *scope) define(name string, by definition) *scope {
+	if s.open == nil {
+		s.open = map[string]*scope{}
 	}
-	return &scope{names: names[any]{slices.Clone(s.entries), maps.Clone(s.index)}, private: true}
+	s.open[name] = newScope(by)
+	return s.open[name]
 }
 
-// child returns the table of that name, which it defines if need be, or nil when the name holds another value.
-// Of an array of tables it returns the last.
+// child returns the open table of that name, which it defines if need be, or nil when the name holds another value.
 func (s *scope) child(name string, by definition) *scope {
-	value := s.get(name)
-	if value == nil {
-		added := &scope{definedBy: by}
-		s.add(name, added)
-		return added
+	if s.values[name] == nil {
+		s.values[name] = s.define(name, by).values
 	}
-	return stillOpen(value)
-}
-
-func stillOpen(value any) *scope {
-	if array, _ := value.([]any); len(array) > 0 {
-		value = array[len(array)-1]
-	}
-	if table, ok := value.(*scope); ok && table.definedBy != byBraces {
-		return table
-	}
-	return nil
+	return s.open[name]
 }
 
 // header returns the table that a header opens, or nil when its key is taken.
 func (s *scope) header(key Key, repeated bool) *scope {
-	for _, step := range key[:len(key)-1] {
-		if s = s.child(step, bySubTable); s == nil {
+	for _, step := range key.parent() {
+		s = s.child(step, bySubTable)
+		if s == nil {
 			return nil
 		}
 	}
-	name := key[len(key)-1]
 	if repeated {
-		value := s.get(name)
-		if last := stillOpen(value); value != nil && (last == nil || last.definedBy != byArrayHeader) {
-			return nil
-		}
-		earlier, _ := value.([]any)
-		added := &scope{definedBy: byArrayHeader}
-		s.set(name, append(earlier, added))
-		return added
+		return s.appendTable(key.name())
 	}
-	if s = s.child(name, bySubTable); s == nil || s.definedBy != bySubTable {
+	opened := s.child(key.name(), bySubTable)
+	if opened == nil || opened.definedBy != bySubTable {
 		return nil
 	}
-	s.definedBy = byHeader
-	return s
+	opened.definedBy = byHeader
+	return opened
+}
+
+// appendTable adds to an array of tables, or returns nil when the name holds another value.
+func (s *scope) appendTable(name string) *scope {
+	last := s.open[name]
+	isArrayOfTables := last != nil && last.definedBy == byArrayHeader
+	if s.values[name] != nil && !isArrayOfTables {
+		return nil
+	}
+	earlier, _ := s.values[name].([]any)
+	added := s.define(name, byArrayHeader)
+	s.values[name] = append(earlier, added.values)
+	return added
 }
 
 // assign reports whether key was free.
 func (s *scope) assign(key Key, value any) bool {
-	for _, step := range key[:len(key)-1] {
-		if s = s.child(step, byDottedKey); s == nil || s.definedBy != byDottedKey {
+	for _, step := range key.parent() {
+		s = s.child(step, byDottedKey)
+		if s == nil || s.definedBy != byDottedKey {
 			return false
 		}
 	}
-	name := key[len(key)-1]
-	if s.get(name) != nil {
+	if s.values[key.name()] != nil {
 		return false
 	}
-	s.add(name, value)
+	s.values[key.name()] = value
 	return true
 }

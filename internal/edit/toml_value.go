@@ -2,11 +2,8 @@ package edit
 
 import (
 	"encoding/json"
-	"fmt"
-	"math"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/tailscale/hujson"
 
@@ -24,11 +21,11 @@ type tomlValue struct {
 type tomlPair struct{ name, inline string }
 
 func tomlFromJSON(value json.RawMessage) (tomlValue, error) {
-	compact, err := layout{}.render(value)
+	compact, err := compactJSON(value)
 	if err != nil {
 		return tomlValue{}, err
 	}
-	parsed, err := hujson.Parse([]byte(compact.text))
+	parsed, err := hujson.Parse(compact)
 	if err != nil {
 		return tomlValue{}, err
 	}
@@ -38,14 +35,17 @@ func tomlFromJSON(value json.RawMessage) (tomlValue, error) {
 	return spelled, err
 }
 
+// tomlFromText takes a value as it is written after an equals sign.
 func tomlFromText(inline string) (tomlValue, error) {
 	decoded, err := decodeTOML([]byte("v = " + inline))
-	if err != nil || len(decoded.entries) != 1 {
-		return tomlValue{}, fault.New("TOML cannot hold the value").Try("TOML has no null, no repeated key and no integer beyond 64 bits.")
+	if err != nil || len(decoded) != 1 {
+		return tomlValue{}, fault.New("TOML cannot hold the value").
+			Try("TOML has no null, no repeated key and no integer beyond 64 bits.")
 	}
-	return tomlValue{inline: inline, meaning: decoded.get("v")}, nil
+	return tomlValue{inline: inline, meaning: decoded["v"]}, nil
 }
 
+// spellTOML keeps the order of an object's keys, and the digits of each number.
 func spellTOML(value *hujson.Value) tomlValue {
 	var parts []string
 	switch value := value.Value.(type) {
@@ -87,79 +87,4 @@ func dottedKey(key Key) string {
 		}
 	}
 	return strings.Join(steps, ".")
-}
-
-// jsonFromTOML spells a decoded value as JSON. Dates, inf and nan become strings.
-func jsonFromTOML(meaning any) json.RawMessage { return Encode(asMaps(plainCopy(meaning))) }
-
-// asMaps copies a decoded value into the types that the libraries' encoders take.
-func asMaps(meaning any) any {
-	switch value := meaning.(type) {
-	case *scope:
-		copied := make(map[string]any, len(value.entries))
-		for _, member := range value.entries {
-			copied[member.name] = asMaps(member.value)
-		}
-		return copied
-	case []any:
-		return copyArray(value, asMaps)
-	}
-	return meaning
-}
-
-func copyArray(array []any, convert func(any) any) []any {
-	copied := make([]any, len(array))
-	for i, element := range array {
-		copied[i] = convert(element)
-	}
-	return copied
-}
-
-// plainCopy copies a decoded value, with strings for what JSON cannot hold.
-func plainCopy(meaning any) any {
-	switch value := meaning.(type) {
-	case *scope:
-		copied := &scope{}
-		for _, member := range value.entries {
-			copied.add(member.name, plainCopy(member.value))
-		}
-		return copied
-	case []any:
-		return copyArray(value, plainCopy)
-	case time.Time:
-		return value.Format(time.RFC3339Nano)
-	case float64:
-		if math.IsNaN(value) || math.IsInf(value, 0) {
-			return strings.ToLower(fmt.Sprint(value))
-		}
-	}
-	return meaning
-}
-
-// sameTOML compares decoded values. Unlike reflect.DeepEqual, it finds nan equal to itself.
-func sameTOML(a, b any) bool {
-	switch a := a.(type) {
-	case *scope:
-		b, ok := b.(*scope)
-		return ok && len(a.entries) == len(b.entries) &&
-			!slices.ContainsFunc(a.entries, func(member entry[any]) bool { return !sameTOML(member.value, b.get(member.name)) })
-	case []any:
-		b, ok := b.([]any)
-		return ok && slices.EqualFunc(a, b, sameTOML)
-	}
-	return a == b || fmt.Sprintf("%T %[1]v", a) == fmt.Sprintf("%T %[1]v", b)
-}
-
-func tomlKind(meaning any) string {
-	switch meaning.(type) {
-	case []any:
-		return "an array"
-	case string:
-		return "a string"
-	case bool:
-		return fmt.Sprint(meaning)
-	case int64, float64:
-		return "a number"
-	}
-	return "a date"
 }
