@@ -1,4 +1,7 @@
-// Package git finds git repositories and asks git about them.
+// Package git finds repositories, and is the one place that starts git. It does so in two ways:
+//
+//   - Run and Stream ask questions in any repository. They change nothing, and do not trust its configuration.
+//   - Client and Init work on playbook's behalf, with the user's configuration and credentials.
 package git
 
 import (
@@ -42,12 +45,12 @@ func At(root string) (Repo, bool) {
 		_, err := os.Lstat(filepath.Join(gitDir, "HEAD"))
 		return Repo{Root: root, GitDir: gitDir, CommonDir: gitDir}, err == nil
 	}
-	target, ok := strings.CutPrefix(pointer(gitDir), "gitdir: ")
+	target, ok := strings.CutPrefix(readLine(gitDir), "gitdir: ")
 	if !ok {
 		return Repo{}, false
 	}
-	found := Repo{Root: root, GitDir: resolve(root, target)}
-	found.CommonDir = resolve(found.GitDir, pointer(filepath.Join(found.GitDir, "commondir")))
+	found := Repo{Root: root, GitDir: absolute(root, target)}
+	found.CommonDir = absolute(found.GitDir, readLine(filepath.Join(found.GitDir, "commondir")))
 	return found, true
 }
 
@@ -59,10 +62,10 @@ func (r Repo) Main() string {
 	return r.Root
 }
 
-// pointer reads one of git's one-line files, or returns "".
-func pointer(path string) string { return strings.TrimSpace(fsutil.ReadStart(path)) }
+// readLine reads one of git's one-line files, or returns "".
+func readLine(path string) string { return strings.TrimSpace(fsutil.ReadStart(path)) }
 
-func resolve(base, path string) string {
+func absolute(base, path string) string {
 	if filepath.IsAbs(path) {
 		return filepath.Clean(path)
 	}

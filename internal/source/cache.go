@@ -9,19 +9,18 @@ import (
 	"path/filepath"
 	"strings"
 
+	"playbook/internal/fsutil"
+
 	"github.com/go-git/go-billy/v5/osfs"
 	"github.com/go-git/go-git/v5/plumbing"
 	lru "github.com/go-git/go-git/v5/plumbing/cache"
 	"github.com/go-git/go-git/v5/storage/filesystem"
-
-	"playbook/internal/fault"
 )
 
-// defaultBranch is where the cache records the remote's HEAD.
-const defaultBranch = "refs/playbook/HEAD"
-
 // The cache never collects garbage, so an installed commit outlives a force-push and can still be reviewed.
-const cacheConfig = "[core]\n\trepositoryformatversion = 0\n\tbare = true\n[gc]\n\tauto = 0\n\tpruneExpire = never\n[maintenance]\n\tauto = false\n"
+const cacheConfig = "[core]\n\trepositoryformatversion = 0\n\tbare = true\n" +
+	"[gc]\n\tauto = 0\n\tpruneExpire = never\n" +
+	"[maintenance]\n\tauto = false\n"
 
 // A cache is an open bare repository. It does not see packs that another program adds later.
 type cache struct{ *filesystem.Storage }
@@ -61,131 +60,38 @@ func createCache(dir string) error {
 
 // sweepCache removes what a killed fetch leaves: locks, empty refs and half a pack. It counts the whole packs.
 func sweepCache(dir string) (packs int, err error) {
+	packDir := filepath.Join(dir, "objects", "pack")
 	err = filepath.WalkDir(dir, func(path string, found fs.DirEntry, err error) error {
 		if err != nil || found.IsDir() {
 			return err
 		}
-		extension := filepath.Ext(path)
-		stale := extension == ".lock" || found.Name() == "packed-refs.new"
-		if stem := strings.TrimSuffix(path, extension); filepath.Dir(path) == filepath.Join(dir, "objects", "pack") {
-			stale = extension == ".keep" || !exists(stem+".pack") || !exists(stem+".idx")
-			if !stale && extension == ".pack" {
-				packs++
-			}
-		} else if info, err := found.Info(); err == nil && info.Size() == 0 {
-			stale = true
-		}
-		if stale {
+		inPackDir := filepath.Dir(path) == packDir
+		switch {
+		case inPackDir && !isOfWholePack(path):
 			return os.Remove(path)
+		case !inPackDir && isUnfinished(found):
+			return os.Remove(path)
+		case inPackDir && filepath.Ext(path) == ".pack":
+			packs++
 		}
 		return nil
 	})
 	return packs, err
 }
 
-// dropDanglingRefs removes the refs whose objects were lost, as in a power cut, since git will not fetch past them.
-func dropDanglingRefs(dir string) (dropped bool) {
-	repo := openRepo(dir)
-	defer repo.Close()
-	refs, _ := repo.refs()
-	for name, id := range refs {
-		if repo.lacks(id) && repo.RemoveReference(name) == nil {
-			dropped = true
-		}
+// isOfWholePack reports whether a file belongs to a pack that has its index. A .keep file is the lock of a fetch.
+func isOfWholePack(path string) bool {
+	extension := filepath.Ext(path)
+	stem := strings.TrimSuffix(path, extension)
+	return extension != ".keep" && fsutil.Exists(stem+".pack") && fsutil.Exists(stem+".idx")
+}
+
+func isUnfinished(file fs.DirEntry) bool {
+	if filepath.Ext(file.Name()) == ".lock" || file.Name() == "packed-refs.new" {
+		return true
 	}
-	return dropped
+	info, err := file.Info()
+	return err == nil && info.Size() == 0
 }
 
 func (c cache) lacks(id plumbing.Hash) bool { return c.HasEncodedObject(id) != nil }
-
-// resolve finds the commit that a ref names, in git's order: a tag, a branch, then the start of a commit id.
-func (c cache) resolve(spec Spec) (plumbing.Hash, error) {
-	if spec.Ref == "" || spec.Ref == "HEAD" {
-		return c.resolveDefault(spec)
-	}
-	for _, prefix := range []string{"", "refs/tags/", "refs/heads/"} {
-		name := plumbing.ReferenceName(prefix + spec.Ref)
-		if !name.IsTag() && !name.IsBranch() || name.Validate() != nil {
-			continue
-		}
-		if ref, err := c.Reference(name); err == nil {
-			return c.peel(ref.Hash())
-		}
-	}
-	switch commits := c.commitsStarting(strings.ToLower(spec.Ref)); len(commits) {
-	case 0:
-		return plumbing.ZeroHash, fault.New("%s has no branch, tag or commit %q", spec.Location, spec.Ref).
-			Try("Name another with `playbook install --ref`. HEAD is the default branch.")
-	case 1:
-		return commits[0], nil
-	}
-	return plumbing.ZeroHash, fault.New("several commits of %s start with %s", spec.Location, spec.Ref).Try("Give more digits.")
-}
-
-func (c cache) resolveDefault(spec Spec) (plumbing.Hash, error) {
-	refs, err := c.refs()
-	if err != nil {
-		return plumbing.ZeroHash, err
-	}
-	if id, ok := refs[defaultBranch]; ok {
-		return id, nil
-	}
-	// A server's HEAD often names a master that was never pushed.
-	var branches []plumbing.Hash
-	for name, id := range refs {
-		if name.IsBranch() {
-			branches = append(branches, id)
-		}
-	}
-	switch len(branches) {
-	case 0:
-		return plumbing.ZeroHash, fault.New("%s has no branches", spec.Location).Try("Push the rules to it first.")
-	case 1:
-		return branches[0], nil
-	}
-	return plumbing.ZeroHash, fault.New("%s has no default branch", spec.Location).Try("Name a branch with `playbook install --ref`.")
-}
-
-type refSet map[plumbing.ReferenceName]plumbing.Hash
-
-func (c cache) refs() (refSet, error) {
-	all, err := c.IterReferences()
-	if err != nil {
-		return nil, err
-	}
-	refs := refSet{}
-	return refs, all.ForEach(func(ref *plumbing.Reference) error {
-		if ref.Type() == plumbing.HashReference {
-			refs[ref.Name()] = ref.Hash()
-		}
-		return nil
-	})
-}
-
-func (c cache) commitsStarting(prefix string) (commits []plumbing.Hash) {
-	if len(prefix) < 4 || len(prefix) > idLength || !isHex(prefix) {
-		return nil
-	}
-	whole, _ := hex.DecodeString(prefix[:len(prefix)&^1])
-	candidates, _ := c.HashesWithPrefix(whole)
-	for _, id := range candidates {
-		if _, err := c.EncodedObject(plumbing.CommitObject, id); err == nil && strings.HasPrefix(id.String(), prefix) {
-			commits = append(commits, id)
-		}
-	}
-	return commits
-}
-
-// peel follows annotated tags to their commit.
-func (c cache) peel(id plumbing.Hash) (plumbing.Hash, error) {
-	found, err := c.EncodedObject(plumbing.AnyObject, id)
-	if err == nil && found.Type() == plumbing.CommitObject {
-		return id, nil
-	}
-	if err == nil && found.Type() == plumbing.TagObject {
-		if id, err = c.target(plumbing.TagObject, id); err == nil {
-			return c.peel(id)
-		}
-	}
-	return id, errors.Join(fault.New("%s is not a commit", id).Try("Name a branch, or the tag of a commit, with --ref."), err)
-}

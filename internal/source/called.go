@@ -9,10 +9,10 @@ import (
 	"playbook/internal/source/pathspec"
 )
 
-// calledFiles returns a test for the files that a command may run: those that the patterns cover, those that a
+// calledFiles returns the set of files that a command may run: those that the patterns cover, those that a
 // skill or subagent names in a command of its own, and whatever these mention or link to, however indirectly.
 // The names also hold the files that have just been removed.
-func calledFiles(files map[string]entry, names []string, called []pathspec.Pattern) (func(file string) bool, error) {
+func calledFiles(files map[string]entry, names []string, called []pathspec.Pattern) (map[string]bool, error) {
 	own, err := calledByItems(files)
 	if err != nil {
 		return nil, err
@@ -29,7 +29,8 @@ func calledFiles(files map[string]entry, names []string, called []pathspec.Patte
 		}
 		reached[file] = true
 		if links[file] != "" {
-			queue = append(queue, covered(names, throughLinks([]pathspec.Pattern{pathspec.Pattern(file)}, links))...)
+			targets := throughLinks([]pathspec.Pattern{pathspec.Pattern(file)}, links)
+			queue = append(queue, covered(names, targets)...)
 			continue
 		}
 		text, err := files[file].read()
@@ -38,7 +39,7 @@ func calledFiles(files map[string]entry, names []string, called []pathspec.Patte
 		}
 		queue = append(queue, index.MentionedIn(file, string(text))...)
 	}
-	return func(file string) bool { return reached[file] }, nil
+	return reached, nil
 }
 
 func covered(names []string, patterns []pathspec.Pattern) []string {
@@ -48,7 +49,8 @@ func covered(names []string, patterns []pathspec.Pattern) []string {
 // calledByItems lists the files that skills and subagents name in their hooks, servers and inline shell.
 func calledByItems(files map[string]entry) (patterns []pathspec.Pattern, err error) {
 	for file, e := range files {
-		if path.Base(file) != "SKILL.md" && (topFolder(file) != "agents" || !isMarkdown(file)) {
+		isSubagent := topFolder(file) == "agents" && isMarkdown(file)
+		if path.Base(file) != "SKILL.md" && !isSubagent {
 			continue
 		}
 		text, err := e.read()
@@ -80,14 +82,19 @@ func throughLinks(patterns []pathspec.Pattern, links map[string]string) []pathsp
 	seen := map[pathspec.Pattern]bool{}
 	add := func(from string) {
 		target, err := followLink(from, targetOf)
-		if err == nil && target == "." {
-			target = string(pathspec.Everything)
+		if err != nil {
+			return
 		}
-		if err == nil && !seen[pathspec.Pattern(target)] {
-			seen[pathspec.Pattern(target)] = true
-			patterns = append(patterns, pathspec.Pattern(target))
+		pattern := pathspec.Pattern(target)
+		if target == "." {
+			pattern = pathspec.Everything
+		}
+		if !seen[pattern] {
+			seen[pattern] = true
+			patterns = append(patterns, pattern)
 		}
 	}
+	// The list grows as it is read.
 	for i := 0; i < len(patterns); i++ {
 		add(string(patterns[i]))
 		for link := range links {

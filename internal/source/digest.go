@@ -5,9 +5,7 @@ import (
 	"encoding/hex"
 	"fmt"
 	"io"
-	"io/fs"
 	"os"
-	"path/filepath"
 	"runtime"
 	"slices"
 	"strings"
@@ -17,8 +15,8 @@ import (
 
 // A digest identifies the files of a tree, whatever order they were read in.
 type digest struct {
-	files  []string
-	buffer []byte
+	files  []string // the hash of each
+	buffer [32 << 10]byte
 }
 
 // copy writes an entry's content to w, and counts it in.
@@ -31,13 +29,10 @@ func (d *digest) copy(w io.Writer, e entry) error {
 		return err
 	}
 	defer content.Close()
-	if d.buffer == nil {
-		d.buffer = make([]byte, 32<<10)
-	}
 	hash := sha256.New()
-	// Windows keeps no executable bit.
-	fmt.Fprintf(hash, "%s\x00%t %t\x00", e.path, e.mode == filemode.Symlink, e.mode == filemode.Executable && runtime.GOOS != "windows")
-	_, err = io.CopyBuffer(hash, io.TeeReader(content, w), d.buffer)
+	executable := e.mode == filemode.Executable && runtime.GOOS != "windows" // Windows keeps no executable bit.
+	fmt.Fprintf(hash, "%s\x00%t %t\x00", e.path, e.mode == filemode.Symlink, executable)
+	_, err = io.CopyBuffer(hash, io.TeeReader(content, w), d.buffer[:])
 	d.files = append(d.files, string(hash.Sum(nil)))
 	return err
 }
@@ -48,32 +43,26 @@ func (d *digest) String() string {
 	return hex.EncodeToString(sum[:])[:idLength]
 }
 
+func digestOf(entries []entry) (string, error) {
+	var sum digest
+	for _, e := range entries {
+		if err := sum.copy(io.Discard, e); err != nil {
+			return "", err
+		}
+	}
+	return sum.String(), nil
+}
+
 // pristine reports whether a snapshot is provably as it was exported.
 func pristine(dir string) bool {
 	recorded, err := os.ReadFile(dir + sumSuffix)
 	if err != nil {
 		return false
 	}
-	sum, files := digest{}, os.DirFS(dir)
-	err = fs.WalkDir(files, ".", func(path string, found fs.DirEntry, err error) error {
-		if err != nil {
-			return err
-		}
-		info, err := found.Info()
-		if err != nil {
-			return err
-		}
-		e := entry{path: path, open: func() (io.ReadCloser, error) { return files.Open(path) }}
-		if e.mode, err = filemode.NewFromOSFileMode(info.Mode()); err != nil {
-			return err
-		}
-		if e.mode == filemode.Symlink {
-			e.open = func() (io.ReadCloser, error) {
-				target, err := fs.ReadLink(files, path)
-				return io.NopCloser(strings.NewReader(filepath.ToSlash(target))), err
-			}
-		}
-		return sum.copy(io.Discard, e)
-	})
-	return err == nil && sum.String() == string(recorded)
+	entries, err := entriesOf(os.DirFS(dir))
+	if err != nil {
+		return false
+	}
+	sum, err := digestOf(entries)
+	return err == nil && sum == string(recorded)
 }

@@ -2,41 +2,27 @@ package source
 
 import (
 	"errors"
-	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
 
-	"github.com/go-git/go-git/v5/plumbing"
 	"github.com/go-git/go-git/v5/plumbing/filemode"
 
 	"playbook/internal/fault"
 	"playbook/internal/fsutil"
 )
 
-const (
-	sumSuffix   = ".sum"
-	tempPrefix  = "tmp_"
-	fixUpstream = "Correct that in the rules repo, or name an earlier commit with --ref."
-)
-
-// An entry is a file, link or folder to export. A folder comes before what it holds.
-type entry struct {
-	path string // with slashes
-	mode filemode.FileMode
-	hash plumbing.Hash
-	open func() (io.ReadCloser, error)
-}
+const sumSuffix = ".sum"
 
 func (s Store) snapshots() string { return filepath.Join(s.Dir, "snapshots") }
 
 func (s Store) existing(id string) (Tree, bool) {
 	dir := filepath.Join(s.snapshots(), id)
-	return Tree{Dir: dir, Commit: id}, exists(dir)
+	return Tree{Dir: dir, Commit: id}, fsutil.Exists(dir)
 }
 
-// export builds the snapshot under a temporary name, so that it appears whole or not at all.
+// export writes a snapshot, and the notes that lie beside it.
 func (s Store) export(id string, entries []entry) (Tree, error) {
 	tree := Tree{Dir: filepath.Join(s.snapshots(), id), Commit: id, Fresh: true}
 	err := buildFolder(tree.Dir, func(temp string) error {
@@ -66,25 +52,7 @@ func seal(dir string) error {
 	return os.Chmod(dir, 0o555)
 }
 
-func buildFolder(dir string, fill func(temp string) error) error {
-	temp := tempName(dir)
-	if err := errors.Join(fsutil.RemoveAll(temp), os.MkdirAll(temp, 0o700)); err != nil {
-		return err
-	}
-	err := fill(temp)
-	if err == nil {
-		err = os.Rename(temp, dir)
-	}
-	if err != nil {
-		_ = fsutil.RemoveAll(temp) // the next run tries again
-	}
-	return err
-}
-
-func tempName(dir string) string {
-	return filepath.Join(filepath.Dir(dir), tempPrefix+filepath.Base(dir))
-}
-
+// writeEntries returns the digest of what it wrote.
 func writeEntries(dir string, entries []entry) (sum string, err error) {
 	root, err := os.OpenRoot(dir)
 	if err != nil {
@@ -93,9 +61,11 @@ func writeEntries(dir string, entries []entry) (sum string, err error) {
 	defer root.Close()
 	var written digest
 	for _, e := range entries {
-		if err := writeEntry(root, e, &written); errors.Is(err, fs.ErrExist) {
+		err := writeEntry(root, e, &written)
+		if errors.Is(err, fs.ErrExist) {
 			return "", fault.New("%q is in the repo twice, perhaps in another letter case", e.path).Try(fixUpstream)
-		} else if err != nil {
+		}
+		if err != nil {
 			return "", err
 		}
 	}
@@ -103,10 +73,7 @@ func writeEntries(dir string, entries []entry) (sum string, err error) {
 		switch e.mode {
 		case filemode.Symlink:
 			// The disk is asked, since it knows whether letter case counts.
-			_, err = followLink(e.path, func(path string) string {
-				target, _ := root.Readlink(path)
-				return filepath.ToSlash(target)
-			})
+			_, err = followLink(e.path, linksOnDisk(root.Readlink))
 		case filemode.Dir:
 			err = root.Chmod(e.path, 0o555)
 		}

@@ -5,17 +5,15 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"os/exec"
-	"path/filepath"
 	"strings"
-	"sync"
 	"time"
 
 	"playbook/internal/fault"
+	"playbook/internal/fsutil"
+	"playbook/internal/git"
 )
 
 const (
-	slowFetch = 500 * time.Millisecond
 	// How long a remote may say nothing. At a terminal, a person may be unlocking a key.
 	patienceUnattended = 10 * time.Second
 	patienceAttended   = 30 * time.Second
@@ -24,7 +22,7 @@ const (
 // fetch mirrors the remote's branches, tags and HEAD into the cache, or asks for just one commit.
 func (s Store) fetch(spec Spec, commit string) error {
 	dir := s.cacheDir(spec)
-	first := !exists(dir)
+	first := !fsutil.Exists(dir)
 	if first {
 		if err := createCache(dir); err != nil {
 			return err
@@ -38,12 +36,12 @@ func (s Store) fetch(spec Spec, commit string) error {
 	if s.Progress != nil {
 		job.patience = patienceAttended
 	}
-	if program, ok := s.findGit(); ok {
-		git := systemGit{program, s.environment(), job}
-		git.repack(packs)
-		if err = git.fetch(); err != nil && !errors.Is(err, errInterrupted) && dropDanglingRefs(dir) {
-			err = git.fetch()
-		}
+	getenv := s.Getenv
+	if getenv == nil {
+		getenv = os.Getenv
+	}
+	if client, found := git.FindClient(getenv); found {
+		err = gitFetch{job, client}.fetch(packs)
 	} else {
 		err = job.fetchInProcess()
 	}
@@ -56,11 +54,12 @@ func (s Store) fetch(spec Spec, commit string) error {
 	return job.explain(err)
 }
 
+// fetchJob is one fetch, whether git or go-git does it.
 type fetchJob struct {
 	spec     Spec
-	dir      string
-	commit   string
-	terminal io.Writer
+	dir      string    // the cache
+	commit   string    // empty for every branch and tag
+	terminal io.Writer // nil when nobody is there
 	patience time.Duration
 }
 
@@ -71,6 +70,7 @@ var errNeedsLogin = errors.New("access denied")
 
 var errInterrupted = errors.New("the fetch was interrupted")
 
+// explain words a failure for the user.
 func (j fetchJob) explain(err error) error {
 	if errors.Is(err, errInterrupted) {
 		return err
@@ -105,60 +105,4 @@ func (j fetchJob) redact(text string) string {
 		}
 	}
 	return text
-}
-
-func (s Store) getenv(name string) string {
-	if s.Getenv == nil {
-		return os.Getenv(name)
-	}
-	return s.Getenv(name)
-}
-
-func (s Store) findGit() (string, bool) {
-	for _, dir := range filepath.SplitList(s.getenv("PATH")) {
-		if program, err := exec.LookPath(filepath.Join(dir, "git")); err == nil && filepath.IsAbs(program) {
-			return program, true
-		}
-	}
-	return "", false
-}
-
-// A meter tells a person at a terminal about a fetch, once it has proved slow.
-type meter struct {
-	mutex    sync.Mutex
-	terminal io.Writer // nil until the fetch is slow, and after it
-	timer    *time.Timer
-	stopped  bool
-	width    int
-}
-
-func (j fetchJob) startMeter() *meter {
-	m := &meter{}
-	m.timer = time.AfterFunc(slowFetch, func() {
-		m.mutex.Lock()
-		defer m.mutex.Unlock()
-		if j.terminal != nil && !m.stopped {
-			m.terminal = j.terminal
-			fmt.Fprintf(m.terminal, "Fetching %s\n", j.spec.Location)
-		}
-	})
-	return m
-}
-
-// show replaces the status line.
-func (m *meter) show(status string) {
-	m.mutex.Lock()
-	defer m.mutex.Unlock()
-	if m.terminal != nil && m.width+len(status) > 0 {
-		fmt.Fprintf(m.terminal, "\r%-*s\r", m.width, status)
-		m.width = len(status)
-	}
-}
-
-func (m *meter) stop() {
-	m.timer.Stop()
-	m.show("")
-	m.mutex.Lock()
-	defer m.mutex.Unlock()
-	m.terminal, m.stopped = nil, true
 }

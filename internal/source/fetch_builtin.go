@@ -7,12 +7,9 @@ import (
 	"io"
 	"maps"
 	"net/http"
-	"path/filepath"
 	"slices"
 	"strings"
 	"time"
-
-	"playbook/internal/fsutil"
 
 	"github.com/go-git/go-git/v5/plumbing"
 	"github.com/go-git/go-git/v5/plumbing/format/packfile"
@@ -41,10 +38,15 @@ func (j fetchJob) fetchInProcess() error {
 	defer watchdog.Stop()
 	received := 0
 	err := j.fetchHTTP(ctx, func(n int) {
-		watchdog.Reset(j.patience)
-		if received += n; n == 0 {
+		if n == 0 { // What is left is local work.
 			watchdog.Stop()
-		} else if received>>16 != (received-n)>>16 {
+			return
+		}
+		watchdog.Reset(j.patience)
+		const showEvery = 64 << 10
+		before := received
+		received += n
+		if received/showEvery != before/showEvery {
 			progress.show(fmt.Sprintf("Received %d KB", received>>10))
 		}
 	})
@@ -89,14 +91,16 @@ func (j fetchJob) fetchHTTP(ctx context.Context, heard func(bytes int)) error {
 	}
 	return j.mirror(refs, offered, func(into cache, wants, haves []plumbing.Hash) error {
 		request := packp.NewUploadPackRequestFromCapabilities(offer.Capabilities)
-		request.Wants, request.Haves = wants, haves
+		request.Wants = wants
+		request.Haves = haves
 		response, err := session.UploadPack(ctx, request)
 		if err != nil {
 			return err
 		}
 		defer response.Close()
 		pack := io.Reader(watchedReader{response, heard})
-		if request.Capabilities.Supports(capability.Sideband64k) || request.Capabilities.Supports(capability.Sideband) {
+		supports := request.Capabilities.Supports
+		if supports(capability.Sideband64k) || supports(capability.Sideband) {
 			pack = sideband.NewDemuxer(sideband.Sideband64k, pack)
 		}
 		return packfile.UpdateObjectStorage(into, pack)
@@ -115,11 +119,12 @@ func (r watchedReader) Read(buffer []byte) (int, error) {
 	return n, err
 }
 
+// A downloader brings the wanted objects into a cache that has the others.
+type downloader func(into cache, wants, haves []plumbing.Hash) error
+
 // mirror downloads what the cache lacks, and only then points its refs at it.
-func (j fetchJob) mirror(refs refSet, remote storer.ReferenceStorer, download func(into cache, wants, haves []plumbing.Hash) error) error {
-	maps.DeleteFunc(refs, func(name plumbing.ReferenceName, _ plumbing.Hash) bool {
-		return !name.IsBranch() && !name.IsTag() || name.Validate() != nil
-	})
+func (j fetchJob) mirror(refs refSet, remote storer.ReferenceStorer, download downloader) error {
+	maps.DeleteFunc(refs, func(name plumbing.ReferenceName, _ plumbing.Hash) bool { return !isBranchOrTag(name) })
 	if head, err := storer.ResolveReference(remote, plumbing.HEAD); err == nil {
 		refs[defaultBranch] = head.Hash()
 	}
@@ -133,27 +138,12 @@ func (j fetchJob) mirror(refs refSet, remote storer.ReferenceStorer, download fu
 	if j.commit != "" {
 		wants = append(wants, plumbing.NewHash(j.commit))
 	}
-	if wants = slices.DeleteFunc(wants, func(id plumbing.Hash) bool { return !repo.lacks(id) }); len(wants) > 0 {
+	wants = slices.DeleteFunc(wants, func(id plumbing.Hash) bool { return !repo.lacks(id) })
+	if len(wants) > 0 {
 		haves := slices.DeleteFunc(slices.Collect(maps.Values(old)), repo.lacks)
 		if err := download(repo, wants, haves); err != nil {
 			return err
 		}
 	}
 	return repo.replaceRefs(old, refs)
-}
-
-func (c cache) replaceRefs(old, refs refSet) (err error) {
-	for name := range old {
-		if _, stays := refs[name]; !stays {
-			err = errors.Join(err, c.RemoveReference(name))
-		}
-	}
-	for name, id := range refs {
-		if old[name] != id {
-			// A branch a/b that has gone leaves a folder where a new branch a belongs.
-			err = errors.Join(err, fsutil.RemoveAll(filepath.Join(c.Filesystem().Root(), name.String())),
-				c.SetReference(plumbing.NewHashReference(name, id)))
-		}
-	}
-	return err
 }

@@ -7,6 +7,8 @@ import (
 	"path/filepath"
 	"slices"
 
+	"playbook/internal/fsutil"
+
 	"github.com/go-git/go-git/v5/plumbing"
 	"github.com/go-git/go-git/v5/plumbing/format/packfile"
 	"github.com/go-git/go-git/v5/plumbing/transport"
@@ -57,7 +59,7 @@ func (c cache) copyPacks(dir string) error {
 }
 
 func copyIfAbsent(from, to string) error {
-	if exists(to) {
+	if fsutil.Exists(to) {
 		return nil
 	}
 	source, err := os.Open(from)
@@ -70,7 +72,7 @@ func copyIfAbsent(from, to string) error {
 		return err
 	}
 	_, err = io.Copy(target, source)
-	if err = errors.Join(err, target.Close()); err != nil {
+	if err := errors.Join(err, target.Close()); err != nil {
 		return err
 	}
 	return os.Rename(target.Name(), to)

@@ -13,6 +13,9 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"playbook/internal/fsutil"
+	"playbook/internal/git"
 )
 
 func TestRefs(t *testing.T) {
@@ -79,10 +82,10 @@ func TestRemoteWhoseHeadWasNeverPushed(t *testing.T) {
 func TestOffline(t *testing.T) {
 	everyTransport(t, func(r *rig, spec Spec) {
 		first, tip := r.commit("AGENTS.md", "one"), r.commit("AGENTS.md", "two")
-		if _, err := r.OpenCached(spec); err == nil || exists(r.Dir) {
+		if _, err := r.OpenCached(spec); err == nil || fsutil.Exists(r.Dir) {
 			r.Fatalf("nothing is cached, but got %v", err)
 		}
-		if _, err := r.OpenCommit(spec, first, true); err == nil || exists(r.Dir) {
+		if _, err := r.OpenCommit(spec, first, true); err == nil || fsutil.Exists(r.Dir) {
 			r.Fatalf("nothing is cached, but got %v", err)
 		}
 		_, err := r.OpenCommit(spec, first, false)
@@ -204,9 +207,10 @@ func TestStalledRemote(t *testing.T) {
 	r := newRig(t)
 	server := httptest.NewServer(http.HandlerFunc(func(_ http.ResponseWriter, request *http.Request) { <-request.Context().Done() }))
 	defer server.Close()
+	client, _ := git.FindClient(r.Getenv)
 	job := fetchJob{spec: r.parse(server.URL + "/rules"), dir: filepath.Join(r.Dir, "cache"), patience: 200 * time.Millisecond}
 	r.must(createCache(job.dir))
-	for _, err := range []error{systemGit{r.program, r.environment(), job}.fetch(), job.fetchInProcess()} {
+	for _, err := range []error{gitFetch{job, client}.tryLogins(), job.fetchInProcess()} {
 		if err == nil || !strings.Contains(err.Error(), "no answer") {
 			t.Errorf("got %v", err)
 		}

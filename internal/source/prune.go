@@ -13,7 +13,7 @@ import (
 
 // Discard drops a Fresh snapshot after a preview or a refusal. Any other tree stays.
 func (s Store) Discard(tree Tree) error {
-	if !tree.Fresh || !exists(tree.Dir) {
+	if !tree.Fresh || !fsutil.Exists(tree.Dir) {
 		return nil
 	}
 	return dropSnapshot(tree.Dir)
@@ -21,11 +21,12 @@ func (s Store) Discard(tree Tree) error {
 
 // Prune drops every snapshot but the one at keep, and what killed runs left.
 // A snapshot that somebody edited is made writable and moved under keptDir instead, and its new path is returned.
-func (s Store) Prune(keep, keptDir string) (rescued []string, err error) {
+func (s Store) Prune(keep, keptDir string) (moved []string, err error) {
 	found, err := os.ReadDir(s.snapshots())
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, nil
-	} else if err != nil {
+	}
+	if err != nil {
 		return nil, err
 	}
 	// The sorted order puts a snapshot before its digest, which is needed until the snapshot has gone.
@@ -39,19 +40,20 @@ func (s Store) Prune(keep, keptDir string) (rescued []string, err error) {
 		case pristine(path):
 			err = dropSnapshot(path)
 		default:
-			var moved string
-			if moved, err = rescue(path, keptDir); err == nil {
-				rescued = append(rescued, moved)
+			var target string
+			target, err = moveAside(path, keptDir)
+			if err == nil {
+				moved = append(moved, target)
 			}
 		}
 		if err != nil {
-			return rescued, err
+			return moved, err
 		}
 	}
-	return rescued, nil
+	return moved, nil
 }
 
-// Remove deletes the whole store. Prune first, to rescue edits.
+// Remove deletes the whole store. Prune first, to keep edits.
 func (s Store) Remove() error {
 	// Neither a half-deleted snapshot nor a half-deleted cache may pass for a whole one after a kill.
 	for _, parent := range []string{s.snapshots(), s.caches()} {
@@ -74,38 +76,26 @@ func removeNotes(dir string) error {
 	return errors.Join(fsutil.RemoveAll(dir+sumSuffix), fsutil.RemoveAll(dir+landmarksSuffix))
 }
 
-// dropFolder takes the folder's name away in one step, then deletes it.
-func dropFolder(dir string) error {
-	temp := tempName(dir)
-	if err := errors.Join(fsutil.RemoveAll(temp), os.Chmod(dir, 0o700)); err != nil {
-		return err
-	}
-	if err := os.Rename(dir, temp); err != nil {
-		return err
-	}
-	return fsutil.RemoveAll(temp)
-}
-
-func rescue(dir, keptDir string) (string, error) {
-	if err := errors.Join(os.MkdirAll(keptDir, 0o700), makeWritable(dir, true)); err != nil {
+func moveAside(dir, keptDir string) (string, error) {
+	if err := errors.Join(os.MkdirAll(keptDir, 0o700), makeWritable(dir)); err != nil {
 		return "", err
 	}
 	name := filepath.Join(keptDir, fmt.Sprintf("snapshot-%.12s", filepath.Base(dir)))
 	target := name
-	for n := 2; exists(target); n++ {
+	for n := 2; fsutil.Exists(target); n++ {
 		target = fmt.Sprintf("%s-%d", name, n)
 	}
 	return target, os.Rename(dir, target)
 }
 
-func makeWritable(dir string, filesToo bool) error {
+func makeWritable(dir string) error {
 	return filepath.WalkDir(dir, func(path string, found fs.DirEntry, err error) error {
 		switch {
 		case err != nil:
 			return err
 		case found.IsDir():
 			return os.Chmod(path, 0o700)
-		case !filesToo || !found.Type().IsRegular():
+		case !found.Type().IsRegular():
 			return nil
 		}
 		info, err := found.Info()

@@ -2,8 +2,8 @@ package source
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
-	"io"
 	"maps"
 	"path"
 	"slices"
@@ -29,38 +29,25 @@ func (s Store) Review(spec Spec, oldCommit, newCommit string, called ...pathspec
 	}
 	repo := s.cache(spec)
 	defer repo.Close()
-	after, err := repo.files(newCommit)
-	if err != nil {
-		return nil, fmt.Errorf("cannot review %s: %w", spec.Location, err)
-	}
-	before, _ := repo.files(oldCommit)
-	all := maps.Clone(after)
-	maps.Copy(all, before)
-	names := slices.Sorted(maps.Keys(all))
-	linked := disguisedFiles(after)
-	isCalled, err := calledFiles(after, names, called)
-	if err != nil {
-		return nil, fmt.Errorf("cannot review %s: %w", spec.Location, err)
-	}
-	contested, err := contestedAgents(after)
+	r, err := newReviewer(repo, oldCommit, newCommit, called)
 	if err != nil {
 		return nil, fmt.Errorf("cannot review %s: %w", spec.Location, err)
 	}
 	var changes []Change
-	for _, file := range names {
-		was, is := before[file], after[file]
+	for _, file := range r.names {
+		was := r.before[file]
+		is := r.after[file]
 		if was.hash == is.hash && was.mode == is.mode {
 			continue
 		}
-		change := Change{Path: file}
-		if change.Old, err = was.read(); err != nil {
+		oldText, oldErr := was.read()
+		newText, newErr := is.read()
+		if err := cmp.Or(oldErr, newErr); err != nil {
 			return nil, err
 		}
-		if change.New, err = is.read(); err != nil {
-			return nil, err
-		}
-		change.Reason = reason(change, was.mode, is.mode, linked, isCalled)
-		if change.Reason == "" && contested[file] {
+		change := Change{Path: file, Old: oldText, New: newText}
+		change.Reason = r.reason(change)
+		if change.Reason == "" && r.contested[file] {
 			change.Reason = "subagent that shares its name, where one of them has limits"
 		}
 		if change.Reason != "" {
@@ -68,6 +55,33 @@ func (s Store) Review(spec Spec, oldCommit, newCommit string, called ...pathspec
 		}
 	}
 	return changes, nil
+}
+
+// A reviewer knows the files of two commits, and which of them are more than they seem.
+type reviewer struct {
+	before, after map[string]entry
+	names         []string // of both, sorted
+	isDisguised   func(file string) bool
+	called        map[string]bool
+	contested     map[string]bool
+}
+
+func newReviewer(repo cache, oldCommit, newCommit string, called []pathspec.Pattern) (*reviewer, error) {
+	after, err := repo.files(newCommit)
+	if err != nil {
+		return nil, err
+	}
+	before, _ := repo.files(oldCommit) // Without it, every file is reviewed as new.
+	all := maps.Clone(after)
+	maps.Copy(all, before)
+	r := &reviewer{before: before, after: after, names: slices.Sorted(maps.Keys(all))}
+	r.isDisguised = disguisedFiles(after)
+	r.called, err = calledFiles(after, r.names, called)
+	if err != nil {
+		return nil, err
+	}
+	r.contested, err = contestedAgents(after)
+	return r, err
 }
 
 // contestedAgents lists the subagents that share a name, where one has more than text in its frontmatter.
@@ -96,6 +110,7 @@ func contestedAgents(files map[string]entry) (map[string]bool, error) {
 	return contested, nil
 }
 
+// files lists a commit's files and links by their paths.
 func (c cache) files(commit string) (map[string]entry, error) {
 	entries, err := c.entries(commit)
 	files := make(map[string]entry, len(entries))
@@ -107,21 +122,12 @@ func (c cache) files(commit string) (map[string]entry, error) {
 	return files, err
 }
 
-func (e entry) read() ([]byte, error) {
-	if e.open == nil {
-		return nil, nil
-	}
-	content, err := e.open()
-	if err != nil {
-		return nil, err
-	}
-	defer content.Close()
-	return io.ReadAll(content)
-}
-
 func isMarkdown(file string) bool { return strings.EqualFold(path.Ext(file), ".md") }
 
-func reason(c Change, was, is filemode.FileMode, linked, called func(string) bool) string {
+// reason says why a change needs consent, or returns "".
+func (r *reviewer) reason(c Change) string {
+	was := r.before[c.Path].mode
+	is := r.after[c.Path].mode
 	verb := "changed"
 	if was == filemode.Empty {
 		verb = "new"
@@ -139,9 +145,9 @@ func reason(c Change, was, is filemode.FileMode, linked, called func(string) boo
 		return verb + " executable"
 	case !isMarkdown(c.Path):
 		return verb + " file that is not Markdown"
-	case linked(c.Path):
+	case r.isDisguised(c.Path):
 		return verb + " file that a symlink exposes as a script or setting"
-	case called(c.Path):
+	case r.called[c.Path]:
 		return verb + " file that a hook, server or inline command names"
 	case bytes.HasPrefix(c.Old, []byte("#!")) || bytes.HasPrefix(c.New, []byte("#!")):
 		return verb + " script"

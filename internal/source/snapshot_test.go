@@ -10,11 +10,13 @@ import (
 	"strings"
 	"testing"
 	"testing/fstest"
+
+	"playbook/internal/fsutil"
 )
 
 func TestDirectory(t *testing.T) {
 	r := newRig(t)
-	if tree := r.opens(r.parse(r.upstream), "", ""); tree != (Tree{Dir: r.upstream}) || exists(r.Dir) {
+	if tree := r.opens(r.parse(r.upstream), "", ""); tree != (Tree{Dir: r.upstream}) || fsutil.Exists(r.Dir) {
 		t.Errorf("got %v", tree)
 	}
 	r.refuses(r.parse("~/missing"), "no such folder")
@@ -127,7 +129,7 @@ func TestPruneRescuesEdits(t *testing.T) {
 		spec, kept := r.parse("file://"+r.upstream), filepath.Join(r.home, "kept")
 		old := r.opens(spec, "", r.commit("skills/a.md", "a", "link", "-> skills", "run", "#!a"))
 		if edit != nil {
-			r.must(makeWritable(old.Dir, true))
+			r.must(makeWritable(old.Dir))
 			r.must(edit(old.Dir))
 		}
 		current := r.opens(spec, "", r.commit("skills/a.md", "b"))
@@ -137,16 +139,16 @@ func TestPruneRescuesEdits(t *testing.T) {
 		if left, _ := os.ReadDir(r.snapshots()); len(left) != 3 || !pristine(current.Dir) {
 			t.Errorf("%q left %v", name, left)
 		}
-		if want := edit != nil; exists(kept) != want || (len(rescued) == 1) != want {
+		if want := edit != nil; fsutil.Exists(kept) != want || (len(rescued) == 1) != want {
 			t.Fatalf("%q: rescued %q", name, rescued)
 		}
 		if name == "changed" && r.read(rescued[0], "skills/a.md") != "A" {
 			t.Error("the edit was lost")
 		}
-		if rescued, err := r.Prune("", kept); err != nil || rescued != nil || exists(current.Dir) {
+		if rescued, err := r.Prune("", kept); err != nil || rescued != nil || fsutil.Exists(current.Dir) {
 			t.Errorf("pruning all gave %q, %v", rescued, err)
 		}
-		if r.must(r.Remove()); exists(r.Dir) {
+		if r.must(r.Remove()); fsutil.Exists(r.Dir) {
 			t.Error("the store outlived Remove")
 		}
 	}

@@ -1,17 +1,17 @@
 // Package source turns the name of a rules repo into a folder to read: a checkout in place,
 // or a read-only snapshot of the starter or of a git commit.
+//
+// A Spec names a source. A Store fetches a git source into a cache, which is a bare repository, and exports one
+// commit of that as a snapshot. Review compares two commits, and lists the changes that need the user's consent.
 package source
 
 import (
 	"net/url"
-	"os"
 	"path/filepath"
 	"strings"
-	"unicode"
 
 	"playbook/internal/fault"
 	"playbook/internal/fsutil"
-	"playbook/internal/machine"
 )
 
 // Kind says where the rules come from.
@@ -36,121 +36,7 @@ type Spec struct {
 
 type credential struct{ user, password string }
 
-// refuseSource does not repeat the source, since a malformed URL can hold a password anywhere.
-func refuseSource(why string) *fault.Error {
-	return fault.New("the source %s", why).
-		Try("Name a folder, an https, ssh or file URL, user@host:path, github:owner/repo, or starter.")
-}
-
-// Parse reads the value of --from.
-func Parse(from string, m machine.Machine) (Spec, error) {
-	from = strings.TrimSpace(from)
-	switch {
-	case from == string(Starter):
-		return Spec{Kind: Starter}, nil
-	case from == "":
-		return Spec{}, refuseSource("is empty")
-	case strings.HasPrefix(from, "-"):
-		return Spec{}, refuseSource("starts with a dash, like an option")
-	case strings.HasPrefix(from, "github:"):
-		return parseGitHub(strings.TrimPrefix(from, "github:"))
-	}
-	path := m.Abs(from)
-	switch {
-	case isBare(path):
-		return Spec{Kind: Git, Location: path}, nil
-	case isLocal(from) || exists(path):
-		return Spec{Kind: Directory, Location: path}, nil
-	}
-	return parseRemote(from)
-}
-
-func parseGitHub(name string) (Spec, error) {
-	name = strings.TrimSuffix(strings.TrimSuffix(name, "/"), ".git")
-	owner, repo, _ := strings.Cut(name, "/")
-	odd := func(r rune) bool {
-		return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune("-_.", r)
-	}
-	if strings.Trim(owner, ".") == "" || strings.Trim(repo, ".") == "" || strings.ContainsFunc(owner+repo, odd) {
-		return Spec{}, refuseSource("is not of the form github:owner/repo").
-			Try("Name only the owner and the repository. A branch, tag or commit goes in --ref.")
-	}
-	return Spec{Kind: Git, Location: "https://github.com/" + name + ".git"}, nil
-}
-
-func parseRemote(from string) (Spec, error) {
-	host, rest, _ := strings.Cut(from, ":")
-	switch {
-	case strings.ContainsFunc(from, unicode.IsControl):
-		return Spec{}, refuseSource("holds a control character")
-	case strings.HasPrefix(rest, "//"):
-		return parseURL(from)
-	case strings.HasPrefix(rest, ":") && !strings.Contains(host, "["):
-		return Spec{}, refuseSource("names a git remote helper, which could run a command")
-	case host == "" || rest == "" || host[0] == '-' || rest[0] == '-' || strings.Contains(host, "@-") || hasStrayAt(rest):
-		return Spec{}, refuseSource("is not of the form user@host:path")
-	}
-	return Spec{Kind: Git, Location: from}, nil
-}
-
-func parseURL(from string) (Spec, error) {
-	address, err := url.Parse(from)
-	if err != nil || address.Scheme != "file" && (address.Host == "" || hasStrayAt(address.Path)) {
-		return Spec{}, refuseSource("is not a valid URL").Try("Check its spelling, and percent-encode any / ? # %% or @ in a password.")
-	}
-	if strings.ContainsAny(from, "?#") {
-		return Spec{}, refuseSource("is a URL with a ? or #").
-			Try("A branch, tag or commit goes in --ref. Percent-encode these characters in a password or a path.")
-	}
-	spec := Spec{Kind: Git}
-	user := address.User.Username()
-	switch address.Scheme {
-	case "http", "https":
-		// A lone user name may well be a token, so it is not kept either.
-		if password, _ := address.User.Password(); user+password != "" {
-			if strings.ContainsFunc(user+password, unicode.IsControl) {
-				return Spec{}, refuseSource("holds a control character")
-			}
-			spec.credential = &credential{user, password}
-		}
-		address.User = nil
-	case "ssh":
-		if strings.HasPrefix(address.Host, "-") || strings.HasPrefix(user, "-") {
-			return Spec{}, refuseSource("has a host or user that starts with a dash, like an option")
-		}
-		if address.User = nil; user != "" {
-			address.User = url.User(user)
-		}
-	case "file":
-		address.User = nil
-	default:
-		return Spec{}, refuseSource("is a URL of an unsupported kind")
-	}
-	spec.Location = address.String()
-	return spec, nil
-}
-
-// hasStrayAt spots the end of a password that was read as part of the path.
-func hasStrayAt(path string) bool {
-	return strings.Count(path, "@") > strings.Count(path, "/@")
-}
-
-// isLocal follows git: a colon makes a remote only when no slash comes before it.
-func isLocal(from string) bool {
-	host, _, found := strings.Cut(from, ":")
-	return !found || strings.ContainsAny(host, `/\`) || filepath.VolumeName(from) != ""
-}
-
-func isBare(dir string) bool {
-	return exists(filepath.Join(dir, "HEAD")) && exists(filepath.Join(dir, "objects")) && exists(filepath.Join(dir, "refs"))
-}
-
-func exists(path string) bool {
-	_, err := os.Lstat(path)
-	return err == nil
-}
-
-// check vets a Spec that was read from a file and so never went through Parse.
+// check validates a Spec that was read from a file and so never went through Parse.
 func (s Spec) check() error {
 	switch {
 	case s.Kind != Starter && s.Kind != Directory && s.Kind != Git:
@@ -206,6 +92,7 @@ func (s Spec) identity() string {
 	return strings.TrimSuffix(strings.TrimRight(s.Location, "/"), ".git")
 }
 
+// localPath is the folder of a source that is on this machine.
 func (s Spec) localPath() (string, bool) {
 	if address, err := url.Parse(s.Location); err == nil && address.Scheme == "file" {
 		if drive := strings.TrimPrefix(address.Path, "/"); filepath.VolumeName(drive) != "" {

@@ -1,8 +1,6 @@
 package source
 
 import (
-	"io"
-	"io/fs"
 	"strings"
 
 	"github.com/go-git/go-git/v5/plumbing/filemode"
@@ -36,20 +34,18 @@ func (s Store) openStarterVersion(id string) (Tree, error) {
 	return s.export(id, entries)
 }
 
+// readStarter lists the embedded starter, whose digest stands in for a commit id.
 func (s Store) readStarter() (entries []entry, id string, err error) {
-	sum := digest{}
-	err = fs.WalkDir(s.Starter, ".", func(path string, found fs.DirEntry, err error) error {
-		if err != nil || path == "." {
-			return err
+	entries, err = entriesOf(s.Starter)
+	if err != nil {
+		return nil, "", err
+	}
+	for i, e := range entries {
+		// Embedding loses the executable bit.
+		if e.mode == filemode.Regular && strings.HasPrefix(e.path, "hooks/") {
+			entries[i].mode = filemode.Executable
 		}
-		e := entry{path: path, mode: filemode.Regular, open: func() (io.ReadCloser, error) { return s.Starter.Open(path) }}
-		if found.IsDir() {
-			e.mode = filemode.Dir
-		} else if strings.HasPrefix(path, "hooks/") {
-			e.mode = filemode.Executable
-		}
-		entries = append(entries, e)
-		return sum.copy(io.Discard, e)
-	})
-	return entries, sum.String(), err
+	}
+	id, err = digestOf(entries)
+	return entries, id, err
 }

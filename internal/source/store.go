@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"playbook/internal/fault"
+	"playbook/internal/fsutil"
 )
 
 // Store keeps the git caches and the snapshots. The caller makes sure that one run at a time uses it.
@@ -18,10 +19,10 @@ import (
 //	snapshots/ID.sum         its digest when it was made
 //	snapshots/ID.landmarks   see Landmarks
 type Store struct {
-	Dir      string    // created on demand, private
-	Starter  fs.FS     // the embedded rules repo
-	Progress io.Writer // nil: no terminal, so never prompt and fail quickly
-	Getenv   func(string) string
+	Dir      string              // created on demand, private
+	Starter  fs.FS               // the embedded rules repo
+	Progress io.Writer           // nil: no terminal, so never prompt and fail quickly
+	Getenv   func(string) string // for git; nil means os.Getenv
 }
 
 // Tree is an opened source.
@@ -52,13 +53,7 @@ func (s Store) open(spec Spec, offline bool) (Tree, error) {
 	if id := strings.ToLower(spec.Ref); isID(id) {
 		return s.OpenCommit(spec, id, offline)
 	}
-	if !offline {
-		if err := s.fetch(spec, ""); err != nil {
-			return Tree{}, err
-		}
-	} else if !exists(s.cacheDir(spec)) {
-		return Tree{}, notFetched(spec.Location)
-	} else if _, err := sweepCache(s.cacheDir(spec)); err != nil {
+	if err := s.prepareCache(spec, offline); err != nil {
 		return Tree{}, err
 	}
 	repo := s.cache(spec)
@@ -68,6 +63,18 @@ func (s Store) open(spec Spec, offline bool) (Tree, error) {
 		return Tree{}, err
 	}
 	return s.openSnapshot(repo, spec, id.String())
+}
+
+// prepareCache brings the cache up to date or, offline, makes what it has fit to read.
+func (s Store) prepareCache(spec Spec, offline bool) error {
+	if !offline {
+		return s.fetch(spec, "")
+	}
+	if !fsutil.Exists(s.cacheDir(spec)) {
+		return notFetched(spec.Location)
+	}
+	_, err := sweepCache(s.cacheDir(spec))
+	return err
 }
 
 // OpenCommit opens one commit, and fetches only if it is missing and offline is false.
@@ -80,7 +87,8 @@ func (s Store) OpenCommit(spec Spec, commit string, offline bool) (Tree, error) 
 		return openDirectory(spec.Location)
 	}
 	if !isID(commit) {
-		return Tree{}, fault.New("%.80q is not a commit id", commit).Try("A commit id is %d lower-case hexadecimal digits.", idLength)
+		return Tree{}, fault.New("%.80q is not a commit id", commit).
+			Try("A commit id is %d lower-case hexadecimal digits.", idLength)
 	}
 	if spec.Kind == Starter {
 		return s.openStarterVersion(commit)
@@ -111,7 +119,8 @@ func (s Store) fetchCommit(spec Spec, commit string) error {
 	}
 	// No branch or tag leads to it, but many servers hand out a commit that is asked for by its id.
 	if s.fetch(spec, commit) != nil || !s.holds(spec, commit) {
-		return fault.New("%s has no commit %s", spec.Location, commit).Try("Push that commit, or name another with --ref.")
+		return fault.New("%s has no commit %s", spec.Location, commit).
+			Try("Push that commit, or name another with --ref.")
 	}
 	return nil
 }
@@ -127,8 +136,9 @@ func (s Store) openSnapshot(repo cache, spec Spec, commit string) (Tree, error) 
 	}
 	if err != nil {
 		cause := fault.From(err)
-		hint := cmp.Or(cause.Hint, "Check the free space in "+s.Dir+". If the cache is damaged, delete "+s.cacheDir(spec)+".")
-		return Tree{}, fault.New("%s at %.12s: %w", spec.Location, commit, cause.Err).Try("%s", hint)
+		hint := "Check the free space in " + s.Dir + ". If the cache is damaged, delete " + s.cacheDir(spec) + "."
+		return Tree{}, fault.New("%s at %.12s: %w", spec.Location, commit, cause.Err).
+			Try("%s", cmp.Or(cause.Hint, hint))
 	}
 	return tree, nil
 }

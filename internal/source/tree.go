@@ -1,8 +1,6 @@
 package source
 
 import (
-	"io"
-	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -14,6 +12,9 @@ import (
 	"playbook/internal/fault"
 )
 
+const fixUpstream = "Correct that in the rules repo, or name an earlier commit with --ref."
+
+// Limits on a snapshot.
 const (
 	maxEntries  = 100_000
 	maxDepth    = 64
@@ -45,14 +46,17 @@ func (c cache) appendTree(entries []entry, prefix string, id plumbing.Hash) ([]e
 	}
 	for _, e := range children {
 		name := e.path
-		if e.path = prefix + name; hostile(name) {
+		e.path = prefix + name
+		if !isSafeName(name) {
 			return nil, fault.New("%q is not a safe file name", e.path).Try(fixUpstream)
 		}
-		if entries = append(entries, e); len(entries) > maxEntries {
+		entries = append(entries, e)
+		if len(entries) > maxEntries {
 			return nil, fault.New("the repo holds more than %d files and folders", maxEntries).Try(fixUpstream)
 		}
 		if e.mode == filemode.Dir {
-			if entries, err = c.appendTree(entries, e.path+"/", e.hash); err != nil {
+			entries, err = c.appendTree(entries, e.path+"/", e.hash)
+			if err != nil {
 				return nil, err
 			}
 		}
@@ -60,28 +64,29 @@ func (c cache) appendTree(entries []entry, prefix string, id plumbing.Hash) ([]e
 	return entries, nil
 }
 
-func (c cache) opener(kind plumbing.ObjectType, id plumbing.Hash) func() (io.ReadCloser, error) {
-	return func() (io.ReadCloser, error) {
-		found, err := c.EncodedObject(kind, id)
-		if err != nil {
-			return nil, err
-		}
-		return found.Reader()
+func isSafeName(name string) bool {
+	if name == "." || !filepath.IsLocal(name) || strings.ContainsAny(name, `/\`) {
+		return false
 	}
+	const finderIcon = "Icon\r"
+	if strings.ContainsFunc(name, unicode.IsControl) && name != finderIcon {
+		return false
+	}
+	return !couldBeDotGit(name)
 }
 
-func hostile(name string) bool {
-	// macOS ignores invisible characters in a name, and Windows ignores streams and trailing dots and spaces.
-	plain, _, _ := strings.Cut(strings.Map(func(r rune) rune {
+// couldBeDotGit knows that macOS ignores invisible characters in a name, and that Windows ignores streams and
+// trailing dots and spaces, and has short names.
+func couldBeDotGit(name string) bool {
+	visible := strings.Map(func(r rune) rune {
 		if unicode.Is(unicode.Cf, r) {
 			return -1
 		}
 		return unicode.ToLower(r)
-	}, name), ":")
+	}, name)
+	plain, _, _ := strings.Cut(visible, ":")
 	plain = strings.TrimRight(plain, ". ")
-	const finderIcon = "Icon\r"
-	return plain == ".git" || plain == "git~1" || name == "." || !filepath.IsLocal(name) || strings.ContainsAny(name, `/\`) ||
-		strings.ContainsFunc(name, unicode.IsControl) && name != finderIcon
+	return plain == ".git" || plain == "git~1"
 }
 
 // exportable lists what a snapshot of the commit holds, having checked it against the limits.
@@ -99,7 +104,8 @@ func (c cache) exportable(commit string) ([]entry, error) {
 		if err != nil {
 			return nil, err
 		}
-		switch total += blob.Size(); {
+		total += blob.Size()
+		switch {
 		case e.mode == filemode.Symlink && (blob.Size() == 0 || blob.Size() > maxLinkSize):
 			return nil, fault.New("the symlink %q has no usable target", e.path).Try(fixUpstream)
 		case blob.Size() > maxFileSize:
@@ -112,17 +118,4 @@ func (c cache) exportable(commit string) ([]entry, error) {
 		return nil, err
 	}
 	return slices.DeleteFunc(entries, isSubmodule), nil
-}
-
-func readNames() []string {
-	return strings.Fields("skills agents hooks profiles instincts automations templates agents.md playbook.toml")
-}
-
-// IsRead reports whether playbook reads a path.
-func IsRead(file string) bool { return slices.Contains(readNames(), topFolder(file)) }
-
-// topFolder is in lower case, since on most Macs Hooks/ is hooks/.
-func topFolder(file string) string {
-	top, _, _ := strings.Cut(path.Clean(file), "/")
-	return strings.ToLower(top)
 }
