@@ -31,6 +31,12 @@ linters:
             - playbook/internal/credential
             - playbook/internal/fsutil
             - playbook/internal/git
+        leaves:
+          list-mode: lax
+          files: ["**/internal/git/**", "**/internal/fsutil/**"]
+          deny:
+            - pkg: github.com/go-git
+              desc: guards import these packages, and go-git cannot open every repository
         internal:
           list-mode: lax
           files: ["**/internal/**", "!**/internal/cli/**", "!**/adapters/**", "!$test"]
