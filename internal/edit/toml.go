@@ -29,7 +29,7 @@ type decodedText struct {
 }
 
 // lastDecoded saves decoding a text twice: an adapter reads a file, and then the planner does.
-// Without it, a no-op sync takes 1.7 times as long with a config.toml of 1 MB.
+// Without it, a no-op sync takes 1.1 times as long with 1,000 projects in config.toml, and 1.5 times with 16,000.
 var lastDecoded atomic.Pointer[decodedText]
 
 func parseTOML(bom, text string) (*tomlDocument, error) {

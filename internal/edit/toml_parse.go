@@ -95,8 +95,8 @@ func (n *node) openInline() *list {
 }
 
 // decodeTOML reads what toml.Unmarshal does, and a test holds the two to one answer. That function compares each key
-// with all before it, and Codex adds a table for each project. With it, a no-op sync takes about 1.2 times as long
-// with 1,000 projects, and 20 times with 16,000, which is a file of 1 MB.
+// with all before it, and Codex adds a table for each project. With it, a no-op sync takes 1.2 times as long
+// with 1,000 projects, and 10 times with 16,000, which is a file of 1 MB.
 func decodeTOML(text []byte) (table, error) {
 	var decoder tomlDecoder
 	decoder.Reset(text)

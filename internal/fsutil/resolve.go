@@ -93,7 +93,7 @@ func (r *Resolver) entry(path string, links int) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	// Most paths are their own answer. Joining each anyway takes a no-op sync of 500 skills 1.04 times the CPU time.
+	// Most paths are their own answer. Joining each anyway takes a no-op sync of 500 skills 1.03 times the CPU time.
 	if resolved == dir && name != "." && name != ".." {
 		return path, nil
 	}
@@ -119,7 +119,7 @@ func (r *Resolver) folder(dir string, links int) (string, error) {
 }
 
 func (r *Resolver) follow(path string, links int) (string, error) {
-	trimmed := strings.TrimRight(path, "/"+string(filepath.Separator))
+	trimmed := strings.TrimRightFunc(path, isSeparator)
 	if len(trimmed) > len(filepath.VolumeName(path)) {
 		path = trimmed
 	}
@@ -139,3 +139,5 @@ func (r *Resolver) follow(path string, links int) (string, error) {
 	}
 	return r.follow(target, links+1)
 }
+
+func isSeparator(r rune) bool { return r == '/' || r == filepath.Separator }

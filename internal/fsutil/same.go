@@ -67,6 +67,7 @@ func SameProgram(original, copy string) bool {
 }
 
 // sameBytes compares two files of one size piece by piece, since a user's file may be too large to hold.
+// Reading both whole takes a no-op sync 3 times as long, where it has to compare the installed program.
 func sameBytes(a, b string) bool {
 	first, err := os.Open(a)
 	if err != nil {

@@ -11,7 +11,7 @@ import (
 )
 
 // Commits, tags and trees are read here, and not with go-git's object package. That one sets up OpenPGP at every
-// start of the program, which takes each hook call 1.05 times the CPU time, and a no-op sync 1.03 times.
+// start of the program, which takes each hook call 1.06 times the CPU time.
 
 // opener puts off reading an object.
 func (c cache) opener(kind plumbing.ObjectType, id plumbing.Hash) func() (io.ReadCloser, error) {
