@@ -82,7 +82,6 @@ func Adapter() harness.Adapter {
 			},
 			claim.Permissions: target.PermissionLists{File: settingsFile},
 		}.Parts(),
-		RulesLast:      true,
 		Events:         events,
 		Dialect:        &harness.Dialect{Entries: entries, Decode: decode},
 		Controls:       controls,

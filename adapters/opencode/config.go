@@ -102,7 +102,7 @@ func renderServer(from content.Server, startup time.Duration) any {
 	}
 	if from.URL == "" {
 		to.Type = "local"
-		to.Command = target.CommandLine(from)
+		to.Command = from.Words()
 		// A server inherits OpenCode's environment. {env:NAME} would paste a secret into the JSON unescaped.
 		_, to.Environment = from.Variables()
 	}

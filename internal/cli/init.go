@@ -3,10 +3,8 @@ package cli
 import (
 	"fmt"
 	"io"
-	"os/exec"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -73,9 +71,9 @@ func (a *app) initRepo(dir string, fromHome bool) error {
 		Install: made.Install,
 	}
 	if _, inGit := git.Find(fsutil.Real(dir)); !inGit {
-		if output, err := exec.Command("git", "init", "--quiet", dir).CombinedOutput(); err != nil {
-			note := fmt.Sprintf("It is no git repository yet, since `git init` failed: %v %s", err, output)
-			result.Notes = append(result.Notes, oneLine(strings.TrimSpace(note)))
+		if err := git.Init(dir); err != nil {
+			note := "It is no git repository yet, since `git init` failed: " + err.Error()
+			result.Notes = append(result.Notes, oneLine(note))
 		}
 		fsutil.HandOver(filepath.Join(dir, ".git"))
 	}

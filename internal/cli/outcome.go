@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"playbook/internal/content"
 	"playbook/internal/fsutil"
 	"playbook/internal/harness"
 	"playbook/internal/install"
@@ -188,8 +189,9 @@ func (r runReport) nextSteps() (steps []string) {
 	}
 	cameBack := slices.ContainsFunc(r.Changes, func(change plan.Change) bool { return change.CameBack })
 	if overlays := r.outcome.Choices.Overlays; cameBack && overlays != "" {
+		overlay := filepath.Join(overlays, content.EveryProfileOverlay+content.SettingsExtension)
 		steps = append(steps, "Some of what goes had been removed before, and had come back."+
-			" If you want it, put it in an overlay: "+r.show(filepath.Join(overlays, "local.toml"))+".")
+			" If you want it, put it in an overlay: "+r.show(overlay)+".")
 	}
 	if r.DryRun && r.NeedsYes != nil {
 		files := oneLine(strings.Join(r.NeedsYes, ", "))

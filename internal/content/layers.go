@@ -11,7 +11,9 @@ const (
 	RulesExtension    = ".md"
 	SettingsExtension = ".toml"
 
-	overlaySuffix = ".local"
+	// EveryProfileOverlay names, with an extension, the overlay in the user's folder that applies to every profile.
+	EveryProfileOverlay = "local"
+	overlaySuffix       = ".local"
 )
 
 // CheckoutOverlay is the file of a profile's overlay in a checkout, from its top and with slashes.
@@ -21,7 +23,7 @@ func CheckoutOverlay(profile, extension string) string {
 
 // userOverlays names the files in the user's folder of overlays that apply to a profile, weakest first.
 func userOverlays(profile, extension string) []string {
-	names := []string{"local" + extension}
+	names := []string{EveryProfileOverlay + extension}
 	if profile != "" {
 		names = append(names, profile+overlaySuffix+extension)
 	}

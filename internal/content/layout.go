@@ -32,6 +32,12 @@ func RootNames() []string {
 // IsRootName reports whether a name is one of RootNames.
 func IsRootName(name string) bool { return slices.Contains(RootNames(), name) }
 
+// IsRead reports whether a file is or lies in one of RootNames, in any letter case.
+func IsRead(name string) bool {
+	top, _, _ := strings.Cut(name, "/")
+	return slices.ContainsFunc(RootNames(), func(root string) bool { return strings.EqualFold(root, top) })
+}
+
 // IsEssential tells a layer, or the file that describes an item, from a file that only comes along with one.
 func IsEssential(name string) bool {
 	return name == settingsFile || path.Dir(name) == profilesFolder || DescribedBy(name) != nil

@@ -2,8 +2,6 @@ package content
 
 import (
 	"cmp"
-	"errors"
-	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -104,7 +102,7 @@ func (v *privacy) ignoredIn(folder string) map[string]bool {
 	}
 	v.ignored[folder] = map[string]bool{}
 	dir := fsutil.Real(filepath.Join(v.dir, folder))
-	names, err := ignoredFiles(dir)
+	names, err := git.IgnoredFiles(dir)
 	if err != nil && v.failure == nil {
 		v.failure = fault.New("cannot tell which files are private, since git fails here: %w", err).In(dir).
 			Try("Run `git status` there, and do what git asks for. Or name the repo by its URL.")
@@ -113,22 +111,4 @@ func (v *privacy) ignoredIn(folder string) map[string]bool {
 		v.ignored[folder][filepath.Join(folder, name)] = true
 	}
 	return v.ignored[folder]
-}
-
-// ignoredFiles lists what git ignores below dir. A folder that is ignored whole stands for its files.
-func ignoredFiles(dir string) ([]string, error) {
-	found, inGit := git.Find(dir)
-	if !inGit {
-		return nil, nil
-	}
-	// A source that an enclosing repository ignores whole is no part of that repository.
-	if found.Root != dir {
-		_, err := git.Run(found.Root, "check-ignore", "-q", "--", dir)
-		const notIgnored = 1
-		if exit, ran := errors.AsType[*exec.ExitError](err); !ran || exit.ExitCode() != notIgnored {
-			return nil, err
-		}
-	}
-	listed, err := git.Run(dir, "ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory")
-	return strings.FieldsFunc(listed, func(r rune) bool { return r == 0 }), err
 }

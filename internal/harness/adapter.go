@@ -18,8 +18,7 @@ type Adapter struct {
 	Dir func(machine.Machine) string
 	// Parts says where each part goes. A part that the rules repo has and Parts lacks is reported as skipped.
 	Parts map[claim.Part]Target
-	// RulesLast lists its rules files after its other places, and not before them. The order shows in the output.
-	RulesLast bool
+
 	// Finish runs after the installers of the parts.
 	Finish Installer
 	// Events lists the hook events that it has, as playbook.toml spells them.
@@ -103,9 +102,6 @@ func (a Adapter) Places(at Location) []claim.Place {
 		}
 	}
 	order := []claim.Kind{claim.Block, claim.Entry, claim.Value, claim.Element}
-	if a.RulesLast {
-		order = []claim.Kind{claim.Entry, claim.Value, claim.Element, claim.Block}
-	}
 	places := withoutRepeats(all)
 	slices.SortStableFunc(places, func(first, second claim.Place) int {
 		return slices.Index(order, first.Kind) - slices.Index(order, second.Kind)

@@ -110,7 +110,7 @@ func (t Target) installsAt(at Location) bool {
 // misses reports whether the user should hear that the harness has no place for a part.
 // An add-on is there for one part only, and instincts are reported once for all harnesses.
 func (s *Setup) misses(part claim.Part) bool {
-	return !s.Identity.IsAddOn() && part != claim.Instincts && s.offered(part)
+	return !s.Identity.IsAddOn() && part != claim.Instincts && s.Playbook.Offers(part, s.Identity.Name)
 }
 
 // Wants reports whether a part is being installed.

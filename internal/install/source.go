@@ -15,7 +15,13 @@ import (
 
 // sourceStore is the scope's store of fetched sources and their snapshots.
 func (p *Pipeline) sourceStore() source.Store {
-	return source.Store{Dir: p.Own().Sources(), Starter: p.Starter, Progress: p.Progress, Getenv: p.Machine.Getenv}
+	return source.Store{
+		Dir:       p.Own().Sources(),
+		Starter:   p.Starter,
+		Progress:  p.Progress,
+		Getenv:    p.Machine.Getenv,
+		RootNames: content.RootNames(),
+	}
 }
 
 // openStore makes r.sources ready. A preview that finds no store gets a temporary one, so as to leave nothing.

@@ -11,14 +11,6 @@ import (
 	"playbook/internal/source/pathspec"
 )
 
-// readNames are the files and folders at a repo's top that playbook reads, in lower case.
-var readNames = []pathspec.Pattern{
-	"skills", "agents", "hooks", "profiles", "instincts", "automations", "templates", "agents.md", "playbook.toml",
-}
-
-// IsRead reports whether playbook reads a path.
-func IsRead(file string) bool { return slices.Contains(readNames, pathspec.Pattern(topFolder(file))) }
-
 // topFolder is in lower case, since on most Macs Hooks/ is hooks/.
 func topFolder(file string) string {
 	top, _, _ := strings.Cut(path.Clean(file), "/")
@@ -28,9 +20,12 @@ func topFolder(file string) string {
 // Reach is the part of a repo that playbook reads, in place or through links.
 type Reach []pathspec.Pattern
 
-// NewReach takes each link's target by its path, and what the repo's layers name beyond the usual folders.
-func NewReach(links map[string]string, named []pathspec.Pattern) Reach {
-	patterns := throughLinks(slices.Concat(readNames, named), links)
+// NewReach takes each link's target by its path, the names that are read at the top, and what else the layers name.
+func NewReach(links map[string]string, rootNames []string, named ...pathspec.Pattern) Reach {
+	for _, name := range rootNames {
+		named = append(slices.Clip(named), pathspec.Pattern(strings.ToLower(name)))
+	}
+	patterns := throughLinks(named, links)
 	// A link to the repo's top does not make everything in it content.
 	return slices.DeleteFunc(patterns, func(p pathspec.Pattern) bool { return p == pathspec.Everything })
 }
@@ -45,11 +40,11 @@ func (r Reach) Touches(path string) bool {
 func isSubmodule(e entry) bool { return e.mode == filemode.Submodule }
 
 // checkSubmodules refuses one that playbook would read, since a snapshot leaves it out.
-func checkSubmodules(entries []entry) error {
+func checkSubmodules(entries []entry, rootNames []string) error {
 	if !slices.ContainsFunc(entries, isSubmodule) {
 		return nil
 	}
-	reach := NewReach(linkTargets(slices.Values(entries)), nil)
+	reach := NewReach(linkTargets(slices.Values(entries)), rootNames)
 	for _, e := range entries {
 		if isSubmodule(e) && reach.Touches(e.path) {
 			return fault.New("%q is a submodule, whose files playbook does not fetch", e.path).

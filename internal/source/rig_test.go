@@ -35,9 +35,10 @@ func newRig(t testing.TB) *rig {
 	r.env = map[string]string{"HOME": r.home, "PATH": os.Getenv("PATH"), "GIT_CONFIG_NOSYSTEM": "1"}
 	r.upstream = filepath.Join(r.home, "rules")
 	r.Store = Store{
-		Dir:     filepath.Join(r.home, "store"),
-		Getenv:  func(name string) string { return r.env[name] },
-		Starter: fstest.MapFS{"AGENTS.md": {Data: []byte("starter")}, "hooks/run.sh": {Data: []byte("true")}},
+		Dir:       filepath.Join(r.home, "store"),
+		RootNames: []string{"AGENTS.md", "skills", "hooks"},
+		Getenv:    func(name string) string { return r.env[name] },
+		Starter:   fstest.MapFS{"AGENTS.md": {Data: []byte("starter")}, "hooks/run.sh": {Data: []byte("true")}},
 	}
 	t.Cleanup(func() { r.must(r.Remove()) })
 	r.must(os.Mkdir(r.upstream, 0o755))

@@ -23,6 +23,8 @@ type Store struct {
 	Starter  fs.FS               // the embedded rules repo
 	Progress io.Writer           // nil: no terminal, so never prompt and fail quickly
 	Getenv   func(string) string // for git; nil means os.Getenv
+	// RootNames lists what playbook reads at a repo's top. A submodule there is an error, and elsewhere is left out.
+	RootNames []string
 }
 
 // Tree is an opened source.
@@ -129,7 +131,7 @@ func (s Store) openSnapshot(repo cache, spec Spec, commit string) (Tree, error) 
 	if tree, ok := s.existing(commit); ok {
 		return tree, nil
 	}
-	entries, err := repo.exportable(commit)
+	entries, err := repo.exportable(commit, s.RootNames)
 	var tree Tree
 	if err == nil {
 		tree, err = s.export(commit, entries)

@@ -90,7 +90,7 @@ func couldBeDotGit(name string) bool {
 }
 
 // exportable lists what a snapshot of the commit holds, having checked it against the limits.
-func (c cache) exportable(commit string) ([]entry, error) {
+func (c cache) exportable(commit string, rootNames []string) ([]entry, error) {
 	entries, err := c.entries(commit)
 	if err != nil {
 		return nil, err
@@ -114,7 +114,7 @@ func (c cache) exportable(commit string) ([]entry, error) {
 			return nil, fault.New("the repo's files are larger than %d GB in all", maxTreeSize>>30).Try(fixUpstream)
 		}
 	}
-	if err := checkSubmodules(entries); err != nil {
+	if err := checkSubmodules(entries, rootNames); err != nil {
 		return nil, err
 	}
 	return slices.DeleteFunc(entries, isSubmodule), nil

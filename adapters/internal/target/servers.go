@@ -1,7 +1,6 @@
 package target
 
 import (
-	"cmp"
 	"strings"
 	"time"
 
@@ -44,16 +43,11 @@ func (t Servers) install(s *harness.Setup) error {
 		c := file.Value(claim.MCP, edit.Key{t.Key, name}, t.Render(withRepoPath(s.Scope, server), startup))
 		c.Item = name
 		c.Label = "MCP server " + name
-		c.Command = cmp.Or(server.URL, strings.Join(CommandLine(server), " "))
+		c.Command = server.Runs()
 		c.Omissible = edit.Encode(t.Omissible(wanted))
 		s.AddSetting(c, "mcp", name)
 	}
 	return nil
-}
-
-// CommandLine is a local server's program and arguments.
-func CommandLine(server content.Server) []string {
-	return append([]string{server.Command}, server.Args...)
 }
 
 // withRepoPath puts the path of the rules repo in place of each mark.
@@ -62,7 +56,7 @@ func withRepoPath(scope harness.Scope, server content.Server) content.Server {
 	if scope.Shared() {
 		repo = scope.Show(repo)
 	}
-	words := CommandLine(server)
+	words := server.Words()
 	for i, word := range words {
 		words[i] = strings.ReplaceAll(word, content.RepoMark, repo)
 	}

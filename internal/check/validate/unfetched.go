@@ -24,7 +24,7 @@ func (v *validation) checkUnfetched(p *content.Playbook) error {
 	if err != nil {
 		return err
 	}
-	reach := source.NewReach(v.links(), named)
+	reach := source.NewReach(v.links(), content.RootNames(), named...)
 	for _, f := range v.files {
 		if f.mode == submodule && reach.Touches(f.name) {
 			failure := fault.New("is a submodule, whose files playbook does not fetch").
