@@ -30,7 +30,7 @@ type Agent struct {
 }
 
 // Stem is the name of the agent's file without its extension. Installed files and their records go by it.
-func (a Agent) Stem() string { return stem(path.Base(a.File)) }
+func (a Agent) Stem() string { return fsutil.Stem(a.File) }
 
 // ReadOnly reports whether the agent lists its tools and none of them edits.
 func (a Agent) ReadOnly() bool {
@@ -81,7 +81,7 @@ func loadAgents(p *Playbook, kind *Kind) error {
 	names, err := p.tree.names(kind.Folder)
 	for _, name := range names {
 		isAgent := strings.EqualFold(path.Ext(name), kind.Extension) && !isReadme(name)
-		if !isAgent || p.dropIfDisabled(kind, stem(name)) {
+		if !isAgent || p.dropIfDisabled(kind, fsutil.Stem(name)) {
 			continue
 		}
 		file := kind.Folder + "/" + name
@@ -101,7 +101,7 @@ func loadAgents(p *Playbook, kind *Kind) error {
 // readNewAgent reads a subagent, which must not repeat the name of an earlier one.
 func (p *Playbook) readNewAgent(file string) (Agent, error) {
 	if path.Ext(file) != ".md" {
-		return Agent{}, wrongCase(p.tree.path(file), stem(path.Base(file))+".md")
+		return Agent{}, wrongCase(p.tree.path(file), fsutil.Stem(file)+".md")
 	}
 	agent, err := p.tree.readAgent(file)
 	if err != nil {

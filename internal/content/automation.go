@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"playbook/internal/fault"
+	"playbook/internal/fsutil"
 	"playbook/internal/markdown"
 )
 
@@ -32,7 +33,7 @@ func (p *Playbook) Automations() (automations []Automation, flaws []error) {
 		if name == "README.md" {
 			continue
 		}
-		automation := Automation{File: automationsFolder + "/" + name, Name: stem(name)}
+		automation := Automation{File: automationsFolder + "/" + name, Name: fsutil.Stem(name)}
 		if err := automation.read(p.tree); err != nil {
 			flaws = append(flaws, fault.From(err).In(p.tree.path(automation.File)))
 		} else {

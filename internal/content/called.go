@@ -3,21 +3,20 @@ package content
 import (
 	"path"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/pelletier/go-toml/v2"
 
 	"playbook/internal/claim"
+	"playbook/internal/lazy"
 	"playbook/internal/source/pathspec"
 )
 
 // RepoMark stands for the rules repo's path in the command of a hook or an MCP server.
 const RepoMark = "{repo}"
 
-var repoPath = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\{repo\}["']?/([^\s"';&|<>()]+)`) })
+var repoPath = lazy.Pattern(`\{repo\}["']?/([^\s"';&|<>()]+)`)
 
 // filesNamedIn lists the paths in the repo that a command names outright, with no variable or wildcard.
 func filesNamedIn(command string) (names []string) {

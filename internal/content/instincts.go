@@ -37,7 +37,7 @@ func loadInstincts(p *Playbook, kind *Kind) error {
 	names, err := p.tree.namesWith(kind.Folder, kind.Extension, ".yml")
 	fileOf := map[string]string{} // by id
 	for _, name := range names {
-		instinct := Instinct{File: kind.Folder + "/" + name, ID: stem(name)}
+		instinct := Instinct{File: kind.Folder + "/" + name, ID: fsutil.Stem(name)}
 		problem := instinct.read(p.tree)
 		if twin := fileOf[instinct.ID]; problem == nil && twin != "" {
 			problem = fault.New("has the same id as %s", twin).Try("Give each instinct its own id.")

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"playbook/internal/fault"
+	"playbook/internal/fsutil"
 )
 
 // The names at the top of a rules repo, apart from the folders of the kinds.
@@ -92,10 +93,10 @@ func (t tree) profiles() (profiles []string, err error) {
 		if IsOverlay(name) || isReadme(name) {
 			continue
 		}
-		profile := stem(name)
+		profile := fsutil.Stem(name)
 		file := t.path(profilesFolder + "/" + name)
 		if IsOverlay(strings.ToLower(name)) {
-			return nil, wrongCase(file, stem(profile)+overlaySuffix+path.Ext(name))
+			return nil, wrongCase(file, fsutil.Stem(profile)+overlaySuffix+path.Ext(name))
 		}
 		for _, other := range profiles {
 			if other != profile && strings.EqualFold(other, profile) {

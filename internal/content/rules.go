@@ -216,7 +216,7 @@ func (j *joiner) checkShared(name, resolved string) error {
 	inRepo = filepath.ToSlash(inRepo)
 	// Where git cannot answer, the user still gets their rules. Nobody else does: see CheckShared.
 	ignored := j.tree.exists(inRepo) && j.KnownPrivate(inRepo)
-	if ignored || strings.HasSuffix(stem(resolved), overlaySuffix) || strings.HasPrefix(inRepo, ".git/") {
+	if ignored || strings.HasSuffix(fsutil.Stem(resolved), overlaySuffix) || strings.HasPrefix(inRepo, ".git/") {
 		return fault.New("imports %s, which is private or git-ignored", name).Try(hint)
 	}
 	return nil

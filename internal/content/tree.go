@@ -97,7 +97,7 @@ func (t tree) namesWith(folder string, extensions ...string) (matching []string,
 			continue
 		}
 		if extension != path.Ext(name) {
-			return nil, wrongCase(t.path(folder+"/"+name), stem(name)+extension)
+			return nil, wrongCase(t.path(folder+"/"+name), fsutil.Stem(name)+extension)
 		}
 		matching = append(matching, name)
 	}
@@ -191,5 +191,3 @@ func wrongCase(path, want string) error {
 func isHidden(name string) bool { return strings.HasPrefix(name, ".") }
 
 func isReadme(name string) bool { return strings.EqualFold(name, "README.md") }
-
-func stem(name string) string { return strings.TrimSuffix(name, path.Ext(name)) }

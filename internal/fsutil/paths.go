@@ -2,6 +2,7 @@ package fsutil
 
 import (
 	"os"
+	"path/filepath"
 	"strings"
 )
 
@@ -23,3 +24,6 @@ func Contains(dir, path string) bool {
 	_, inside := Within(dir, path)
 	return inside
 }
+
+// Stem is a file's name without its folder and its extension.
+func Stem(path string) string { return strings.TrimSuffix(filepath.Base(path), filepath.Ext(path)) }

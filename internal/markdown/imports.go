@@ -2,12 +2,11 @@ package markdown
 
 import (
 	"path/filepath"
-	"regexp"
 	"strings"
-	"sync"
 	"unicode"
 
 	"playbook/internal/fsutil"
+	"playbook/internal/lazy"
 )
 
 // Import is an @path in a rules file, which a harness replaces with the text of that file.
@@ -20,9 +19,7 @@ type Import struct {
 }
 
 // importWord matches a code span, which is passed over, or an @path.
-var importWord = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile("`[^`]*`|" + `(?:^|\s)(@(?:\\ |\S)+)`)
-})
+var importWord = lazy.Pattern("`[^`]*`|" + `(?:^|\s)(@(?:\\ |\S)+)`)
 
 // Imports lists the imports of a rules file with LF endings, apart from those in frontmatter and code spans.
 func Imports(text []byte) (imports []Import) {

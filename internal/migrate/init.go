@@ -3,7 +3,6 @@ package migrate
 import (
 	"io/fs"
 	"os"
-	"path/filepath"
 	"strings"
 
 	"playbook/internal/apply"
@@ -69,7 +68,7 @@ func checkVacant(dir string) error {
 	}
 	for _, entry := range entries {
 		name := entry.Name()
-		title := strings.ToUpper(stem(name))
+		title := strings.ToUpper(fsutil.Stem(name))
 		fromGitHost := name == ".git" || title == "README" || title == "LICENSE"
 		if !fromGitHost && !fsutil.IsLitter(name) {
 			return fault.New("is not empty: it holds %s", name).In(dir).Try(hint)
@@ -77,8 +76,6 @@ func checkVacant(dir string) error {
 	}
 	return nil
 }
-
-func stem(file string) string { return strings.TrimSuffix(filepath.Base(file), filepath.Ext(file)) }
 
 func readFiles(tree fs.FS) (files, error) {
 	all := files{}

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"playbook/internal/content"
+	"playbook/internal/fsutil"
 	"playbook/internal/harness"
 )
 
@@ -54,7 +55,7 @@ func (d *draft) addHook(b harness.Belonging) (name, stays string) {
 func (d *draft) hookName(settings hookSettings) string {
 	base := settings.Event
 	if scripts := (content.Hook{Command: settings.Command}).Files(); scripts != nil {
-		base = cmp.Or(stem(scripts[0]), base)
+		base = cmp.Or(fsutil.Stem(scripts[0]), base)
 	}
 	base = strings.ToLower(base)
 	name := base

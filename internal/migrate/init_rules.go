@@ -3,22 +3,16 @@ package migrate
 import (
 	"maps"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 	"unicode"
 
 	"playbook/internal/fsutil"
 	"playbook/internal/harness"
+	"playbook/internal/lazy"
 	"playbook/internal/machine"
 	"playbook/internal/markdown"
 )
-
-// lazyPattern compiles a pattern when it is first used, so that other commands do not pay for it at start-up.
-func lazyPattern(pattern string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
-}
 
 // passage is a heading, a paragraph, a list item or a code block, with the blank lines above it.
 type passage struct {
@@ -33,11 +27,11 @@ const (
 )
 
 var (
-	listItem  = lazyPattern(`^(?:[-*+]|\d+[.)]) `)
-	boldLabel = lazyPattern(`^\s*(?:\*\*[^*\n]+\*\*:?|__[^_\n]+__:?)\s*$`)
-	underline = lazyPattern(`^\s*[^\n]+\n(?:(=+)|--+) *\n$`)
+	listItem  = lazy.Pattern(`^(?:[-*+]|\d+[.)]) `)
+	boldLabel = lazy.Pattern(`^\s*(?:\*\*[^*\n]+\*\*:?|__[^_\n]+__:?)\s*$`)
+	underline = lazy.Pattern(`^\s*[^\n]+\n(?:(=+)|--+) *\n$`)
 	// fileTitle matches a title that names its file or its reader, and no subject.
-	fileTitle = lazyPattern(`(?i)^(?:\b(?:claude|codex|agents?|override|md|code|cli|ai|my|global|personal|user|` +
+	fileTitle = lazy.Pattern(`(?i)^(?:\b(?:claude|codex|agents?|override|md|code|cli|ai|my|global|personal|user|` +
 		`general|rules|instructions|guidelines|preferences|memory|config|configuration|for)\b|[\s[:punct:]—–])*$`)
 )
 

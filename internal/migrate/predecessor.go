@@ -8,6 +8,7 @@ import (
 
 	"playbook/internal/claim"
 	"playbook/internal/fsutil"
+	"playbook/internal/lazy"
 	"playbook/internal/receipt"
 )
 
@@ -27,7 +28,7 @@ const (
 
 var (
 	// importLines matches what agent-playbook adds to a rules file. The group is its clone.
-	importLines = lazyPattern(`(?m)^(?:\r?\n)?# agent-playbook \(managed by (.+)/install\.sh\)\r?$\n?` +
+	importLines = lazy.Pattern(`(?m)^(?:\r?\n)?# agent-playbook \(managed by (.+)/install\.sh\)\r?$\n?` +
 		`(?:@.+/\.generated/AGENTS\.md\r?$\n?)?`)
 
 	// pythonHooks are agent-playbook's hooks, which the built-in guards stand in for.

@@ -12,13 +12,14 @@ import (
 	"playbook/internal/content"
 	"playbook/internal/fsutil"
 	"playbook/internal/harness"
+	"playbook/internal/lazy"
 	"playbook/internal/machine"
 )
 
 var (
 	// outputInRepo matches a command's own redirection to a file beside its script.
-	outputInRepo = lazyPattern(`(?:>|\btee(?: -\w+)*)\s*["']?\{repo\}`)
-	outputName   = lazyPattern(`\.(?:log|jsonl)\b|\blogs\b`)
+	outputInRepo = lazy.Pattern(`(?:>|\btee(?: -\w+)*)\s*["']?\{repo\}`)
+	outputName   = lazy.Pattern(`\.(?:log|jsonl)\b|\blogs\b`)
 )
 
 // hookFolder is the folder in which a harness's user keeps hook scripts.
@@ -143,7 +144,7 @@ func needs(file textFile, entry string) bool {
 	if file.isMarkdown() || isOutput(entry) || isPackageFolder(entry) {
 		return false
 	}
-	return file.names(entry) || file.canImport(textFile{name: entry}) && file.names(stem(entry))
+	return file.names(entry) || file.canImport(textFile{name: entry}) && file.names(fsutil.Stem(entry))
 }
 
 // isOutput reports whether a name is that of something that hooks write.

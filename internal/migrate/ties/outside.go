@@ -9,12 +9,13 @@ import (
 	"strings"
 
 	"playbook/internal/fsutil"
+	"playbook/internal/lazy"
 	"playbook/internal/machine"
 )
 
 var (
-	upwardPath    = lazyPattern(`(?:^|[^.])((?:\.\./)+[\w.@-][\w./@-]*)`)
-	packageImport = lazyPattern(`(?:from|import|require)\s*\(?\s*["']((?:@[\w.-]+/)?\w[\w.-]*)`)
+	upwardPath    = lazy.Pattern(`(?:^|[^.])((?:\.\./)+[\w.@-][\w./@-]*)`)
+	packageImport = lazy.Pattern(`(?:from|import|require)\s*\(?\s*["']((?:@[\w.-]+/)?\w[\w.-]*)`)
 )
 
 // reference is a place where a file relies on something outside its folder.
@@ -70,7 +71,7 @@ func existsAsModule(path string) bool {
 	}
 	entries, _ := os.ReadDir(filepath.Dir(path)) // A folder that cannot be read serves no script either.
 	return slices.ContainsFunc(entries, func(entry os.DirEntry) bool {
-		return !entry.IsDir() && stem(entry.Name()) == strings.TrimSuffix(filepath.Base(path), ".js")
+		return !entry.IsDir() && fsutil.Stem(entry.Name()) == strings.TrimSuffix(filepath.Base(path), ".js")
 	})
 }
 

@@ -15,6 +15,7 @@ import (
 	"playbook/internal/claim"
 	"playbook/internal/fsutil"
 	"playbook/internal/harness"
+	"playbook/internal/lazy"
 	"playbook/internal/machine"
 	"playbook/internal/markdown"
 )
@@ -169,7 +170,7 @@ func (s *Survey) keepNamedPaths() {
 }
 
 // absoluteWord matches a path in a command. The first group is the home folder, if it starts from there.
-var absoluteWord = lazyPattern(`(~|\$HOME"?|\$\{HOME\}"?)?(/[^\s"';&|<>()]+)`)
+var absoluteWord = lazy.Pattern(`(~|\$HOME"?|\$\{HOME\}"?)?(/[^\s"';&|<>()]+)`)
 
 // textsOf returns a belonging's text. A hook's includes the scripts that it runs.
 func (s *Survey) textsOf(b harness.Belonging) []textFile {

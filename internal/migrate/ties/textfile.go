@@ -4,13 +4,13 @@ import (
 	"bytes"
 	"iter"
 	"path"
-	"path/filepath"
 	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
 
 	"playbook/internal/fsutil"
+	"playbook/internal/lazy"
 )
 
 // textFile is a file of a skill, or of a harness's hooks folder.
@@ -31,8 +31,6 @@ func textFiles(name string, node fsutil.Node) (files []textFile) {
 	return files
 }
 
-func stem(file string) string { return strings.TrimSuffix(filepath.Base(file), filepath.Ext(file)) }
-
 // hasExtension takes a list with spaces between.
 func (f textFile) hasExtension(extensions string) bool {
 	return slices.Contains(strings.Fields(extensions), path.Ext(f.name))
@@ -51,7 +49,7 @@ func (f textFile) isScript() bool {
 
 func (f textFile) isMarkdown() bool { return f.hasExtension(".md") }
 
-var shellShebang = lazyPattern(`^#!.*\b(?:ba|da|k|z|fi)?sh\b`)
+var shellShebang = lazy.Pattern(`^#!.*\b(?:ba|da|k|z|fi)?sh\b`)
 
 func (f textFile) isShell() bool {
 	return f.hasExtension(".sh .bash .zsh .fish") || shellShebang().MatchString(f.text)
@@ -157,8 +155,8 @@ func isNameRune(r rune) bool {
 }
 
 var (
-	assignment = lazyPattern(`^\s*(?:(?:local|readonly|const|let|var) )?(\w+) ?= ?(.*?);?\s*$`)
-	awkProgram = lazyPattern(`\bawk [^'|;\n]*'[^']*'`)
+	assignment = lazy.Pattern(`^\s*(?:(?:local|readonly|const|let|var) )?(\w+) ?= ?(.*?);?\s*$`)
+	awkProgram = lazy.Pattern(`\bawk [^'|;\n]*'[^']*'`)
 )
 
 // withoutAwk hides the $0 of quoted awk programs, where it is a line of input.

@@ -3,9 +3,9 @@ package pathspec
 
 import (
 	"path"
-	"regexp"
 	"strings"
-	"sync"
+
+	"playbook/internal/lazy"
 )
 
 // maxWords bounds how many words are tried as the rest of a path that holds spaces.
@@ -21,9 +21,7 @@ const Everything Pattern = "**"
 func (p Pattern) Clean() Pattern { return Pattern(path.Clean(string(p))) }
 
 // expansion matches what the shell fills in: a variable, a command's output or a list in braces.
-var expansion = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`\$?\{[^{}]*\}|\$\w+|\$\([^()]*\)`)
-})
+var expansion = lazy.Pattern(`\$?\{[^{}]*\}|\$\w+|\$\([^()]*\)`)
 
 // After lists what a command names, where mark stands for the repo's top.
 // The command may change to a folder that it names, so its other words are taken as paths from each of those.
