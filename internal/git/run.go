@@ -36,7 +36,11 @@ func Stream(dir string, out io.Writer, args ...string) error {
 		{"core.deltaBaseCacheLimit", "16m"}, // a long log would fill the default 96 MB
 	}
 	if readsWorkingFiles(args) {
-		settings = append(settings, withoutFilters(dir)...)
+		blanked, err := withoutFilters(dir)
+		if err != nil {
+			return err
+		}
+		settings = append(settings, blanked...)
 	}
 
 	ctx, cancel := context.WithTimeout(context.Background(), timeout)
@@ -71,13 +75,21 @@ func readsWorkingFiles(args []string) bool {
 }
 
 // withoutFilters blanks the configured clean filters, which git runs to compare a file with the index.
-func withoutFilters(dir string) (settings []setting) {
-	// git fails when no key matches.
-	keys, _ := Run(dir, "config", "--null", "--name-only", "--get-regexp", `^filter\..*\.(clean|process|required)$`)
+func withoutFilters(dir string) (settings []setting, err error) {
+	keys, err := Run(dir, "config", "--null", "--name-only", "--get-regexp", `^filter\..*\.(clean|process|required)$`)
+	if answersNo(err) {
+		return nil, nil
+	}
 	for _, key := range splitAtNulls(keys) {
 		settings = append(settings, setting{key, ""})
 	}
-	return settings
+	return settings, err
+}
+
+// answersNo tells the status with which git says that it found nothing from a failure.
+func answersNo(err error) bool {
+	exit, ran := errors.AsType[*exec.ExitError](err)
+	return ran && exit.ExitCode() == 1
 }
 
 // readOnlyEnvironment passes settings in variables: unlike -c, they allow any character in a key.
@@ -120,9 +132,8 @@ func IgnoredFiles(dir string) ([]string, error) {
 }
 
 func isIgnored(repo Repo, path string) (bool, error) {
-	const notIgnored = 1
 	_, err := Run(repo.Root, "check-ignore", "-q", "--", path)
-	if exit, ran := errors.AsType[*exec.ExitError](err); ran && exit.ExitCode() == notIgnored {
+	if answersNo(err) {
 		return false, nil
 	}
 	return err == nil, err
