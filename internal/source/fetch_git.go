@@ -140,19 +140,16 @@ func (o *gitOutput) Write(chunk []byte) (int, error) {
 	for _, b := range chunk {
 		if b == '\r' || b == '\n' {
 			o.endLine()
-		} else if len(o.line) < maxLine && !isControl(b) {
+		} else if len(o.line) < maxLine {
 			o.line = append(o.line, b)
 		}
 	}
 	return len(chunk), nil
 }
 
-// isControl reports whether a terminal could take a byte for a command, with or without its eighth bit.
-func isControl(b byte) bool { return unicode.IsControl(rune(b)) || b == 0xFF }
-
 func (o *gitOutput) endLine() {
 	const maxMessages = 6
-	line := strings.TrimSpace(string(o.line))
+	line := strings.TrimSpace(strings.Map(dropControl, string(o.line)))
 	o.line = o.line[:0]
 	isNoise := containsAny(line, " -> ", "remote: Total ", "Please make sure you have", "and the repository exists")
 	if containsAny(line, " objects: ", " deltas: ") {
@@ -176,4 +173,12 @@ func (o *gitOutput) failure(exit error) error {
 
 func containsAny(text string, parts ...string) bool {
 	return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(text, part) })
+}
+
+// dropControl keeps a server's text from driving the terminal.
+func dropControl(r rune) rune {
+	if unicode.IsControl(r) {
+		return -1
+	}
+	return r
 }
