@@ -58,6 +58,7 @@ func (f *sinceFlag) Set(text string) error {
 		}
 	}
 	if text == "all" {
+		f.time = time.Time{}
 		return nil
 	}
 	return errors.New("write a time ago such as 7d, a date such as 2027-01-31, or all")
