@@ -2,18 +2,18 @@ package shell
 
 import (
 	"cmp"
-	"runtime"
 	"strings"
+	"time"
 )
 
-// The limits keep any command line within a few megabytes of memory.
+// These limits bound the time and memory that any command line can take.
 const (
 	maxDepth     = 100
-	maxFrames    = 1000
 	maxSteps     = 10_000
 	maxWords     = 10_000
 	maxRedirects = 100
 	maxExpanded  = 3 * MaxSize
+	maxFrames    = 1000
 	maxTree      = 2 << 20 // bytes of syntax tree
 )
 
@@ -31,6 +31,7 @@ func (b *budget) within(used, limit int) bool {
 	return b.err == nil
 }
 
+// spend counts bytes of expanded text.
 func (b *budget) spend(bytes int) bool {
 	b.expanded += bytes
 	return b.within(b.expanded, maxExpanded)
@@ -39,7 +40,8 @@ func (b *budget) spend(bytes int) bool {
 // keep counts words that stay in memory. Each letter of a cluster such as -rf becomes an option of its own.
 func (b *budget) keep(words []Word) bool {
 	for _, word := range words {
-		if b.words++; strings.HasPrefix(word.Text, "-") && !strings.HasPrefix(word.Text, "--") {
+		b.words++
+		if strings.HasPrefix(word.Text, "-") && !strings.HasPrefix(word.Text, "--") {
 			b.words += min(len(word.Text), longestCluster) / 2
 		}
 	}
@@ -54,7 +56,8 @@ func (b *budget) enter() bool {
 	if b.depth >= maxDepth {
 		b.err = cmp.Or(b.err, ErrTooDeep)
 	}
-	if b.steps++; b.within(b.steps, maxSteps) {
+	b.steps++
+	if b.within(b.steps, maxSteps) {
 		b.depth++
 	}
 	return b.err == nil
@@ -62,40 +65,30 @@ func (b *budget) enter() bool {
 
 func (b *budget) leave() { b.depth-- }
 
-// meteredReader feeds the parser until its stack or its tree outgrows the budget.
-// Counting brackets or words beforehand would refuse heredocs that merely hold many.
-type meteredReader struct {
-	*budget
-	text      *strings.Reader
-	unchecked int
-	allocated int
+// maxTime bounds the disk and git work that all guards spend on one command line, well inside a hook's timeout.
+const maxTime = 6 * time.Second
+
+// TimedOut reports whether work on the commands must stop, and then Err is set.
+// Only a long line times out, so that a slow git alone refuses nothing.
+func (s *Script) TimedOut() bool {
+	if len(s.Commands) > 100 {
+		s.checkTime()
+	}
+	return s.Err != nil
 }
 
-func (r *meteredReader) Read(buffer []byte) (int, error) {
-	const chunk = 512
-	if r.unchecked >= chunk {
-		var caller [1]uintptr
-		if runtime.Callers(maxFrames, caller[:]) > 0 {
-			r.err = cmp.Or(r.err, ErrTooDeep)
-		}
-		now := smallAllocations()
-		r.tree += now - cmp.Or(r.allocated, now)
-		r.unchecked, r.allocated = 0, now
+// allowsLookup counts a search of the disk. A line with many of them can time out too.
+func (s *Script) allowsLookup() bool {
+	s.lookups++
+	if s.lookups > 20 {
+		s.checkTime()
 	}
-	if !r.within(r.tree, maxTree) {
-		return 0, r.err
-	}
-	n, err := r.text.Read(buffer[:min(len(buffer), chunk)])
-	r.unchecked += n
-	return n, err
+	return s.Err == nil
 }
 
-// smallAllocations returns the bytes allocated so far in small objects: a tree's nodes, but not the text of a long literal.
-func smallAllocations() (bytes int) {
-	var stats runtime.MemStats
-	runtime.ReadMemStats(&stats)
-	for _, class := range stats.BySize {
-		bytes += int(class.Size) * int(class.Mallocs)
+func (s *Script) checkTime() {
+	if time.Since(s.parsed) > maxTime {
+		s.Commands = nil
+		s.Err = ErrTooLarge
 	}
-	return bytes
 }

@@ -1,7 +1,6 @@
 package shell
 
 import (
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -42,17 +41,28 @@ func (w *walker) invoke(fn *function, args []Word, f frame) {
 		return
 	}
 	outer := f.params
-	fn.running, fn.called, f.params = true, true, args
+	f.params = args
+	fn.called = true
+	fn.running = true
 	w.stmt(fn.body, f)
-	fn.running, f.params = false, outer
+	fn.running = false
+	f.params = outer
 }
 
+// emit records a command, with all that it inherits from its frame.
 func (w *walker) emit(cmd *Command, f frame) {
-	cmd.Dir, cmd.In, cmd.Out, cmd.Redirects, cmd.Remote, cmd.Traced = f.dir, f.in, f.out, f.redirects, f.remote, f.traced
-	cmd.Wrappers, cmd.container, cmd.Astray = f.wrappers, f.container, f.astray && f.dir == ""
-	if f.dir == f.failed.from {
-		cmd.MeantDir = f.failed.to
+	cmd.Dir = f.dir
+	cmd.DirUnset = f.dirUnset && f.dir == ""
+	if f.dir == f.failedCd.from {
+		cmd.MeantDir = f.failedCd.to
 	}
+	cmd.In = f.in
+	cmd.Out = f.out
+	cmd.Redirects = f.redirects
+	cmd.Remote = f.remote
+	cmd.Traced = f.traced
+	cmd.Wrappers = f.wrappers
+	cmd.container = f.container
 	w.commands = append(w.commands, cmd)
 	if f.out.writers != nil && !cmd.isSilent() {
 		*f.out.writers = append(*f.out.writers, cmd)
@@ -108,10 +118,11 @@ func child(cmd *Command, params []Word, f frame) frame {
 	return f
 }
 
+// shell walks the code that a shell is given: after -c, on standard input, or in a file.
 func (w *walker) shell(cmd *Command, f frame) {
-	args := slices.DeleteFunc(slices.Clone(cmd.Args), func(arg Word) bool { return Among(arg.Text, "+e +x +u") })
+	args := slices.DeleteFunc(slices.Clone(cmd.Args), func(arg Word) bool { return arg.Is("+e +x +u") })
 	for i, arg := range args {
-		if Among(arg.Text, "+o +O") {
+		if arg.Is("+o +O") {
 			args[i].Text = "-o"
 		}
 	}
@@ -157,7 +168,8 @@ func (w *walker) runCode(cmd *Command, code Word, f frame) {
 
 func isShellScript(code string) bool {
 	line, _, _ := strings.Cut(code, "\n")
-	return slices.ContainsFunc(strings.Fields(line), func(field string) bool { return Among(programName(field), Shells) })
+	isShell := func(path string) bool { return Among(programName(path), Shells) }
+	return slices.ContainsFunc(strings.Fields(line), isShell)
 }
 
 func (w *walker) builtin(cmd *Command, f frame) {
@@ -166,7 +178,8 @@ func (w *walker) builtin(cmd *Command, f frame) {
 		w.changeDir(cmd, f)
 	case "popd":
 		if last := len(f.dirStack) - 1; last >= 0 {
-			f.dir, f.dirStack = f.dirStack[last], f.dirStack[:last:last]
+			f.dir = f.dirStack[last]
+			f.dirStack = slices.Clip(f.dirStack[:last])
 		}
 	case "read", "mapfile", "readarray":
 		w.read(cmd, f)
@@ -179,41 +192,17 @@ func (w *walker) builtin(cmd *Command, f frame) {
 	case "alias":
 		w.defineAliases(cmd)
 	case "unset":
-		for _, name := range ParseFlags(cmd.Args, "").Operands {
+		for _, name := range cmd.Operands() {
 			f.set(name.Text)
 		}
 	case "shift":
 		f.params = f.params[min(1, len(f.params)):]
 	case "set":
 		flags := LeadingFlags(cmd.Args, "-o")
-		f.traced = (f.traced || flags.Has("-x") || flags.Value("-o") == "xtrace") && flags.Operand(0) != "+x"
+		startsTracing := flags.Has("-x") || flags.Value("-o") == "xtrace"
+		f.traced = (f.traced || startsTracing) && flags.Operand(0) != "+x"
 		if flags.Dashes == 0 {
 			f.params = flags.Operands
 		}
 	}
-}
-
-// folder is Path for a working directory, which a pattern leaves unknown.
-func (c *Command) folder(word Word) string {
-	if word.Glob {
-		return ""
-	}
-	if word.Text == "" {
-		return c.Dir
-	}
-	return c.Path(word)
-}
-
-// Path returns the absolute path, or pattern, that a word names; "" when it cannot be known.
-func (c *Command) Path(word Word) string {
-	const longestPath = 4096
-	switch {
-	case word.Text == "" || !word.Known() || len(word.Text)+len(c.Dir) > longestPath:
-		return ""
-	case filepath.IsAbs(word.Text) || word.Text[0] == '/':
-		return c.container.onHost(filepath.Clean(word.Text))
-	case c.Dir == "":
-		return ""
-	}
-	return filepath.Join(c.Dir, word.Text)
 }

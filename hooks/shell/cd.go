@@ -1,12 +1,13 @@
 package shell
 
 import (
-	"os"
 	"slices"
+
+	"playbook/internal/fsutil"
 )
 
-// failedMove is a cd to a folder that is not there.
-type failedMove struct {
+// failedCd is a cd to a folder that is not there.
+type failedCd struct {
 	from, to string
 	command  int // its place among the commands
 }
@@ -21,12 +22,14 @@ func (w *walker) changeDir(cmd *Command, f frame) {
 		target = f.previousDir
 	case len(flags.Operands) > 0:
 		target = cmd.folder(flags.Operands[0])
-		f.astray = flags.Operands[0].Unset && flags.Operand(0) == Unknown
+		f.dirUnset = flags.Operands[0].Unset && flags.Operand(0) == Unknown
 	}
-	if f.failed = (failedMove{}); w.isMissing(target, f) {
-		f.failed = failedMove{from: f.dir, to: target, command: len(w.commands)}
+	f.failedCd = failedCd{}
+	if w.isMissing(target, f) {
+		f.failedCd = failedCd{from: f.dir, to: target, command: len(w.commands)}
 	}
-	f.dir, f.previousDir = target, f.dir
+	f.previousDir = f.dir
+	f.dir = target
 }
 
 // isMissing reports whether a cd to target is sure to fail.
@@ -36,20 +39,17 @@ func (w *walker) isMissing(target string, f frame) bool {
 		return false
 	}
 	// Any other earlier command may have made the folder, or be set -e.
-	if slices.ContainsFunc(w.commands, func(cmd *Command) bool { return cmd.Program != "" && !cmd.Is("cd pushd echo ls pwd export test [") }) {
-		return false
-	}
-	_, err := os.Stat(target)
-	return err != nil
+	mayMatter := func(cmd *Command) bool { return cmd.Program != "" && !cmd.Is("cd pushd echo ls pwd export test [") }
+	return !slices.ContainsFunc(w.commands, mayMatter) && !fsutil.Exists(target)
 }
 
-// carryOn undoes a failed cd once no test depends on it: the next command runs where the last one did.
-func (w *walker) carryOn(f frame) {
-	if f.tested || f.failed.to == "" || f.dir != f.failed.to {
+// undoFailedCd goes back once no test depends on a failed cd: the next command runs where the last one did.
+func (w *walker) undoFailedCd(f frame) {
+	if f.tested || f.failedCd.to == "" || f.dir != f.failedCd.to {
 		return
 	}
-	mayLeave := slices.ContainsFunc(w.commands[f.failed.command:], func(cmd *Command) bool { return cmd.Is("exit return continue break die fail abort") })
-	if !mayLeave {
-		f.dir = f.failed.from
+	leaves := func(cmd *Command) bool { return cmd.Is("exit return continue break die fail abort") }
+	if !slices.ContainsFunc(w.commands[f.failedCd.command:], leaves) {
+		f.dir = f.failedCd.from
 	}
 }

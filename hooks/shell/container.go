@@ -8,9 +8,12 @@ import (
 	"playbook/internal/fsutil"
 )
 
-const containerOptions = "-e -u -w -f -p -v -l -m -h -H --env --user --workdir --env-file --context --file --project-name --profile --volume --mount --name " +
-	"--network --net --platform --entrypoint --publish --label --memory --cpus --gpus --hostname --add-host --cap-add --cap-drop --device --pull --restart " +
-	"--security-opt --shm-size --tmpfs --ulimit --volumes-from --pid --ipc --index"
+const containerOptions = `-e -u -w -f -p -v -l -m -h -H --env --user --workdir --env-file --context --file
+	--project-name --profile --volume --mount --name --network --net --platform --entrypoint --publish --label
+	--memory --cpus --gpus --hostname --add-host --cap-add --cap-drop --device --pull --restart --security-opt
+	--shm-size --tmpfs --ulimit --volumes-from --pid --ipc --index`
+
+const containerTools = "docker podman nerdctl docker-compose podman-compose"
 
 // container is one that the command line starts. Only its mounts reach this machine's files.
 type container struct {
@@ -20,26 +23,31 @@ type container struct {
 
 type mount struct{ host, inside string }
 
-// enterContainer returns the frame of what docker run runs. What exec and Compose run stays remote, since its state is unknown.
-func enterContainer(cmd *Command, flags Flags, dir string, f frame) frame {
-	if len(cmd.Args) == 0 || cmd.Args[0].Text != "run" && !cmd.HasArgs("container", "run") || strings.HasSuffix(cmd.Program, "compose") {
+// enterContainer returns the frame of what docker run runs.
+// What exec and Compose run stays remote, since the state of that container is unknown.
+func enterContainer(cmd *Command, flags Flags, hostDir string, f frame) frame {
+	isRun := cmd.Arg(0).Is("run") || cmd.HasArgs("container", "run")
+	if !isRun || strings.HasSuffix(cmd.Program, "compose") {
 		return f
 	}
-	host, box := &Command{Dir: dir}, &container{bare: !flags.Has("--env-file")}
+	host := &Command{Dir: hostDir}
+	box := &container{bare: !flags.Has("--env-file")}
 	for _, variable := range flags.Values("-e --env") {
 		box.bare = box.bare && variable.Known() && strings.Contains(variable.Text, "=")
 	}
 	for _, volume := range flags.Values("-v --volume --mount") {
 		parts := strings.Split(volume.Text, ":")
 		if strings.Contains(volume.Text, "=") {
-			fields := &Command{Args: Words(strings.Split(volume.Text, ",")...)}
-			parts = Texts(slices.Concat(fields.Settings("source"), fields.Settings("src"), fields.Settings("target"), fields.Settings("dst")))
+			values := (&Command{Args: Words(strings.Split(volume.Text, ",")...)}).Settings
+			parts = Texts(slices.Concat(values("source"), values("src"), values("target"), values("dst")))
 		}
 		if len(parts) > 1 && strings.ContainsAny(parts[0], "/.") { // a bare name is a volume
 			box.mounts = append(box.mounts, mount{host.Path(Word{Text: parts[0]}), filepath.Clean(parts[1])})
 		}
 	}
-	f.remote, f.container, f.dir = false, box, box.onHost(filepath.Clean(flags.Value("-w --workdir")))
+	f.remote = false
+	f.container = box
+	f.dir = box.onHost(filepath.Clean(flags.Value("-w --workdir")))
 	return f
 }
 

@@ -1,6 +1,7 @@
 package shell
 
 import (
+	"cmp"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -9,6 +10,7 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 )
 
+// The variable unknownName stands for Unknown in code that is parsed again.
 const (
 	unknownName   = "__unknown"
 	unknownInCode = "${" + unknownName + "}"
@@ -40,7 +42,7 @@ func (w *walker) word(word *syntax.Word, f frame) Word {
 
 func (w *walker) braces(word *syntax.Word) []*syntax.Word {
 	const maxOpenings = 16
-	openings, commas := 0, 0
+	var openings, commas int
 	for _, part := range word.Parts {
 		if literal, ok := part.(*syntax.Lit); ok {
 			openings += strings.Count(literal.Value, "{")
@@ -80,7 +82,8 @@ func (b *builder) add(pieces ...Word) {
 
 func (b *builder) close() []Word {
 	if len(b.open) > 0 {
-		b.done, b.open = append(b.done, join(b.open, "")), nil
+		b.done = append(b.done, join(b.open, ""))
+		b.open = nil
 	}
 	return b.done
 }
@@ -94,7 +97,8 @@ func (w *walker) expand(word *syntax.Word, split bool, f frame) []Word {
 			if i == 0 {
 				text = w.tilde(text, f)
 			}
-			b.add(Word{Text: unescape(text, ""), Glob: hasWildcard(part.Value) && !strings.Contains(part.Value, `\*`)})
+			isPattern := hasWildcard(part.Value) && !strings.Contains(part.Value, `\*`)
+			b.add(Word{Text: unescape(text, ""), Glob: isPattern})
 		case *syntax.SglQuoted:
 			text := strings.ReplaceAll(part.Value, unknownInCode, Unknown)
 			if part.Dollar {
@@ -136,6 +140,7 @@ func (w *walker) quoted(parts []syntax.WordPart, escapable string, f frame) []Wo
 	return b.close()
 }
 
+// dynamic expands a variable, a substitution or an arithmetic expression.
 func (w *walker) dynamic(part syntax.WordPart, f frame) (values []Word) {
 	if !w.enter() {
 		return nil
@@ -161,15 +166,17 @@ func (w *walker) dynamic(part syntax.WordPart, f frame) (values []Word) {
 	return values
 }
 
+// capture walks a command substitution, and returns its output.
 func (w *walker) capture(stmts []*syntax.Stmt, f frame) Word {
-	writers := new([]*Command)
+	var writers []*Command
 	f = f.subshell()
-	f.out, f.redirects = Output{Sink: Captured, writers: writers}, nil
+	f.out = Output{Sink: Captured, writers: &writers}
+	f.redirects = nil
 	w.stmts(stmts, f)
-	if len(*writers) == 1 && (*writers)[0].Program == "" && (*writers)[0].In.File != nil {
-		(*writers)[0].Program = "cat" // $(<file)
+	if len(writers) == 1 && writers[0].Program == "" && writers[0].In.File != nil {
+		writers[0].Program = "cat" // $(<file)
 	}
-	output := Printed(*writers)
+	output := Printed(writers)
 	return output.With(strings.TrimRight(output.Text, "\n"))
 }
 
@@ -178,7 +185,8 @@ func (w *walker) split(values []Word) (fields []Word) {
 		for text := range strings.FieldsSeq(value.Text) {
 			field := value.With(text)
 			field.Glob = hasWildcard(text)
-			if fields = append(fields, field); !w.within(len(fields), maxWords) {
+			fields = append(fields, field)
+			if !w.within(len(fields), maxWords) {
 				return nil
 			}
 		}
@@ -196,7 +204,7 @@ func (w *walker) tilde(text string, f frame) string {
 	case name == "":
 		return join(w.variable("HOME", f), "").Text + rest
 	case name == "+":
-		return orUnknown(f.dir) + rest
+		return cmp.Or(f.dir, Unknown) + rest
 	case name == filepath.Base(w.Home):
 		return w.Home + rest
 	case name == "root":
@@ -212,7 +220,8 @@ func unescape(text, escapable string) string {
 	}
 	var plain strings.Builder
 	for i := 0; i < len(text); i++ {
-		if text[i] == '\\' && i+1 < len(text) && (escapable == "" || strings.IndexByte(escapable, text[i+1]) >= 0) {
+		isEscape := text[i] == '\\' && i+1 < len(text)
+		if isEscape && (escapable == "" || strings.IndexByte(escapable, text[i+1]) >= 0) {
 			i++
 		}
 		plain.WriteByte(text[i])
@@ -226,11 +235,4 @@ func decodeEscapes(text string) string {
 		return text
 	}
 	return decoded
-}
-
-func orUnknown(text string) string {
-	if text == "" {
-		return Unknown
-	}
-	return text
 }

@@ -14,10 +14,9 @@ const maxVisited = 20_000
 // Files returns the absolute paths that a word names. It matches a pattern against the disk,
 // and follows a word that find or ls would fill. A literal path need not exist.
 func (c *Command) Files(word Word) []string {
-	if s := c.script; s != nil && (word.Glob || word.Text == Unknown) {
-		if s.lookups++; s.overruns(s.lookups > 20) {
-			return nil
-		}
+	searchesDisk := word.Glob || word.Text == Unknown
+	if searchesDisk && c.script != nil && !c.script.allowsLookup() {
+		return nil
 	}
 	if word.Text == Unknown {
 		return listed(word.From)
@@ -34,7 +33,8 @@ func (c *Command) Files(word Word) []string {
 
 func glob(pattern string) []string {
 	root := filepath.VolumeName(pattern) + string(filepath.Separator)
-	paths, visited := []string{root}, 0
+	paths := []string{root}
+	visited := 0
 	for part := range strings.SplitSeq(strings.TrimPrefix(pattern, root), string(filepath.Separator)) {
 		var next []string
 		for _, dir := range paths {
@@ -61,36 +61,52 @@ func glob(pattern string) []string {
 	})
 }
 
-// MatchName matches one path element as the shell does: a wildcard does not match a leading dot.
-func MatchName(pattern, name string) bool {
-	return (!strings.HasPrefix(name, ".") || strings.HasPrefix(pattern, ".")) && Match(pattern, name)
-}
-
-// Match reports whether text matches a wildcard pattern in which * also matches a slash.
-func Match(pattern, text string) bool {
-	pattern = strings.ReplaceAll(strings.ReplaceAll(pattern, "[!", "[^"), "/", "\x01")
-	matched, _ := filepath.Match(pattern, strings.ReplaceAll(text, "/", "\x01"))
-	return matched
-}
-
 // Walk visits the entries under root, shallow ones first, up to a bound. It does not enter dependency folders.
 // visit returns whether to enter a folder.
 func Walk(root string, visit func(path string, entry fs.DirEntry, depth int) bool) {
-	level, visited := []string{root}, 0
+	const skipped = ".git node_modules .venv venv site-packages __pycache__"
+	level := []string{root}
+	visited := 0
 	for depth := 1; len(level) > 0; depth++ {
 		var next []string
 		for _, dir := range level {
 			entries, _ := os.ReadDir(dir)
 			for _, entry := range entries {
 				path := filepath.Join(dir, entry.Name())
-				if visit(path, entry, depth) && entry.IsDir() && !Among(entry.Name(), ".git node_modules .venv venv site-packages __pycache__") {
+				if visit(path, entry, depth) && entry.IsDir() && !Among(entry.Name(), skipped) {
 					next = append(next, path)
 				}
 			}
-			if visited += len(entries) + 1; visited > maxVisited {
+			visited += len(entries) + 1
+			if visited > maxVisited {
 				return
 			}
 		}
 		level = next
 	}
+}
+
+// Path returns the absolute path, or pattern, that a word names; "" when it cannot be known.
+func (c *Command) Path(word Word) string {
+	const longestPath = 4096
+	switch {
+	case word.Text == "" || !word.Known() || len(word.Text)+len(c.Dir) > longestPath:
+		return ""
+	case filepath.IsAbs(word.Text) || word.Text[0] == '/':
+		return c.container.onHost(filepath.Clean(word.Text))
+	case c.Dir == "":
+		return ""
+	}
+	return filepath.Join(c.Dir, word.Text)
+}
+
+// folder is Path for a working directory, which a pattern leaves unknown.
+func (c *Command) folder(word Word) string {
+	if word.Glob {
+		return ""
+	}
+	if word.Text == "" {
+		return c.Dir
+	}
+	return c.Path(word)
 }

@@ -27,10 +27,10 @@ func (c *Command) Find() Find {
 		return c.fd()
 	}
 	args := c.Args
-	for len(args) > 0 && Among(args[0].Text, "-H -L -P -E") {
+	for len(args) > 0 && args[0].Is("-H -L -P -E") {
 		args = args[1:]
 	}
-	end := slices.IndexFunc(args, func(arg Word) bool { return strings.HasPrefix(arg.Text, "-") || Among(arg.Text, "( !") })
+	end := slices.IndexFunc(args, func(arg Word) bool { return strings.HasPrefix(arg.Text, "-") || arg.Is("( !") })
 	if end < 0 {
 		end = len(args)
 	}
@@ -38,26 +38,33 @@ func (c *Command) Find() Find {
 	tests := Texts(args[end:])
 	find.readTests(tests)
 	if removesUntested(tests) {
-		find.Names, find.Paths, find.Narrowed = nil, nil, false
+		find.Names = nil
+		find.Paths = nil
+		find.Narrowed = false
 	}
 	return find
 }
 
-func (c *Command) roots(words []Word) (roots []string) {
+func (c *Command) roots(words []Word) []string {
 	if len(words) == 0 {
-		words = []Word{{Text: "."}}
+		words = Words(".")
 	}
+	return c.knownFiles(words)
+}
+
+// knownFiles is Files for each of the words that has no unknown part.
+func (c *Command) knownFiles(words []Word) (paths []string) {
 	for _, word := range words {
 		if word.Known() {
-			roots = append(roots, c.Files(word)...)
+			paths = append(paths, c.Files(word)...)
 		}
 	}
-	return roots
+	return paths
 }
 
 // removesUntested reports whether a removal has no test before it in its own alternative, as in "-delete -name x".
 func removesUntested(tests []string) bool {
-	start, depth := 0, 0
+	var start, depth int
 	for i, test := range tests {
 		switch {
 		case test == "(":
@@ -68,7 +75,8 @@ func removesUntested(tests []string) bool {
 			start = i + 1
 		case test == "-delete", test == "rm" && i > 0 && Among(tests[i-1], "-exec -execdir"):
 			var alternative Find
-			if alternative.readTests(tests[start:i]); !alternative.Narrowed {
+			alternative.readTests(tests[start:i])
+			if !alternative.Narrowed {
 				return true
 			}
 			start = max(start, i-100) // bounds the work on a very long line
@@ -78,17 +86,22 @@ func removesUntested(tests []string) bool {
 }
 
 func (f *Find) readTests(tests []string) {
-	tests = append(slices.Clip(tests), "", "", "")
-	for i := 0; i < len(tests)-3; i++ {
-		test, value := tests[i], tests[i+1]
-		negated := i > 0 && Among(tests[i-1], "! -not") || tests[i+2] == "-prune" && Among(tests[i+3], "-o -or")
+	const otherTests = `-regex -iregex -empty -size -mtime -mmin -atime -amin -ctime -cmin -newer -newermt
+		-user -group -perm -lname -xtype -inum -samefile`
+	padded := slices.Concat(tests, []string{"", "", ""}) // so that looking ahead needs no checks
+	for i, test := range tests {
+		value := padded[i+1]
+		isNegated := i > 0 && Among(tests[i-1], "! -not")
+		isPruned := padded[i+2] == "-prune" && Among(padded[i+3], "-o -or")
 		switch {
-		case Among(test, "-name -iname -path -ipath -wholename") && negated:
+		case Among(test, "-name -iname -path -ipath -wholename") && (isNegated || isPruned):
 			f.Excluded = append(f.Excluded, value)
 		case Among(test, "-name -iname"):
-			f.Names, f.Narrowed = append(f.Names, value), f.Narrowed || !Among(value, "* ?* *.*")
+			f.Names = append(f.Names, value)
+			f.Narrowed = f.Narrowed || !Among(value, "* ?* *.*")
 		case Among(test, "-path -ipath -wholename"):
-			f.Paths, f.Narrowed = append(f.Paths, value), f.Narrowed || !Among(value, "* ./*")
+			f.Paths = append(f.Paths, value)
+			f.Narrowed = f.Narrowed || !Among(value, "* ./*")
 		case test == "-type":
 			f.Type = value
 		case test == "-mindepth":
@@ -97,17 +110,14 @@ func (f *Find) readTests(tests []string) {
 			f.MaxDepth, _ = strconv.Atoi(value)
 		case test == "-delete":
 			f.Deletes = true
-		case Among(test, "-regex -iregex -empty -size -mtime -mmin -atime -amin -ctime -cmin -newer -newermt -user -group -perm -lname -xtype -inum -samefile"):
+		case Among(test, otherTests):
 			f.Narrowed = true
 		}
 	}
 }
 
 func (c *Command) fd() Find {
-	args := c.Args
-	if i := slices.IndexFunc(args, func(arg Word) bool { return Among(arg.Text, "-x -X --exec --exec-batch") }); i >= 0 {
-		args = args[:i]
-	}
+	args := before(c.Args, "-x -X --exec --exec-batch")
 	flags := ParseFlags(args, "-e -t -d -E --extension --type --max-depth --exclude")
 	find := Find{Roots: c.roots(flags.From(1)), Excluded: Texts(flags.Values("-E --exclude"))}
 	if !flags.Has("-H -u --hidden") {
@@ -122,7 +132,8 @@ func (c *Command) fd() Find {
 // Selects reports whether the name and path tests let through path, which lies under root.
 func (f Find) Selects(root, path string) bool {
 	matches := f.matcher(root, path)
-	wanted := len(f.Names)+len(f.Paths) == 0 || slices.ContainsFunc(f.Names, matches) || slices.ContainsFunc(f.Paths, matches)
+	patterns := slices.Concat(f.Names, f.Paths)
+	wanted := len(patterns) == 0 || slices.ContainsFunc(patterns, matches)
 	return wanted && !slices.ContainsFunc(f.Excluded, matches)
 }
 
@@ -147,4 +158,21 @@ func (f Find) Matches() (paths []string) {
 		})
 	}
 	return paths
+}
+
+// found walks the commands that find or fd runs on its results.
+func (w *walker) found(cmd *Command, f frame) {
+	item := Word{Text: Unknown, From: []*Command{cmd}}
+	for i := 0; i < len(cmd.Args); i++ {
+		if !cmd.Args[i].Is("-exec -execdir -ok -okdir -x -X --exec --exec-batch") {
+			continue
+		}
+		template := before(cmd.Args[i+1:], "; +")
+		words := w.substitute(template, "{}", item)
+		if cmd.Program != "find" && len(words) > 0 && Index(template, "{}") < 0 {
+			words = append(words, item)
+		}
+		w.run(words, nil, f.subshell())
+		i += len(template)
+	}
 }

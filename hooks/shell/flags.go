@@ -1,6 +1,9 @@
 package shell
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 const longestCluster = 32
 
@@ -25,6 +28,9 @@ func ParseFlags(args []Word, valued string) Flags { return parseFlags(args, valu
 
 // LeadingFlags is ParseFlags for programs whose options end at the first operand.
 func LeadingFlags(args []Word, valued string) Flags { return parseFlags(args, valued, true) }
+
+// OptionValues returns the values that args give to the named options, where no other option matters.
+func OptionValues(args []Word, names string) []Word { return ParseFlags(args, names).Values(names) }
 
 func parseFlags(args []Word, valued string, leading bool) Flags {
 	flags := Flags{Dashes: -1}
@@ -74,7 +80,7 @@ func (f *Flags) add(arg Word, valued string) bool {
 
 // Is reports whether the option is one of names.
 func (o Option) Is(names string) bool {
-	for name := range strings.SplitSeq(names, " ") {
+	for name := range strings.FieldsSeq(names) {
 		stem, optional, _ := strings.Cut(strings.TrimSuffix(name, "]"), "[")
 		if rest, ok := strings.CutPrefix(o.Name, stem); ok && strings.HasPrefix(optional, rest) {
 			return true
@@ -85,12 +91,7 @@ func (o Option) Is(names string) bool {
 
 // Has reports whether any of the options is present.
 func (f Flags) Has(names string) bool {
-	for _, option := range f.Options {
-		if option.Is(names) {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(f.Options, func(option Option) bool { return option.Is(names) })
 }
 
 // Values returns the value of each use of the options.

@@ -18,7 +18,7 @@ func PushFlags(args []Word) Flags {
 
 // Alias returns the commands that a git alias with this expansion would run in c's place.
 func (c *Command) Alias(expansion string, args []Word, home string) []*Command {
-	w := &walker{Context: Context{Home: home}}
+	w := newWalker(Context{Home: home})
 	w.alias(expansion, args, frame{scope: &scope{dir: c.Dir}})
 	return w.commands
 }
@@ -32,10 +32,8 @@ func (w *walker) alias(expansion string, args []Word, f frame) {
 	w.source(code+` "$@"`, f)
 }
 
+// git follows git's own -C, and walks the commands that an alias or a subcommand runs.
 func (w *walker) git(cmd *Command, f frame) {
-	if w.gitAliases == nil {
-		w.gitAliases = map[string]string{}
-	}
 	global, name, args := cmd.Git()
 	for _, dir := range global.Values("-C --work-tree") {
 		cmd.Dir = cmd.folder(dir)
@@ -59,7 +57,7 @@ func (w *walker) git(cmd *Command, f frame) {
 	case name == "bisect" && flags.Operand(0) == "run":
 		w.run(flags.From(1), nil, f)
 	case name == "rebase":
-		for _, code := range ParseFlags(args, "-x --exec").Values("-x --exec") {
+		for _, code := range OptionValues(args, "-x --exec") {
 			w.source(code.Text, f)
 		}
 	case name == "config" && len(args) > 1:

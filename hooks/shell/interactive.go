@@ -27,22 +27,26 @@ func (in Input) isTerminal() bool {
 func isStdin(file string) bool { return Among(file, "- /dev/stdin /dev/fd/0") }
 
 func (c *Command) relaysTerminal() bool {
-	readsInput := c.Is("tee") || c.Is("cat") && (len(c.Args) == 0 || c.Args[0].Text == "-")
-	return readsInput && c.In.isTerminal()
+	return c.copiesInput() && c.In.isTerminal()
+}
+
+// copiesInput reports whether the command prints its standard input as it is.
+func (c *Command) copiesInput() bool {
+	catsInput := c.Is("cat") && (len(c.Args) == 0 || c.Args[0].Is("-"))
+	return catsInput || c.Is("tee")
 }
 
 // detaches reports whether a wrapper keeps the terminal from what it runs.
 func (c *Command) detaches() bool {
-	spec, _ := wrapperOf(c.Program)
-	flags, _ := spec.split(c.Args)
+	flags, _ := wrapperOf(c).split(c.Args)
 	switch {
 	case c.Is("tmux"):
 		return flags.Has("-d") || !c.HasArgs("new") && !c.HasArgs("new-session")
 	case c.Is("ssh"):
 		return flags.Has("-n -f")
-	case c.Is("docker-compose podman-compose"), spec.valued == containerOptions && c.HasArgs("compose"):
+	case c.Is("docker-compose podman-compose"), c.Is(containerTools) && c.HasArgs("compose"):
 		return flags.Has("-d --detach")
-	case spec.valued == containerOptions, c.Is("kubectl"):
+	case c.Is(containerTools), c.Is("kubectl"):
 		return flags.Has("-d --detach") || !flags.Has("-i --interactive --stdin")
 	}
 	return false
@@ -50,8 +54,7 @@ func (c *Command) detaches() bool {
 
 // opensShell reports whether the program starts a shell of its own, as many do when they are given no command.
 func (c *Command) opensShell() bool {
-	spec, _ := wrapperOf(c.Program)
-	flags := ParseFlags(c.Args, spec.valued)
+	flags := ParseFlags(c.Args, wrapperOf(c).valued)
 	switch c.Program {
 	case "ssh":
 		return len(flags.Operands) == 1 && !flags.Has("-N -n -f -G -O -W") && !isGitHost(flags.Operand(0))

@@ -2,7 +2,6 @@ package shell
 
 import (
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -13,14 +12,24 @@ import (
 func Origin(from []*Command) *Command {
 	for len(from) == 1 {
 		cmd := from[0]
-		keepsMost := cmd.Is("read mapfile readarray sort uniq head tail tr cat tee xargs cut") ||
-			cmd.Is("grep egrep") && cmd.HasArgs("-v") || cmd.Is("awk") && cmd.HasArgs("{*") || cmd.Is("sed") && cmd.HasArgs("s*")
-		if len(cmd.In.From) == 0 || !keepsMost {
+		if len(cmd.In.From) == 0 || !cmd.keepsMost() {
 			return cmd
 		}
 		from = cmd.In.From
 	}
 	return nil
+}
+
+func (c *Command) keepsMost() bool {
+	switch c.Program {
+	case "grep", "egrep":
+		return c.HasArgs("-v")
+	case "awk":
+		return c.HasArgs("{*")
+	case "sed":
+		return c.HasArgs("s*")
+	}
+	return c.Is("read mapfile readarray sort uniq head tail tr cat tee xargs cut")
 }
 
 // listed returns the paths that the last stage of a pipeline prints.
@@ -37,7 +46,8 @@ func listed(from []*Command) (paths []string) {
 		return cmd.ls()
 	case name == "ls-files" && cmd.Dir != "":
 		options := slices.DeleteFunc(Texts(args), func(arg string) bool {
-			return strings.HasPrefix(arg, "-") && !Among(arg, "-o -i -oi -io --others --ignored --exclude-standard --")
+			isHarmless := Among(arg, "-o -i -oi -io --others --ignored --exclude-standard --")
+			return strings.HasPrefix(arg, "-") && !isHarmless
 		})
 		names, _ := git.Run(cmd.Dir, append([]string{"ls-files", "-z"}, options...)...)
 		for name := range strings.SplitSeq(strings.TrimSuffix(names, "\x00"), "\x00") {
@@ -54,18 +64,14 @@ func listed(from []*Command) (paths []string) {
 	return nil
 }
 
-func (c *Command) ls() (paths []string) {
+func (c *Command) ls() []string {
 	flags := ParseFlags(c.Args, "")
-	if len(flags.Operands) == 0 {
-		paths = c.Files(Word{Text: "*", Glob: true})
-		if flags.Has("-a -A") {
-			paths = append(paths, c.Files(Word{Text: ".*", Glob: true})...)
-		}
+	if len(flags.Operands) > 0 {
+		return c.knownFiles(flags.Operands)
 	}
-	for _, operand := range flags.Operands {
-		if operand.Known() {
-			paths = append(paths, c.Files(operand)...)
-		}
+	paths := c.Files(Word{Text: "*", Glob: true})
+	if flags.Has("-a -A") {
+		paths = append(paths, c.Files(Word{Text: ".*", Glob: true})...)
 	}
 	return paths
 }
@@ -87,24 +93,4 @@ func (c *Command) filter(paths []string) []string {
 	return slices.DeleteFunc(paths, func(path string) bool {
 		return pattern.MatchString(strings.TrimPrefix(path, c.Dir+"/")) == flags.Has("-v")
 	})
-}
-
-// Compile is regexp.Compile for a pattern out of a command line, where a long one would take too much memory.
-func Compile(pattern string) (*regexp.Regexp, error) {
-	const longest = 4096
-	if len(pattern) > longest {
-		return nil, ErrTooLarge
-	}
-	return regexp.Compile(pattern)
-}
-
-// GoSyntax rewrites a POSIX pattern for package regexp. In a basic one, operators are the escaped characters.
-func GoSyntax(pattern string, extended bool) string {
-	pairs := []string{`\\`, `\\`, `\<`, `\b`, `\>`, `\b`}
-	if !extended {
-		for _, operator := range strings.Split("(){}|+?", "") {
-			pairs = append(pairs, `\`+operator, operator, operator, `\`+operator)
-		}
-	}
-	return strings.NewReplacer(pairs...).Replace(pattern)
 }

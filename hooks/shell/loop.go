@@ -7,6 +7,7 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 )
 
+// loop walks a for loop once for each item. When the budget runs low, the remaining items share one last pass.
 func (w *walker) loop(node *syntax.ForClause, f frame) {
 	iteration, ok := node.Loop.(*syntax.WordIter)
 	if !ok {
@@ -41,7 +42,8 @@ func (w *walker) while(node *syntax.WhileClause, f frame) {
 			f.in = Input{Text: &text}
 		}
 		w.stmts(node.Cond, f)
-		if w.stmts(node.Do, f); w.isLow() {
+		w.stmts(node.Do, f)
+		if w.isLow() {
 			return
 		}
 	}
@@ -54,7 +56,9 @@ func (w *walker) read(cmd *Command, f frame) {
 	if cmd.Program != "read" {
 		names = ParseFlags(cmd.Args, "-d -n -u").Operands
 	}
-	splitsAtEquals := slices.ContainsFunc(cmd.Env, func(a Assignment) bool { return a.Name == "IFS" && a.Value.Text == "=" })
+	splitsAtEquals := slices.ContainsFunc(cmd.Env, func(a Assignment) bool {
+		return a.Name == "IFS" && a.Value.Text == "="
+	})
 	input := cmd.Stdin()
 	for i, name := range names {
 		value := Word{Text: Unknown, From: []*Command{cmd}}

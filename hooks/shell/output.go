@@ -1,9 +1,9 @@
 package shell
 
 import (
+	"cmp"
 	"encoding/base64"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"playbook/internal/git"
@@ -20,12 +20,16 @@ func Printed(commands []*Command) Word {
 		return output.With(Unknown)
 	}
 	for _, cmd := range commands {
-		if output.Text += cmd.output; len(output.Text) > MaxSize {
+		output.Text += cmd.output
+		if len(output.Text) > MaxSize {
 			return output.With(Unknown)
 		}
 	}
 	return output
 }
+
+// Stdout returns what the command would print into a file or a pipe.
+func (c *Command) Stdout() Word { return Printed([]*Command{c}) }
 
 // Stdin returns what the command is fed by a heredoc or a pipe.
 func (c *Command) Stdin() Word {
@@ -43,23 +47,26 @@ func predict(c *Command) string {
 	case "printf":
 		return printf(c.Args)
 	case "cat", "tee":
-		if c.Program == "tee" || len(c.Args) == 0 || c.Args[0].Text == "-" {
+		if c.copiesInput() {
 			return c.Stdin().Text
 		}
 	case "base64":
-		if decoded, err := base64.StdEncoding.DecodeString(c.Stdin().Text); err == nil && ParseFlags(c.Args, "").Has("-d -D --decode") {
+		decoded, err := base64.StdEncoding.DecodeString(c.Stdin().Text)
+		if err == nil && ParseFlags(c.Args, "").Has("-d -D --decode") {
 			return string(decoded)
 		}
 	case "pwd":
-		return orUnknown(c.Dir)
+		return cmp.Or(c.Dir, Unknown)
 	case "mktemp":
 		return tempName
 	case "which", "command", "basename", "dirname", "realpath", "readlink":
-		if operands := ParseFlags(c.Args, "").Operands; len(operands) == 1 && operands[0].Known() {
+		if operands := c.Operands(); len(operands) == 1 && operands[0].Known() {
 			return predictPath(c, operands[0])
 		}
 	case "git":
-		if _, name, args := c.Git(); name == "rev-parse" && (len(args) == 1 || len(args) == 2 && c.HasArgs("--path-format")) {
+		_, name, args := c.Git()
+		asksOneThing := len(args) == 1 || len(args) == 2 && c.HasArgs("--path-format")
+		if name == "rev-parse" && asksOneThing {
 			return predictRepoPath(c.Dir, args[len(args)-1].Text)
 		}
 	}
@@ -81,7 +88,7 @@ func predictPath(c *Command, path Word) string {
 	case "dirname":
 		return filepath.Dir(filepath.Clean(path.Text))
 	case "realpath", "readlink":
-		return orUnknown(c.Path(path))
+		return cmp.Or(c.Path(path), Unknown)
 	}
 	return path.Text
 }
@@ -92,17 +99,18 @@ func predictRepoPath(dir, option string) string {
 	}
 	found, _ := git.Find(dir)
 	if option == "--show-toplevel" {
-		return orUnknown(found.Root)
+		return cmp.Or(found.Root, Unknown)
 	}
-	return orUnknown(found.GitDir)
+	return cmp.Or(found.GitDir, Unknown)
 }
 
 func echo(args []Word) string {
 	escapes := false
-	for len(args) > 0 && Among(args[0].Text, "-n -e -E -ne -en") {
-		escapes, args = escapes || strings.Contains(args[0].Text, "e"), args[1:]
+	for len(args) > 0 && args[0].Is("-n -e -E -ne -en") {
+		escapes = escapes || strings.Contains(args[0].Text, "e")
+		args = args[1:]
 	}
-	text := strings.Join(Texts(args), " ") + "\n"
+	text := Joined(args, " ") + "\n"
 	if escapes {
 		return decodeEscapes(text)
 	}
@@ -118,7 +126,9 @@ func printf(args []Word) string {
 		return Unknown
 	}
 	var text strings.Builder
-	pieces, args := strings.Split(decodeEscapes(strings.ReplaceAll(args[0].Text, `%s\0`, `%s\n`)), "%"), args[1:]
+	format := decodeEscapes(strings.ReplaceAll(args[0].Text, `%s\0`, `%s\n`))
+	pieces := strings.Split(format, "%")
+	args = args[1:]
 	for text.Len() <= MaxSize {
 		text.WriteString(pieces[0])
 		for _, piece := range pieces[1:] {
@@ -134,98 +144,4 @@ func printf(args []Word) string {
 		}
 	}
 	return text.String()
-}
-
-// Downloads lists the programs that fetch a URL.
-const Downloads = "curl wget fetch http https xh aria2c"
-
-// noteWrites remembers what goes into each file, in case a later command runs it.
-func (w *walker) noteWrites(cmd *Command) {
-	if cmd.Out.Sink == Shown && !cmd.Is("tee curl wget") {
-		return
-	}
-	cmd.output = predict(cmd)
-	if cmd.Is("cat") && len(cmd.Args) == 1 {
-		if content, ok := w.written[cmd.fileKey(cmd.Args[0])]; ok {
-			cmd.output, cmd.In = content.Text, Input{From: content.From}
-		}
-	}
-	if cmd.Is("whoami logname") && w.Home != "" {
-		cmd.output = filepath.Base(w.Home)
-	}
-	w.spend(len(cmd.output))
-	files := []Word{cmd.Out.File}
-	switch cmd.Program {
-	case "tee":
-		files = append(files, ParseFlags(cmd.Args, "").Operands...)
-	case "curl", "wget":
-		files = append(files, savedAs(cmd)...)
-	}
-	for _, file := range files {
-		if path := cmd.fileKey(file); path != "" && !strings.HasPrefix(path, "/dev/") {
-			content := Word{Text: cmd.output, From: []*Command{cmd}}
-			if before, ok := w.written[path]; ok && slices.ContainsFunc(cmd.Redirects, func(r Redirect) bool { return r.Appends }) {
-				content = join([]Word{before, content}, "")
-				w.spend(len(content.Text) / 4)
-			}
-			w.noteContent(path, content)
-		}
-	}
-}
-
-func (w *walker) noteContent(path string, content Word) {
-	if w.written == nil {
-		w.written = map[string]Word{}
-	}
-	w.written[path] = content
-}
-
-// noteCopy follows a file that this command line wrote to its new name.
-func (w *walker) noteCopy(cmd *Command) {
-	if files := ParseFlags(cmd.Args, "").Operands; len(files) == 2 && cmd.fileKey(files[1]) != "" {
-		if content, ok := w.written[cmd.fileKey(files[0])]; ok {
-			w.noteContent(cmd.fileKey(files[1]), content)
-		}
-	}
-}
-
-// fileKey is Path, or for a path that cannot be known its spelling, by which a later command will name it too.
-func (c *Command) fileKey(file Word) string {
-	if path := c.Path(file); path != "" || file.Text == "" || file.Text == Unknown && len(file.Vars) == 0 {
-		return path
-	}
-	return strings.Join(file.Vars, " ") + ":" + filepath.Clean(file.Text)
-}
-
-func savedAs(cmd *Command) []Word {
-	output := "-o --output"
-	if cmd.Program == "wget" {
-		output = "-O --output-document"
-	}
-	const folder = "-P --directory-prefix --output-dir"
-	flags := ParseFlags(cmd.Args, output+" "+folder)
-	files := flags.Values(output)
-	if len(files) == 0 && (cmd.Program == "wget" || flags.Has("-O --remote-name")) {
-		for _, url := range flags.Operands {
-			path, _, _ := strings.Cut(url.Text, "?")
-			files = append(files, Word{Text: filepath.Join(flags.Value(folder), filepath.Base(path))})
-		}
-	}
-	return files
-}
-
-// content returns what a file holds, where this command line tells.
-func (w *walker) content(cmd *Command, file Word) Word {
-	switch {
-	case file.Pipe:
-		return Printed(file.From)
-	case isStdin(file.Text) && cmd.In.File == nil:
-		return cmd.Stdin()
-	case isStdin(file.Text):
-		file = *cmd.In.File
-	}
-	if content, ok := w.written[cmd.fileKey(file)]; ok {
-		return content
-	}
-	return Word{Text: Unknown}
 }

@@ -1,6 +1,7 @@
 package shell
 
 import (
+	"cmp"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -27,11 +28,11 @@ func (w *walker) variable(name string, f frame) []Word {
 	case err == nil && position > 0 && f.params != nil:
 		return f.params[min(position-1, len(f.params)):min(position, len(f.params))]
 	case name == "PWD":
-		return []Word{{Text: orUnknown(f.dir)}}
+		return []Word{{Text: cmp.Or(f.dir, Unknown)}}
 	case name == "OLDPWD":
-		return []Word{{Text: orUnknown(f.previousDir)}}
+		return []Word{{Text: cmp.Or(f.previousDir, Unknown)}}
 	case name == "HOME":
-		return []Word{{Text: orUnknown(w.Home)}}
+		return []Word{{Text: cmp.Or(w.Home, Unknown)}}
 	case name == "USER" && w.Home != "":
 		return []Word{{Text: filepath.Base(w.Home)}}
 	case name == unknownName, !syntax.ValidName(name):
@@ -71,10 +72,8 @@ func (w *walker) parameter(node *syntax.ParamExp, f frame) []Word {
 	switch {
 	case node.Exp != nil:
 		return w.operator(node, values, f)
-	case node.Slice != nil && isGlimpse(node.Slice):
-		return []Word{{Text: Unknown}}
-	case node.Repl != nil && node.Repl.All && node.Repl.Orig != nil && Among(node.Repl.Orig.Lit(), "? ."):
-		return []Word{{Text: Unknown}}
+	case node.Slice != nil && isGlimpse(node.Slice), node.Repl != nil && masksAll(node.Repl):
+		return []Word{{Text: Unknown}} // with no origin, since nothing of the value is given away
 	case node.Repl != nil && len(values) == 1 && values[0].Known():
 		return []Word{w.replace(values[0], node.Repl, f)}
 	case node.Slice != nil || node.Repl != nil:
@@ -85,7 +84,9 @@ func (w *walker) parameter(node *syntax.ParamExp, f frame) []Word {
 
 // replace does ${text/old/new}, where old is plain text.
 func (w *walker) replace(value Word, node *syntax.Replace, f frame) Word {
-	old, with, count := w.word(node.Orig, f), w.word(node.With, f), 1
+	old := w.word(node.Orig, f)
+	with := w.word(node.With, f)
+	count := 1
 	if node.All {
 		count = strings.Count(value.Text, old.Text)
 	}
@@ -94,6 +95,11 @@ func (w *walker) replace(value Word, node *syntax.Replace, f frame) Word {
 		return value.With(Unknown)
 	}
 	return value.With(strings.Replace(value.Text, old.Text, with.Text, count))
+}
+
+// masksAll reports whether a replacement such as ${KEY//?/*} is meant to cover every character.
+func masksAll(node *syntax.Replace) bool {
+	return node.All && node.Orig != nil && Among(node.Orig.Lit(), "? .")
 }
 
 // isGlimpse reports whether a slice such as ${KEY:0:4} is too short to give a value away.
@@ -111,16 +117,20 @@ func isGlimpse(slice *syntax.Slice) bool {
 	return err == nil && n <= glimpse
 }
 
+// operator does ${name:-default}, ${name%suffix} and their kin.
 func (w *walker) operator(node *syntax.ParamExp, values []Word, f frame) []Word {
-	value, operand := join(values, " "), w.word(node.Exp.Word, f)
+	value := join(values, " ")
+	operand := w.word(node.Exp.Word, f)
 	switch node.Exp.Op {
 	case syntax.AlternateUnset, syntax.AlternateUnsetOrNull:
 		return []Word{operand}
 	case syntax.ErrorUnset, syntax.ErrorUnsetOrNull:
-		value.Unset, value.EndsUnset = false, false
+		value.Unset = false
+		value.EndsUnset = false
 		return []Word{value}
 	case syntax.DefaultUnset, syntax.DefaultUnsetOrNull, syntax.AssignUnset, syntax.AssignUnsetOrNull:
-		if value.Text == "" || value.Text == Unknown && len(value.From) == 0 && operand.Text != "" {
+		mayBeUnset := value.Text == Unknown && len(value.From) == 0
+		if value.Text == "" || mayBeUnset && operand.Text != "" {
 			value.inherit(operand)
 			value.Text = operand.Text
 		}
@@ -139,17 +149,17 @@ func (w *walker) operator(node *syntax.ParamExp, values []Word, f frame) []Word 
 
 // trim does ${text#pattern} and its kin.
 func trim(text, pattern string, op syntax.ParExpOperator) string {
+	isSuffix := op == syntax.RemSmallSuffix || op == syntax.RemLargeSuffix
 	for n := range len(text) + 1 {
 		cut := n
 		if op == syntax.RemSmallSuffix || op == syntax.RemLargePrefix {
 			cut = len(text) - n
 		}
-		removed, kept := text[:cut], text[cut:]
-		if op == syntax.RemSmallSuffix || op == syntax.RemLargeSuffix {
-			removed, kept = kept, removed
+		if isSuffix && Match(pattern, text[cut:]) {
+			return text[:cut]
 		}
-		if Match(pattern, removed) {
-			return kept
+		if !isSuffix && Match(pattern, text[:cut]) {
+			return text[cut:]
 		}
 	}
 	return text

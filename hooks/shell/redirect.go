@@ -31,9 +31,6 @@ func (w *walker) redirect(node *syntax.Redirect, f frame) frame {
 			break
 		}
 		if descriptor != "" && descriptor != "0" {
-			if w.opened == nil {
-				w.opened = map[string]Word{}
-			}
 			w.opened[descriptor] = target
 		}
 		f.in = Input{File: &target}
@@ -44,13 +41,14 @@ func (w *walker) redirect(node *syntax.Redirect, f frame) frame {
 	return f
 }
 
+// writing returns the frame after a redirect of output to target.
 func (f frame) writing(target Word, op syntax.RedirOperator, isStdout bool) frame {
-	out := f.out
-	switch {
-	case target.Text == "/dev/stdout", op == syntax.DplOut && target.Text == "1":
-	case Among(target.Text, "/dev/stderr /dev/tty /dev/fd/2"), op == syntax.DplOut && len(target.Text) == 1, target.Pipe:
-		out = Output{}
-	default:
+	toDescriptor := op == syntax.DplOut && len(target.Text) == 1
+	if target.Text == "/dev/stdout" || toDescriptor && target.Text == "1" {
+		return f
+	}
+	out := Output{Sink: Shown}
+	if !toDescriptor && !target.Pipe && !target.Is(Terminals) {
 		out = Output{Sink: ToFile, File: target}
 		appends := op == syntax.AppOut || op == syntax.AppAll
 		f.redirects = append(slices.Clip(f.redirects), Redirect{File: target, Writes: true, Appends: appends})
@@ -60,6 +58,9 @@ func (f frame) writing(target Word, op syntax.RedirOperator, isStdout bool) fram
 	}
 	return f
 }
+
+// Terminals lists the files whose output comes back to the agent wherever standard output goes.
+const Terminals = "/dev/stderr /dev/tty /dev/fd/2"
 
 func (w *walker) heredoc(node *syntax.Redirect, f frame) Word {
 	if node.Hdoc == nil {

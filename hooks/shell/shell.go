@@ -1,4 +1,10 @@
-// Package shell flattens a command line into the simple commands that it would run. It runs nothing.
+// Package shell flattens a command line into the simple commands that it would run.
+// It runs none of them, and passes no verdict on them.
+//
+// Parse walks the syntax tree and expands each argument into a Word, with Unknown in place of whatever only a run
+// would tell. A wrapper is a program, such as sudo or xargs, that runs the rest of its arguments.
+//
+// A list of names is one string with white space between them, such as "rm mv cp", which costs nothing at start-up.
 package shell
 
 import (
@@ -15,8 +21,9 @@ const MaxSize = 1 << 20
 
 // The reasons for which a command line is not analysed.
 var (
-	ErrTooLarge = errors.New("the command is too large to analyse (over 1 MB, or over 10,000 steps or arguments once expanded)")
-	ErrTooDeep  = errors.New("the command is nested too deeply to analyse")
+	ErrTooLarge = errors.New("the command is too large to analyse" +
+		" (over 1 MB, or over 10,000 steps or arguments once expanded)")
+	ErrTooDeep = errors.New("the command is nested too deeply to analyse")
 )
 
 // Script is an analysed command line.
@@ -29,7 +36,6 @@ type Script struct {
 
 	parsed  time.Time
 	lookups int // patterns and lists that were looked up on disk
-	refused bool
 }
 
 // Command is one run of a program.
@@ -48,7 +54,7 @@ type Command struct {
 	Code      oneliner.Code // Runs, for an interpreter
 	Remote    bool          // it runs on another host or in a container
 	Traced    bool          // set -x is on
-	Astray    bool          // Dir comes from a variable that is not set, so it may be where the line started
+	DirUnset  bool          // Dir comes from a variable that is not set, so it may be where the line started
 	Wrappers  []*Command    // those that gave way to it, such as sudo
 
 	script    *Script
@@ -120,7 +126,7 @@ func Parse(line string, context Context) *Script {
 	if len(line) > MaxSize {
 		return &Script{Err: ErrTooLarge}
 	}
-	w := &walker{Context: context}
+	w := newWalker(context)
 	w.source(line, frame{scope: &scope{dir: context.Dir}})
 	if w.err != nil {
 		return &Script{Err: w.err}
@@ -135,20 +141,15 @@ func Parse(line string, context Context) *Script {
 // Is reports whether the program is one of the space-separated names.
 func (c *Command) Is(names string) bool { return Among(c.Program, names) }
 
-// Among reports whether name is in a space-separated list. Such lists cost nothing at start-up.
+// Among reports whether name is in a space-separated list.
 func Among(name, list string) bool {
-	if name == "" || strings.Contains(name, " ") {
+	if name == "" || !strings.Contains(list, name) {
 		return false
 	}
-	for from := 0; ; {
-		i := strings.Index(list[from:], name)
-		if i < 0 {
-			return false
-		}
-		start, end := from+i, from+i+len(name)
-		if (start == 0 || list[start-1] == ' ') && (end == len(list) || list[end] == ' ') {
+	for item := range strings.FieldsSeq(list) {
+		if item == name {
 			return true
 		}
-		from = end
 	}
+	return false
 }

@@ -1,7 +1,6 @@
 package shell
 
 import (
-	"cmp"
 	"maps"
 	"slices"
 	"strings"
@@ -9,6 +8,7 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 )
 
+// walker goes through a syntax tree in running order, and collects the commands.
 type walker struct {
 	Context
 	budget
@@ -18,6 +18,16 @@ type walker struct {
 	opened     map[string]Word // the files open for reading, by descriptor
 	gitAliases map[string]string
 	sourced    bool // unseen code may have set variables
+}
+
+func newWalker(context Context) *walker {
+	return &walker{
+		Context:    context,
+		functions:  map[string]*function{},
+		written:    map[string]Word{},
+		opened:     map[string]Word{},
+		gitAliases: map[string]string{},
+	}
 }
 
 type function struct {
@@ -32,9 +42,9 @@ type scope struct {
 	vars             map[string][]Word // a scalar is an array of one
 	sharesVars       bool              // vars is the parent's until the first assignment
 	params           []Word            // from $1; nil when unknown
-	failed           failedMove
+	failedCd         failedCd
 	traced           bool
-	astray           bool // the last cd was to a variable that is not set
+	dirUnset         bool // the last cd was to a variable that is not set
 }
 
 // frame is what a statement inherits from those around it.
@@ -60,7 +70,8 @@ func (s *scope) set(name string, values ...Word) {
 	if s.sharesVars || s.vars == nil {
 		own := map[string][]Word{}
 		maps.Copy(own, s.vars)
-		s.vars, s.sharesVars = own, false
+		s.vars = own
+		s.sharesVars = false
 	}
 	s.vars[name] = values
 }
@@ -81,17 +92,6 @@ func (w *walker) source(code string, f frame) {
 	w.stmts(stmts, f)
 }
 
-// parse returns the statements before the first error.
-func (w *walker) parse(code string, language syntax.LangVariant) (stmts []*syntax.Stmt, err error) {
-	reader := &meteredReader{budget: &w.budget, text: strings.NewReader(code)}
-	for stmt, failure := range syntax.NewParser(syntax.Variant(language)).StmtsSeq(reader) {
-		if err = cmp.Or(err, failure); err == nil {
-			stmts = append(stmts, stmt)
-		}
-	}
-	return stmts, err
-}
-
 func (w *walker) stmts(stmts []*syntax.Stmt, f frame) {
 	for _, stmt := range stmts {
 		w.stmt(stmt, f)
@@ -103,13 +103,14 @@ func (w *walker) stmt(stmt *syntax.Stmt, f frame) {
 		return
 	}
 	defer w.leave()
-	defer w.carryOn(f)
+	defer w.undoFailedCd(f)
 	if stmt.Background {
 		f = f.subshell()
 		f.in.detached = true
 	}
 	for _, redirect := range stmt.Redirs {
-		if f = w.redirect(redirect, f); !w.within(len(f.redirects), maxRedirects) {
+		f = w.redirect(redirect, f)
+		if !w.within(len(f.redirects), maxRedirects) {
 			return
 		}
 	}
@@ -143,7 +144,7 @@ func (w *walker) stmt(stmt *syntax.Stmt, f frame) {
 		}
 	case *syntax.FuncDecl:
 		if node.Name != nil {
-			w.define(node.Name.Value, node.Body)
+			w.functions[node.Name.Value] = &function{body: node.Body}
 		}
 	case *syntax.TimeClause:
 		w.stmt(node.Stmt, f)
@@ -152,13 +153,6 @@ func (w *walker) stmt(stmt *syntax.Stmt, f frame) {
 	default:
 		w.substitutionsIn(node, f)
 	}
-}
-
-func (w *walker) define(name string, body *syntax.Stmt) {
-	if w.functions == nil {
-		w.functions = map[string]*function{}
-	}
-	w.functions[name] = &function{body: body}
 }
 
 func isPipe(node *syntax.BinaryCmd) bool { return node.Op == syntax.Pipe || node.Op == syntax.PipeAll }
@@ -171,28 +165,34 @@ func (w *walker) chain(node *syntax.BinaryCmd, f frame) {
 		if !ok || isPipe(left) != isPipe(node) || len(node.X.Redirs) > 0 {
 			break
 		}
-		node, links = left, append(links, left.Y)
+		links = append(links, left.Y)
+		node = left
 	}
 	links = append(links, node.X)
 	slices.Reverse(links)
-	if !isPipe(node) {
-		f.tested = true
-		w.stmt(links[0], f)
-		if len(links) == 2 && node.Op == syntax.OrStmt && f.out.endsWithKnownPath() {
-			f.out.writers = new([]*Command) // a fallback that is not needed
-		}
-		w.stmts(links[1:], f)
+	if isPipe(node) {
+		w.pipeline(links, f)
 		return
 	}
+	f.tested = true
+	w.stmt(links[0], f)
+	if len(links) == 2 && node.Op == syntax.OrStmt && f.out.endsWithKnownPath() {
+		f.out.writers = new([]*Command) // as in $(pwd || echo .), where the fallback adds nothing to the output
+	}
+	w.stmts(links[1:], f)
+}
+
+func (w *walker) pipeline(stages []*syntax.Stmt, f frame) {
 	in := f.in
-	for i, link := range links {
-		stage, writers := f.subshell(), new([]*Command)
+	for i, stmt := range stages {
+		var writers []*Command
+		stage := f.subshell()
 		stage.in = in
-		if i < len(links)-1 {
-			stage.out = Output{Sink: Piped, writers: writers}
+		if i < len(stages)-1 {
+			stage.out = Output{Sink: Piped, writers: &writers}
 		}
-		w.stmt(link, stage)
-		in = Input{From: *writers, detached: true}
+		w.stmt(stmt, stage)
+		in = Input{From: writers, detached: true}
 	}
 }
 

@@ -24,6 +24,25 @@ type Word struct {
 // Known reports whether Text has no Unknown part.
 func (w Word) Known() bool { return !strings.Contains(w.Text, Unknown) }
 
+// Is reports whether Text is in a space-separated list.
+func (w Word) Is(list string) bool { return Among(w.Text, list) }
+
+// Index returns the place of the first word that is in a space-separated list, or -1.
+func Index(words []Word, list string) int {
+	return slices.IndexFunc(words, func(word Word) bool { return word.Is(list) })
+}
+
+// before returns the words up to the first that is in a space-separated list.
+func before(words []Word, list string) []Word {
+	if i := Index(words, list); i >= 0 {
+		return words[:i]
+	}
+	return words
+}
+
+// Joined returns the words' texts with separator between them.
+func Joined(words []Word, separator string) string { return strings.Join(Texts(words), separator) }
+
 // With returns a word of the same origin and another text.
 func (w Word) With(text string) Word {
 	w.Text = text
@@ -39,19 +58,23 @@ func Texts(words []Word) []string {
 	return texts
 }
 
+// join makes one word of several, and keeps their origins.
 func join(words []Word, separator string) Word {
 	if len(words) == 1 {
 		return words[0]
 	}
-	joined := Word{Text: strings.Join(Texts(words), separator)}
-	for i, word := range words {
-		joined.Unset = joined.Unset || i == 0 && word.Unset
-		joined.EndsUnset = word.EndsUnset
+	joined := Word{Text: Joined(words, separator)}
+	if len(words) > 0 {
+		joined.Unset = words[0].Unset
+		joined.EndsUnset = words[len(words)-1].EndsUnset
+	}
+	for _, word := range words {
 		joined.inherit(word)
 	}
 	return joined
 }
 
+// inherit adds the origins of a part to the word that holds it.
 func (w *Word) inherit(part Word) {
 	const maxOrigins = 256
 	w.Glob = w.Glob || part.Glob
@@ -88,4 +111,5 @@ func Words(texts ...string) []Word {
 	return words
 }
 
+// byShell returns the command that hands code to a shell which the line does not name.
 func byShell(code Word) []Word { return []Word{{Text: "sh", implied: true}, {Text: "-c"}, code} }

@@ -5,18 +5,21 @@ import (
 	"strings"
 )
 
+// xargs walks what xargs or parallel runs, and reports whether that replaces cmd.
 func (w *walker) xargs(cmd *Command, f frame) bool {
-	flags := LeadingFlags(cmd.Args, "-a -d -E -I -J -j -L -n -P -s --arg-file --delimiter --max-args --max-procs --jobs")
+	const valued = "-a -d -E -I -J -j -L -n -P -s --arg-file --delimiter --max-args --max-procs --jobs"
+	flags := LeadingFlags(cmd.Args, valued)
 	words := flags.Operands
 	files := flags.Values("-a --arg-file")
 	if len(files) == 0 && len(words) > 0 && f.in.File != nil {
 		files = []Word{*f.in.File}
 	}
-	if len(files) > 0 {
-		reader, writers := f, new([]*Command)
-		reader.out = Output{Sink: Piped, writers: writers}
+	if len(files) > 0 { // the same as a pipe from cat
+		var writers []*Command
+		reader := f
+		reader.out = Output{Sink: Piped, writers: &writers}
 		w.run(append(Words("cat"), files...), nil, reader)
-		f.in = Input{From: *writers}
+		f.in = Input{From: writers}
 		if len(words) == 0 {
 			words = Words("echo")
 		}
@@ -26,8 +29,9 @@ func (w *walker) xargs(cmd *Command, f frame) bool {
 	}
 	cmd.In = f.in
 	items := w.split([]Word{cmd.Stdin()})
-	if i := slices.Index(Texts(words), ":::"); i >= 0 {
-		words, items = words[:i], words[i+1:]
+	if i := Index(words, ":::"); i >= 0 {
+		items = words[i+1:]
+		words = words[:i]
 	}
 	marker := flags.Value("-I -J")
 	if cmd.Is("parallel") {
@@ -53,6 +57,7 @@ func (w *walker) xargs(cmd *Command, f frame) bool {
 	return true
 }
 
+// substitute returns words with item in place of each marker.
 func (w *walker) substitute(words []Word, marker string, item Word) []Word {
 	if !w.keep(words) {
 		return nil
@@ -69,24 +74,4 @@ func (w *walker) substitute(words []Word, marker string, item Word) []Word {
 		}
 	}
 	return words
-}
-
-// found walks the commands that find or fd runs on its results.
-func (w *walker) found(cmd *Command, f frame) {
-	item := Word{Text: Unknown, From: []*Command{cmd}}
-	for args := cmd.Args; len(args) > 0; args = args[1:] {
-		if !Among(args[0].Text, "-exec -execdir -ok -okdir -x -X --exec --exec-batch") {
-			continue
-		}
-		end := slices.IndexFunc(args, func(arg Word) bool { return Among(arg.Text, "; +") })
-		if end < 0 {
-			end = len(args)
-		}
-		words := w.substitute(args[1:end], "{}", item)
-		if cmd.Program != "find" && len(words) > 0 && !slices.Contains(Texts(args[:end]), "{}") {
-			words = append(words, item)
-		}
-		w.run(words, nil, f.subshell())
-		args = args[end-1:]
-	}
 }

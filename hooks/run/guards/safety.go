@@ -16,11 +16,16 @@ import (
 func safety() []hooks.Guard {
 	dangerous := []string{"CLAUDE_ALLOW_DANGEROUS"}
 	return []hooks.Guard{
-		{Name: "git", Summary: "Stops force pushes, pushes to protected branches and the loss of uncommitted work", OffWith: dangerous, Check: beforeTool(gitguard.Check)},
-		{Name: "destructive", Summary: "Stops wiping the project, the home folder, the system or a disk", OffWith: dangerous, Check: beforeTool(destructive.Check)},
-		{Name: "secrets", Summary: "Stops reading, printing, uploading or committing secrets", Check: beforeTool(secrets.Check)},
-		{Name: "commands", Summary: "Stops the commands that the team's own rules name", Check: beforeTool(teamrules.Check)},
-		{Name: "tamper", Summary: "Asks before an agent switches off or changes the guards", Check: beforeTool(tamper.Check)},
+		{Name: "git", Check: beforeTool(gitguard.Check), OffWith: dangerous,
+			Summary: "Stops force pushes, pushes to protected branches and the loss of uncommitted work"},
+		{Name: "destructive", Check: beforeTool(destructive.Check), OffWith: dangerous,
+			Summary: "Stops wiping the project, the home folder, the system or a disk"},
+		{Name: "secrets", Check: beforeTool(secrets.Check),
+			Summary: "Stops reading, printing, uploading or committing secrets"},
+		{Name: "commands", Check: beforeTool(teamrules.Check),
+			Summary: "Stops the commands that the team's own rules name"},
+		{Name: "tamper", Check: beforeTool(tamper.Check),
+			Summary: "Asks before an agent switches off or changes the guards"},
 	}
 }
 

@@ -5,18 +5,22 @@ import (
 	"strings"
 
 	"playbook/hooks"
+	"playbook/hooks/internal/judge"
 	"playbook/hooks/shell"
 )
 
 func checkDownload(cmd *shell.Command) *hooks.Verdict {
-	if cmd.Runs == nil || strings.Trim(cmd.Runs.Text, " \n"+shell.Unknown) != "" || !isDownloaded(cmd.Runs.From, map[*shell.Command]bool{}) {
+	runsUnseenCode := cmd.Runs != nil && strings.Trim(cmd.Runs.Text, " \n"+shell.Unknown) == ""
+	if !runsUnseenCode || !isDownloaded(cmd.Runs.From, map[*shell.Command]bool{}) {
 		return nil
 	}
-	if !cmd.Is(shell.Shells+" eval source . "+shell.Unknown) && cmd.Language() == "" && !isScriptName(cmd.Program) {
+	isInterpreter := cmd.Is(shell.Shells+" eval source . "+shell.Unknown) || cmd.Language() != ""
+	isScript := shell.MatchAny(cmd.Program, "*.sh", "*.bash", "*.py", "*install*", "setup*", "bootstrap*", "get[-_]*")
+	if !isInterpreter && !isScript {
 		return nil // a downloaded binary, run like any other installed program
 	}
-	return shell.Ask("run-download", "Running a download unread gives its author control of this machine, so it needs the user's approval."+
-		" Otherwise save it to a file and read it first, or use the package manager.")
+	return judge.Ask("run-download", "Running a download unread gives its author control of this machine, so it needs"+
+		" the user's approval. Otherwise save it to a file and read it first, or use the package manager.")
 }
 
 func isDownloaded(from []*shell.Command, seen map[*shell.Command]bool) bool {
@@ -25,11 +29,8 @@ func isDownloaded(from []*shell.Command, seen map[*shell.Command]bool) bool {
 			return false
 		}
 		seen[cmd] = true
-		return cmd.Is(shell.Downloads) || cmd.Is("gh") && cmd.HasArgs("api") || isDownloaded(cmd.In.From, seen) ||
-			cmd.Is("echo printf") && len(cmd.Args) > 0 && isDownloaded(cmd.Args[len(cmd.Args)-1].From, seen)
+		downloads := cmd.Is(shell.Downloads) || cmd.Is("gh") && cmd.HasArgs("api")
+		echoesDownload := cmd.Is("echo printf") && isDownloaded(cmd.LastArg().From, seen)
+		return downloads || echoesDownload || isDownloaded(cmd.In.From, seen)
 	})
-}
-
-func isScriptName(name string) bool {
-	return slices.ContainsFunc([]string{"*.sh", "*.bash", "*.py", "*install*", "setup*", "bootstrap*", "get[-_]*"}, func(pattern string) bool { return shell.Match(pattern, name) })
 }

@@ -1,4 +1,6 @@
 // Package destructive stops commands that wipe the project, the home folder, the system or a disk.
+//
+// A place is a folder that is protected, and a target is the place, if any, that an operand stands for.
 package destructive
 
 import (
@@ -8,12 +10,13 @@ import (
 	"strings"
 
 	"playbook/hooks"
+	"playbook/hooks/internal/judge"
 	"playbook/hooks/shell"
 )
 
 // Check judges a tool call.
 func Check(call *hooks.Call) []hooks.Verdict {
-	return shell.Judge(call, func(cmd *shell.Command) *hooks.Verdict {
+	return judge.Commands(call, func(cmd *shell.Command) *hooks.Verdict {
 		return cmp.Or(checkFolders(call, cmd), checkDisks(cmd), checkDownload(cmd))
 	})
 }
@@ -21,42 +24,48 @@ func Check(call *hooks.Call) []hooks.Verdict {
 func checkFolders(call *hooks.Call, cmd *shell.Command) *hooks.Verdict {
 	switch cmd.Program {
 	case "rm", "rimraf", "trash", "trash-put", "shred", "srm", "unlink":
-		return remove(placesOf(call), cmd)
+		return placesOf(call).checkRemove(cmd)
 	case "find":
-		if find := cmd.Find(); find.Deletes && !find.Narrowed && cmd.Args[0].Text == "*" {
-			return denyRemoval(placesOf(call).named(cmd, cmd.Args[0]))
-		} else if find.Deletes {
-			return denyRemoval(placesOf(call).found(find))
+		find := cmd.Find()
+		if !find.Deletes {
+			return nil
 		}
+		if !find.Narrowed && cmd.Arg(0).Is("*") {
+			return denyRemoval(placesOf(call).named(cmd, cmd.Arg(0)))
+		}
+		return denyRemoval(placesOf(call).found(find))
 	case "chmod", "chown", "chgrp", "setfacl":
-		return changePermissions(placesOf(call), cmd)
+		return placesOf(call).checkPermissions(cmd)
 	case "mv":
-		return move(placesOf(call), cmd, sources(cmd))
+		return placesOf(call).checkMove(cmd, sources(cmd))
 	case "tar":
 		if cmd.HasArgs("--remove-files") {
-			return move(placesOf(call), cmd, shell.ParseFlags(cmd.Args, "-f -C --file --directory").Operands)
+			return placesOf(call).checkMove(cmd, shell.ParseFlags(cmd.Args, "-f -C --file --directory").Operands)
 		}
 	case "rsync":
 		if cmd.HasArgs("--remove-source-files") {
-			return move(placesOf(call), cmd, sources(cmd))
+			return placesOf(call).checkMove(cmd, sources(cmd))
 		}
-		return mirror(placesOf(call), cmd)
+		return placesOf(call).checkMirror(cmd)
 	}
 	return nil
 }
 
-func remove(p *places, cmd *shell.Command) *hooks.Verdict {
+func (p *places) checkRemove(cmd *shell.Command) *hooks.Verdict {
 	flags := shell.ParseFlags(cmd.Args, "")
 	recursive := flags.Has("-r -R --r[ecursive]") || cmd.Is("rimraf trash trash-put")
 	for _, operand := range flags.Operands {
-		operand.Glob = operand.Glob || cmd.Is("rimraf") && strings.Contains(operand.Text, "*") // it matches patterns itself
-		if place := p.ifUnset(cmd, operand); recursive && place != "" {
-			return shell.Deny("unset-variable", "Stopped a removal whose path depends on a variable that is not set here: if it is empty, this deletes %s. Write it as \"${NAME:?}\", or spell the path out.", place)
+		if cmd.Is("rimraf") && strings.Contains(operand.Text, "*") {
+			operand.Glob = true // it matches patterns itself
 		}
-		if hit := p.named(cmd, operand); recursive || hit.contents || isVitalFile(hit.path) {
-			if verdict := denyRemoval(hit); verdict != nil {
-				return verdict
-			}
+		if place := p.ifUnset(cmd, operand); recursive && place != "" {
+			return judge.Deny("unset-variable", "Stopped a removal whose path depends on a variable that is not set"+
+				" here: if it is empty, this deletes %s. Write it as \"${NAME:?}\", or spell the path out.", place)
+		}
+		hit := p.named(cmd, operand)
+		succeeds := recursive || hit.contents || isVitalFile(hit.path)
+		if succeeds && hit.kind != harmless {
+			return denyRemoval(hit)
 		}
 	}
 	return nil
@@ -65,13 +74,15 @@ func remove(p *places, cmd *shell.Command) *hooks.Verdict {
 // ifUnset names the protected place that an operand stands for when a variable that nothing sets is empty.
 func (p *places) ifUnset(cmd *shell.Command, operand shell.Word) string {
 	folder, endsUnknown := strings.CutSuffix(operand.Text, "/"+shell.Unknown)
+	withoutVariable := strings.TrimPrefix(operand.Text, shell.Unknown)
 	switch {
-	case cmd.Astray && shell.Among(operand.Text, "* ./*"):
+	case cmd.DirUnset && operand.Is("* ./*"):
 		return "all of the project or the home folder"
-	case operand.Unset && shell.Among(strings.TrimPrefix(operand.Text, shell.Unknown), "/ /* /usr /etc /var /home /boot"):
+	case operand.Unset && shell.Among(withoutVariable, "/ /* /usr /etc /var /home /boot"):
 		return "a system folder"
 	case operand.EndsUnset && endsUnknown:
-		if hit := p.named(cmd, shell.Word{Text: folder + "/"}); hit.kind == home || hit.kind == project || shell.Among(hit.path, "/ /home /Users") {
+		hit := p.named(cmd, shell.Word{Text: folder + "/"})
+		if hit.kind == home || hit.kind == project || shell.Among(hit.path, "/ /home /Users") {
 			return hit.String()
 		}
 	}
@@ -83,23 +94,29 @@ func denyRemoval(hit target) *hooks.Verdict {
 	case harmless:
 		return nil
 	case project:
-		return shell.Deny("remove-project", "Stopped deleting %s: uncommitted work and unpushed history would be lost. Remove only the files or subfolders that you mean, by name.", hit)
+		return judge.Deny("remove-project", "Stopped deleting %s: uncommitted work and unpushed history would be lost."+
+			" Remove only the files or subfolders that you mean, by name.", hit)
 	case history:
-		return shell.Deny("remove-git", "Stopped deleting %s: every unpushed commit, branch and stash would be lost. Repair the repository with git commands, or clone it afresh into another folder.", hit)
+		return judge.Deny("remove-git", "Stopped deleting %s: every unpushed commit, branch and stash would be lost."+
+			" Repair the repository with git commands, or clone it afresh into another folder.", hit)
 	case home, personal:
-		return shell.Deny("remove-home", "Stopped deleting from %s: the user's files there cannot be brought back. Name the exact subfolder that you mean, and check the path for a stray space or an empty variable.", hit)
+		return judge.Deny("remove-home", "Stopped deleting from %s: the user's files there cannot be brought back."+
+			" Name the exact subfolder that you mean, and check the path for a stray space or an empty variable.", hit)
 	}
-	return shell.Deny("remove-system", "Stopped deleting from %s: it would break this machine. Name the exact subfolder that you mean, and check the path for a stray space or an empty variable.", hit)
+	return judge.Deny("remove-system", "Stopped deleting from %s: it would break this machine."+
+		" Name the exact subfolder that you mean, and check the path for a stray space or an empty variable.", hit)
 }
 
-func changePermissions(p *places, cmd *shell.Command) *hooks.Verdict {
+func (p *places) checkPermissions(cmd *shell.Command) *hooks.Verdict {
 	flags := shell.ParseFlags(cmd.Args, "")
 	for _, operand := range flags.Operands {
 		if !flags.Has("-R --rec[ursive]") && operand.Text != "/" && operand.Text != shell.Unknown {
 			continue
 		}
-		if hit := p.named(cmd, operand); hit.kind == system || hit.kind == home {
-			return shell.Deny("permissions", "Stopped %s across %s: the old owners and modes cannot be restored, and logins and programs depend on them. Change only the files or subfolder that need it.", cmd.Program, hit)
+		if hit := p.named(cmd, operand); hit.isSystemOrHome() {
+			return judge.Deny("permissions", "Stopped %s across %s:"+
+				" the old owners and modes cannot be restored, and logins and programs depend on them."+
+				" Change only the files or subfolder that need it.", cmd.Program, hit)
 		}
 	}
 	return nil
@@ -117,28 +134,31 @@ func sources(cmd *shell.Command) []shell.Word {
 	return flags.Operands[:len(flags.Operands)-1]
 }
 
-func move(p *places, cmd *shell.Command, sources []shell.Word) *hooks.Verdict {
+func (p *places) checkMove(cmd *shell.Command, sources []shell.Word) *hooks.Verdict {
 	for _, source := range sources {
 		hit := p.named(cmd, source)
-		if hit.kind != harmless && (!hit.contents || hit.kind == system || hit.kind == home) {
-			return shell.Ask("move", "Moving %s breaks whatever expects it there, so it needs the user's approval. Otherwise copy it.", hit)
+		if hit.kind != harmless && (!hit.contents || hit.isSystemOrHome()) {
+			return judge.Ask("move", "Moving %s breaks whatever expects it there, so it needs the user's approval."+
+				" Otherwise copy it.", hit)
 		}
 	}
 	return nil
 }
 
-// mirror judges rsync --delete, which empties its destination of all that the source lacks.
-func mirror(p *places, cmd *shell.Command) *hooks.Verdict {
+// checkMirror judges rsync --delete, which empties its destination of all that the source lacks.
+func (p *places) checkMirror(cmd *shell.Command) *hooks.Verdict {
 	flags := shell.ParseFlags(cmd.Args, "-e --exclude --include --filter --exclude-from --rsh")
 	last := len(flags.Operands) - 1
-	if last < 1 || !flags.Has("--del[ete-before] --delete-[after] --delete-[during] --delete-[excluded]") || flags.Has("-n --dry-run") {
+	deletes := flags.Has("--del[ete-before] --delete-[after] --delete-[during] --delete-[excluded]")
+	if last < 1 || !deletes || flags.Has("-n --dry-run") {
 		return nil
 	}
 	fillsIt := slices.ContainsFunc(flags.Operands[:last], func(source shell.Word) bool {
 		return strings.HasSuffix(source.Text, "/") || filepath.Base(source.Text) == "."
 	})
 	if hit := p.named(cmd, flags.Operands[last]); fillsIt && hit.kind != harmless {
-		return shell.Deny("rsync-delete", "Stopped rsync --delete into %s: it removes everything there that the source lacks. Drop --delete, or sync into a subfolder.", hit)
+		return judge.Deny("rsync-delete", "Stopped rsync --delete into %s:"+
+			" it removes everything there that the source lacks. Drop --delete, or sync into a subfolder.", hit)
 	}
 	return nil
 }

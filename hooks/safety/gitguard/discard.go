@@ -2,16 +2,17 @@ package gitguard
 
 import (
 	"os"
-	"path"
 	"slices"
 	"strings"
 
 	"playbook/hooks"
+	"playbook/hooks/internal/judge"
 	"playbook/hooks/shell"
 	"playbook/internal/fsutil"
 )
 
-const stashFirst = "Run `git stash` first so that they can be recovered, or restore only the files that you changed, by name."
+const stashFirst = "Run `git stash` first so that they can be recovered," +
+	" or restore only the files that you changed, by name."
 
 // hasChanges reports whether tracked files have uncommitted content: any, or only what is not staged either.
 func (g *guard) hasChanges(cmd *shell.Command, unstagedOnly bool, paths ...string) bool {
@@ -38,18 +39,21 @@ func (g *guard) reset(cmd *shell.Command, name string, args []shell.Word) *hooks
 	case "checkout-index":
 		discards = flags.Has("-f --force") && flags.Has("-a --all")
 	case "rm":
-		discards = flags.Has("-f --force") && !flags.Has("--cached -n --dry-run") && wholeTree(cmd, flags.Operands) != ""
+		removesFiles := flags.Has("-f --force") && !flags.Has("--cached -n --dry-run")
+		discards = removesFiles && wholeTree(cmd, flags.Operands) != ""
 	}
 	if !discards || !g.hasChanges(cmd, false) {
 		return nil
 	}
-	return shell.Deny("hard-reset", "Stopped `git %s`: it would discard uncommitted changes, which may be the user's. %s"+
-		" To move the branch and keep them, use `git reset --keep`.", name, stashFirst)
+	return judge.Deny("hard-reset", "Stopped `git %s`: it would discard uncommitted changes, which may be the user's."+
+		" %s To move the branch and keep them, use `git reset --keep`.", name, stashFirst)
 }
 
 func (g *guard) checkout(cmd *shell.Command, name string, args []shell.Word) *hooks.Verdict {
-	flags := shell.ParseFlags(args, "-b -B -c -C -s --source --create --force-create --orphan --conflict --pathspec-from-file")
-	if flags.Has("-p --patch") || name == "restore" && flags.Has("-S --sta[ged]") && !flags.Has("-W --w[orktree]") {
+	const valued = "-b -B -c -C -s --source --create --force-create --orphan --conflict --pathspec-from-file"
+	flags := shell.ParseFlags(args, valued)
+	onlyUnstages := name == "restore" && flags.Has("-S --sta[ged]") && !flags.Has("-W --w[orktree]")
+	if onlyUnstages || flags.Has("-p --patch") {
 		return nil
 	}
 	for _, list := range flags.Values("--pathspec-from-file") {
@@ -63,25 +67,41 @@ func (g *guard) checkout(cmd *shell.Command, name string, args []shell.Word) *ho
 		if !g.hasChanges(cmd, fromIndex, scope) {
 			return nil
 		}
-		return shell.Deny("discard-tree", "Stopped `git %s` of the whole tree: it would discard uncommitted changes, which may be the user's. %s", name, stashFirst)
+		return judge.Deny("discard-tree", "Stopped `git %s` of the whole tree:"+
+			" it would discard uncommitted changes, which may be the user's. %s", name, stashFirst)
 	}
-	namesFiles := name == "restore" || len(flags.Operands) > 1 || flags.Dashes == 0 && len(flags.Operands) > 0 ||
-		name == "checkout" && len(flags.Operands) == 1 && g.isPath(cmd, flags.Operands[0])
-	if namesFiles {
+	if g.namesFiles(cmd, name, flags) {
 		return nil
 	}
-	if branch := flags.Value("-b -B -c -C --create --force-create --orphan"); branch != "" {
-		state := g.tree(cmd)
-		if state.switchTo(branch); flags.Has("-b -c --create") {
-			state.bare = append(state.bare, branch)
-		}
-	} else if target := flags.Operand(0); target != "" && target != "HEAD" {
-		g.tree(cmd).switchTo(g.branchNamed(cmd, flags.Operands[0]))
-	}
+	g.noteSwitch(cmd, flags)
 	if flags.Has("-f --f[orce] --di[scard-changes]") && g.hasChanges(cmd, false) {
-		return shell.Deny("forced-checkout", "Stopped a forced `git %s`: it would discard uncommitted changes, which may be the user's. Drop the force option, or run `git stash` first.", name)
+		return judge.Deny("forced-checkout", "Stopped a forced `git %s`: it would discard uncommitted changes, which"+
+			" may be the user's. Drop the force option, or run `git stash` first.", name)
 	}
 	return nil
+}
+
+// namesFiles reports whether a checkout, switch or restore is of files, and not of a branch.
+func (g *guard) namesFiles(cmd *shell.Command, name string, flags shell.Flags) bool {
+	if name == "restore" || len(flags.Operands) > 1 {
+		return true
+	}
+	if len(flags.Operands) == 0 {
+		return false
+	}
+	return flags.Dashes == 0 || name == "checkout" && g.isPath(cmd, flags.Operands[0])
+}
+
+func (g *guard) noteSwitch(cmd *shell.Command, flags shell.Flags) {
+	state := g.tree(cmd)
+	if branch := flags.Value("-b -B -c -C --create --force-create --orphan"); branch != "" {
+		state.switchTo(branch)
+		if flags.Has("-b -c --create") {
+			state.emptyBranches = append(state.emptyBranches, branch)
+		}
+	} else if target := flags.Operand(0); target != "" && target != "HEAD" {
+		state.switchTo(g.branchNamed(cmd, flags.Operands[0]))
+	}
 }
 
 // isPath reports whether checkout takes its only operand for a path. A folder often shares a branch's name, which wins.
@@ -99,7 +119,7 @@ func (g *guard) branchNamed(cmd *shell.Command, target shell.Word) string {
 	switch state := g.tree(cmd); {
 	case namesDefaultBranch(target):
 		return "main"
-	case !shell.Among(target.Text, "- @{-1}"):
+	case !target.Is("- @{-1}"):
 		return strings.TrimPrefix(target.Text, "origin/")
 	case state.previous != nil:
 		return *state.previous
@@ -109,17 +129,15 @@ func (g *guard) branchNamed(cmd *shell.Command, target shell.Word) string {
 
 // wholeTree returns the pathspec for "everything here" or "everything" that the operands amount to, or "".
 func wholeTree(cmd *shell.Command, operands []shell.Word) string {
-	isExclusion := func(operand shell.Word) bool {
-		return strings.HasPrefix(operand.Text, ":!") || strings.HasPrefix(operand.Text, ":^") || strings.HasPrefix(operand.Text, ":(exclude")
-	}
-	if len(operands) > 0 && !slices.ContainsFunc(operands, func(operand shell.Word) bool { return !isExclusion(operand) }) {
+	includes := func(operand shell.Word) bool { return !shell.MatchAny(operand.Text, ":!*", ":^*", ":(exclude*") }
+	if len(operands) > 0 && !slices.ContainsFunc(operands, includes) {
 		return "."
 	}
 	for _, operand := range operands {
-		if shell.Among(operand.Text, ":/ :/* :/. :(top) :(top)*") || listsChanges(shell.Origin(operand.From)) {
+		if operand.Is(":/ :/* :/. :(top) :(top)*") || listsChanges(shell.Origin(operand.From)) {
 			return ":/"
 		}
-		if shell.Among(operand.Text, ". ./ * ./* **") {
+		if operand.Is(". ./ * ./* **") {
 			return "."
 		}
 		if named := cmd.Path(operand); named != "" && fsutil.Contains(strings.TrimSuffix(named, "/*"), cmd.Dir) {
@@ -129,55 +147,26 @@ func wholeTree(cmd *shell.Command, operands []shell.Word) string {
 	return ""
 }
 
+// listsChanges reports whether a command lists every changed file, or prints every change.
 func listsChanges(lister *shell.Command) bool {
 	if lister == nil {
 		return false
 	}
 	_, name, args := lister.Git()
 	flags := shell.ParseFlags(args, "")
-	return shell.Among(name, "diff ls-files status") && (name == "status" || !flags.Has("--diff-filter -d --deleted -u")) && (len(flags.Operands) == 0 || shell.Among(flags.Operand(0), "HEAD ."))
+	isFiltered := name != "status" && flags.Has("--diff-filter -d --deleted -u")
+	coversTree := len(flags.Operands) == 0 || shell.Among(flags.Operand(0), "HEAD .")
+	return shell.Among(name, "diff ls-files status") && !isFiltered && coversTree
 }
 
 // apply stops the reversal of the working tree's whole diff.
 func (g *guard) apply(cmd *shell.Command, args []shell.Word) *hooks.Verdict {
 	flags := shell.ParseFlags(args, "")
-	if flags.Has("-R --reverse") && !flags.Has("--check --cached") && listsChanges(shell.Origin(cmd.In.From)) && g.hasChanges(cmd, false) {
-		return shell.Deny("discard-tree", "Stopped reversing the whole diff: it would discard uncommitted changes, which may be the user's. %s", stashFirst)
+	reverses := flags.Has("-R --reverse") && !flags.Has("--check --cached")
+	if reverses && listsChanges(shell.Origin(cmd.In.From)) && g.hasChanges(cmd, false) {
+		return judge.Deny("discard-tree", "Stopped reversing the whole diff:"+
+			" it would discard uncommitted changes, which may be the user's. %s", stashFirst)
 	}
 	g.tree(cmd).restored = true
 	return nil
-}
-
-func (g *guard) clean(cmd *shell.Command, args []shell.Word) *hooks.Verdict {
-	flags := shell.ParseFlags(args, "-e --e[xclude]")
-	global, _, _ := cmd.Git()
-	forced := flags.Has("-f --f[orce]") || strings.HasPrefix(strings.ToLower(global.Value("-c")), "clean.requireforce=")
-	if !forced || flags.Has("-n --d[ry-run] -i --i[nteractive]") || g.tree(cmd).stashedUntracked && !flags.Has("-x -X") {
-		return nil
-	}
-	preview := []string{"clean", "--dry-run"}
-	for _, option := range flags.Options {
-		if option.Is("-d -x -X -f") {
-			preview = append(preview, option.Name)
-		} else if option.Is("-e --e[xclude]") {
-			preview = append(preview, "--exclude="+option.Value.Text)
-		}
-	}
-	if doomed, known := g.ask(cmd, slices.Concat(preview, []string{"--"}, shell.Texts(flags.Operands))...); known && onlyGenerated(doomed, flags.Has("-x -X")) {
-		return nil
-	}
-	return shell.Deny("clean", "Stopped `git clean`: it would delete untracked files, which git cannot bring back."+
-		" List them with `git clean -n` and remove only those that you made, or set them aside with `git stash -u`.")
-}
-
-// onlyGenerated reports whether the preview of a clean names nothing, or only ignored output that a build makes again.
-func onlyGenerated(preview string, takesIgnored bool) bool {
-	const generated = "node_modules build dist target out coverage __pycache__ .pytest_cache .mypy_cache .ruff_cache .next .nuxt .turbo .cache .gradle .tox"
-	for line := range strings.Lines(preview) {
-		folder, isFolder := strings.CutSuffix(strings.TrimSpace(strings.TrimPrefix(line, "Would remove ")), "/")
-		if !takesIgnored || !isFolder || !shell.Among(path.Base(folder), generated) {
-			return false
-		}
-	}
-	return true
 }

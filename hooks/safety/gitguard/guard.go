@@ -1,4 +1,7 @@
 // Package gitguard stops git commands that rewrite shared history or discard work.
+//
+// It asks git only when the verdict depends on the repository's state. If git cannot answer, the guard assumes that
+// there is work to lose.
 package gitguard
 
 import (
@@ -9,6 +12,7 @@ import (
 	"strings"
 
 	"playbook/hooks"
+	"playbook/hooks/internal/judge"
 	"playbook/hooks/shell"
 	"playbook/internal/fsutil"
 	"playbook/internal/git"
@@ -27,22 +31,25 @@ type guard struct {
 type tree struct {
 	branch           string  // "" when unchanged
 	previous         *string // what branch was before the last switch, if there was one
-	stashed          bool
+	stashed          bool    // all its changes went into a stash
 	stashedUntracked bool
 	stashGrew        bool
 	restored         bool     // a stash or patch was applied
-	bare             []string // new branches that have no commit of their own
+	emptyBranches    []string // new branches that have no commit of their own
 }
 
-func (t *tree) switchTo(branch string) { t.branch, t.previous = branch, new(t.branch) }
+func (t *tree) switchTo(branch string) {
+	t.previous = new(t.branch)
+	t.branch = branch
+}
 
 // Check judges a tool call.
 func Check(call *hooks.Call) []hooks.Verdict {
 	g := &guard{call: call, trees: map[string]*tree{}, configured: settings{}}
 	if call.Action == hooks.DiscardWorktree {
-		return g.discardWorktree()
+		return judge.List(g.discardWorktree())
 	}
-	return shell.Judge(call, g.check)
+	return judge.Commands(call, g.check)
 }
 
 func (g *guard) check(cmd *shell.Command) *hooks.Verdict {
@@ -53,7 +60,7 @@ func (g *guard) check(cmd *shell.Command) *hooks.Verdict {
 		}
 		return checkForge(cmd)
 	}
-	if slices.ContainsFunc(args, func(arg shell.Word) bool { return arg.Text == "-h" }) {
+	if shell.Index(args, "-h") >= 0 {
 		return nil
 	}
 	switch name {
@@ -71,12 +78,17 @@ func (g *guard) check(cmd *shell.Command) *hooks.Verdict {
 		return g.clean(cmd, args)
 	case "stash":
 		return g.stash(cmd, args)
-	case "branch", "update-ref", "reflog":
-		return g.deleteRefs(cmd, name, args)
+	case "branch":
+		return g.branch(cmd, args)
+	case "update-ref":
+		return g.updateRef(cmd, args)
+	case "reflog":
+		return g.reflog(cmd, args)
 	case "worktree":
 		return g.worktree(cmd, args)
 	case "rebase":
-		if branch := shell.ParseFlags(args, "-x -s -X --onto --exec --strategy --strategy-option").Operand(1); branch != "" && branch != "HEAD" {
+		branch := shell.ParseFlags(args, "-x -s -X --onto --exec --strategy --strategy-option").Operand(1)
+		if branch != "" && branch != "HEAD" {
 			g.tree(cmd).switchTo(branch)
 		}
 	case "clone":
@@ -86,7 +98,7 @@ func (g *guard) check(cmd *shell.Command) *hooks.Verdict {
 	case "init":
 		g.noteInit(cmd, args)
 	case "commit", "merge", "cherry-pick", "am", "revert":
-		g.tree(cmd).bare = nil
+		g.tree(cmd).emptyBranches = nil
 	case "apply":
 		return g.apply(cmd, args)
 	default:
@@ -96,13 +108,15 @@ func (g *guard) check(cmd *shell.Command) *hooks.Verdict {
 }
 
 // common lists subcommands that an alias cannot replace, so that git need not be asked.
-const common = "status diff log show add fetch pull blame grep ls-files ls-tree ls-remote rev-parse rev-list " +
-	"tag mv describe shortlog bisect submodule help version merge-base cat-file check-ignore symbolic-ref for-each-ref show-ref " +
-	"count-objects name-rev cherry whatchanged show-branch check-attr var bundle prune repack maintenance format-patch archive gc fsck notes diff-tree diff-index range-diff sparse-checkout update-index hash-object lfs"
+const common = `status diff log show add fetch pull blame grep ls-files ls-tree ls-remote rev-parse rev-list tag mv
+	describe shortlog bisect submodule help version merge-base cat-file check-ignore symbolic-ref for-each-ref show-ref
+	count-objects name-rev cherry whatchanged show-branch check-attr var bundle prune repack maintenance format-patch
+	archive gc fsck notes diff-tree diff-index range-diff sparse-checkout update-index hash-object lfs`
 
 func (g *guard) alias(cmd *shell.Command, name string, args []shell.Word) *hooks.Verdict {
 	const maxAliasDepth = 3
-	if shell.Among(name, common) || cmd.Dir == "" || strings.Contains(name, shell.Unknown) || g.aliasDepth == maxAliasDepth {
+	canLookUp := cmd.Dir != "" && !strings.Contains(name, shell.Unknown)
+	if shell.Among(name, common) || !canLookUp || g.aliasDepth == maxAliasDepth {
 		return nil
 	}
 	expansion, err := git.Run(cmd.Dir, "config", "--get", "alias."+name)
@@ -152,18 +166,19 @@ func (g *guard) noteInit(cmd *shell.Command, args []shell.Word) {
 
 func (g *guard) noteFresh(path, branch string) {
 	if _, err := os.Lstat(path); err != nil && path != "" {
-		g.fresh, g.trees[path] = append(g.fresh, path), &tree{branch: branch}
+		g.fresh = append(g.fresh, path)
+		g.trees[path] = &tree{branch: branch}
 	}
 }
 
-// ask runs git where cmd would. Where that cannot be done, known is false and there is taken to be work to lose.
+// ask runs git where cmd would. If git cannot answer, known is false. A fresh checkout has nothing to lose.
 func (g *guard) ask(cmd *shell.Command, args ...string) (out string, known bool) {
 	if slices.ContainsFunc(g.fresh, func(root string) bool { return fsutil.Contains(root, cmd.Dir) }) {
 		return "", true
 	}
 	global, _, _ := cmd.Git()
-	elsewhere := global.Has("--git-dir") || slices.ContainsFunc(cmd.Env, func(a shell.Assignment) bool { return shell.Among(a.Name, "GIT_DIR GIT_WORK_TREE") })
-	if cmd.Dir == "" || elsewhere {
+	namesRepo := func(variable shell.Assignment) bool { return shell.Among(variable.Name, "GIT_DIR GIT_WORK_TREE") }
+	if cmd.Dir == "" || global.Has("--git-dir") || slices.ContainsFunc(cmd.Env, namesRepo) {
 		return "", false
 	}
 	out, err := git.Run(cmd.Dir, args...)

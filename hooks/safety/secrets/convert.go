@@ -12,9 +12,7 @@ import (
 // converted covers the programs that print their input only with some arguments.
 func (g *guard) converted(cmd *shell.Command) *leak {
 	flags := shell.ParseFlags(cmd.Args, "")
-	toStdout := func(files []shell.Word) bool {
-		return slices.ContainsFunc(files, func(file shell.Word) bool { return shell.Among(file.Text, "- /dev/stdout /dev/stderr /dev/tty") })
-	}
+	toStdout := func(files []shell.Word) bool { return shell.Index(files, "- /dev/stdout /dev/stderr /dev/tty") >= 0 }
 	switch cmd.Program {
 	case "dd":
 		if out := cmd.Settings("of"); len(out) == 0 || toStdout(out) {
@@ -24,8 +22,12 @@ func (g *guard) converted(cmd *shell.Command) *leak {
 		if toStdout(flags.Operands) {
 			return g.bundle(cmd, flags.Operands...)
 		}
-	case "cmp", "ed":
-		if cmd.Is("cmp") && flags.Has("-l -b") || cmd.Is("ed") && strings.Contains(cmd.Stdin().Text+"\n", ",p\n") {
+	case "cmp":
+		if flags.Has("-l -b") {
+			return g.files(cmd, flags.Operands...)
+		}
+	case "ed":
+		if strings.Contains(cmd.Stdin().Text+"\n", ",p\n") {
 			return g.files(cmd, flags.Operands...)
 		}
 	case "unzip":
@@ -70,18 +72,15 @@ func tarParts(cmd *shell.Command) (archive shell.Word, members []shell.Word) {
 }
 
 func (g *guard) openssl(cmd *shell.Command) *leak {
-	flags := shell.ParseFlags(cmd.Args, "-in -out -noout -text -pubout -pubin -nokeys -text_pub")
-	has := func(options string) bool {
-		return slices.ContainsFunc(cmd.Args, func(arg shell.Word) bool { return shell.Among(arg.Text, options) })
-	}
-	printsKey := has("-text") || !has("-noout -pubout -out -nokeys")
-	if len(cmd.Args) == 0 || !shell.Among(cmd.Args[0].Text, "rsa ec dsa pkey pkcs8 pkcs12 base64 enc asn1parse") || has("-pubin") || !printsKey {
+	readsKey := cmd.Arg(0).Is("rsa ec dsa pkey pkcs8 pkcs12 base64 enc asn1parse") && !cmd.HasAny("-pubin")
+	printsKey := cmd.HasAny("-text") || !cmd.HasAny("-noout -pubout -out -nokeys")
+	if !readsKey || !printsKey {
 		return nil
 	}
-	if i := slices.Index(shell.Texts(cmd.Args), "-in"); i >= 0 {
+	if i := shell.Index(cmd.Args, "-in"); i >= 0 {
 		return g.files(cmd, cmd.Args[i+1:min(i+2, len(cmd.Args))]...)
 	}
-	return g.input(cmd, flags.From(1))
+	return g.input(cmd, shell.ParseFlags(cmd.Args, "-in -out -noout -text -pubout -pubin -nokeys -text_pub").From(1))
 }
 
 func (g *guard) curlOutput(cmd *shell.Command) *leak {

@@ -5,11 +5,14 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"playbook/hooks"
+	"playbook/hooks/internal/judge"
 	"playbook/hooks/shell"
 	"playbook/internal/credential"
+	"playbook/internal/git"
 )
 
 // finding is a secret in a change.
@@ -22,7 +25,8 @@ func (f *finding) verdict(action, remedy string) *hooks.Verdict {
 	if f == nil {
 		return nil
 	}
-	verdict := shell.Deny("secret-in-"+action, "Stopped a %s that holds %.300s: once shared, a secret has to be revoked. %s, and keep secrets in a git-ignored file. "+markFixture, action, f.what, remedy)
+	verdict := judge.Deny("secret-in-"+action, "Stopped a %s that holds %.300s: once shared, a secret has to be"+
+		" revoked. %s, and keep secrets in a git-ignored file. "+markFixture, action, f.what, remedy)
 	verdict.File = f.path
 	return verdict
 }
@@ -30,7 +34,8 @@ func (f *finding) verdict(action, remedy string) *hooks.Verdict {
 // newFile returns a finding if the file's name alone rules out committing it.
 // Projects do commit env files of harmless defaults, so those are judged by their content.
 func (g *guard) newFile(path string) *finding {
-	if !g.isSecret(path) || shell.Among(filepath.Base(path), ".env.development .env.dev .env.test .env.testing .env.ci") || isSettingsFile(path) {
+	holdsDefaults := shell.Among(filepath.Base(path), ".env.development .env.dev .env.test .env.testing .env.ci")
+	if !g.isSecret(path) || holdsDefaults || isSettingsFile(path) {
 		return nil
 	}
 	return &finding{path, "the secret file " + path}
@@ -97,7 +102,8 @@ func (s *diffScanner) line(line []byte) {
 		_, _ = fmt.Sscanf(string(position), "%d", &s.firstLine)
 	case line[0] == '+' || line[0] == ' ':
 		s.text.Write(line[1:])
-		if s.added = append(s.added, line[0] == '+'); s.text.Len() > maxChunk {
+		s.added = append(s.added, line[0] == '+')
+		if s.text.Len() > maxChunk {
 			s.flush()
 		}
 	}
@@ -119,10 +125,18 @@ func (s *diffScanner) flush() {
 		}
 	}
 	s.text.Reset()
-	s.firstLine, s.added = s.firstLine+len(s.added), s.added[:0]
+	s.firstLine += len(s.added)
+	s.added = s.added[:0]
 }
 
 func (s *diffScanner) result() *finding {
 	s.flush()
 	return s.found
+}
+
+// scan runs a git command that prints a diff, and returns the first secret that the diff adds.
+func (g *guard) scan(root string, args []string) (*finding, error) {
+	scanner := diffScanner{guard: g, root: root}
+	err := git.Stream(root, &scanner, slices.Insert(args, 1, "--unified=1", "--src-prefix=a/", "--dst-prefix=b/")...)
+	return scanner.result(), err
 }

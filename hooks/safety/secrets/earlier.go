@@ -23,7 +23,8 @@ func (g *guard) repoOf(cmd *shell.Command) (git.Repo, bool) {
 // newlyIgnored returns, as exclusions, the patterns that earlier commands add to .gitignore.
 func (g *guard) newlyIgnored(root string) (exclusions []string) {
 	for pattern := range strings.FieldsSeq(g.written[filepath.Join(root, ".gitignore")]) {
-		if pattern = strings.Trim(pattern, "/"); pattern != "" && !strings.ContainsAny(pattern, "!#"+shell.Unknown) {
+		pattern = strings.Trim(pattern, "/")
+		if pattern != "" && !strings.ContainsAny(pattern, "!#"+shell.Unknown) {
 			exclusions = append(exclusions, ":(exclude,glob)**/"+pattern, ":(exclude,glob)**/"+pattern+"/**")
 		}
 	}
@@ -36,7 +37,11 @@ func (g *guard) inNewFiles(p pending) *finding {
 	slices.Sort(paths)
 	for _, path := range paths {
 		covers := func(pathspec string) bool { return fsutil.Contains(pathspec, path) }
-		if _, err := os.Lstat(path); err == nil || g.copies[path] == nil && !assignsSecret(g.written[path]) || g.copies[path] == nil && g.newFile(path) == nil {
+		if _, err := os.Lstat(path); err == nil {
+			continue
+		}
+		isSecret := g.copies[path] != nil || assignsSecret(g.written[path]) && g.newFile(path) != nil
+		if !isSecret {
 			continue
 		}
 		if slices.ContainsFunc(p.forced, covers) || slices.ContainsFunc(p.added, covers) && !g.willIgnore(path) {
@@ -48,7 +53,10 @@ func (g *guard) inNewFiles(p pending) *finding {
 
 func (g *guard) willIgnore(path string) bool {
 	for file, text := range g.written {
-		if filepath.Base(file) == ".gitignore" && g.listed(strings.Fields(strings.ReplaceAll("\n"+text, "\n/", "\n")), path) {
+		if filepath.Base(file) != ".gitignore" {
+			continue
+		}
+		if patterns := strings.Fields(strings.ReplaceAll("\n"+text, "\n/", "\n")); g.listed(patterns, path) {
 			return true
 		}
 	}
@@ -56,7 +64,7 @@ func (g *guard) willIgnore(path string) bool {
 }
 
 func (g *guard) noteIgnoreFile(cmd *shell.Command) {
-	replaces := cmd.Out.Sink == shell.ToFile && shell.Printed([]*shell.Command{cmd}).Known() && !slices.ContainsFunc(cmd.Redirects, func(r shell.Redirect) bool { return r.Appends })
+	replaces := cmd.Out.Sink == shell.ToFile && cmd.Stdout().Known() && !cmd.Appends()
 	if !replaces && !cmd.Is("rm") {
 		return
 	}
@@ -65,4 +73,32 @@ func (g *guard) noteIgnoreFile(cmd *shell.Command) {
 			g.unignored = filepath.Dir(path)
 		}
 	}
+}
+
+// noteCopy remembers where a secret file is copied, linked or packed to.
+func (g *guard) noteCopy(cmd *shell.Command) {
+	target, sources := copiedBy(cmd)
+	path := cmd.Path(target)
+	if isFolder(path) && len(sources) == 1 {
+		path = filepath.Join(path, filepath.Base(sources[0].Text))
+	}
+	if copied := g.bundle(cmd, sources...); copied != nil && path != "" {
+		g.copies[path] = copied
+	}
+}
+
+func copiedBy(cmd *shell.Command) (target shell.Word, sources []shell.Word) {
+	switch cmd.Program {
+	case "tar":
+		return tarParts(cmd)
+	case "zip":
+		if operands := shell.ParseFlags(cmd.Args, "-x").Operands; len(operands) > 1 && !cmd.HasArgs("-x") {
+			return operands[0], operands[1:]
+		}
+	case "cp", "mv", "ln", "install":
+		if operands := shell.ParseFlags(cmd.Args, "-m").Operands; len(operands) == 2 {
+			return operands[1], operands[:1]
+		}
+	}
+	return shell.Word{}, nil
 }

@@ -18,10 +18,8 @@ func (g *guard) file(path string) *leak {
 	if copied := g.copies[path]; copied != nil {
 		return copied
 	}
-	if g.isSecret(path) {
-		return &leak{source: secretFile, name: path}
-	}
-	if _, err := os.Readlink(path); err == nil && g.isSecret(fsutil.Real(path)) {
+	_, notLink := os.Readlink(path)
+	if g.isSecret(path) || notLink == nil && g.isSecret(fsutil.Real(path)) {
 		return &leak{source: secretFile, name: path}
 	}
 	return nil
@@ -71,24 +69,31 @@ func (g *guard) isSecret(path string) bool {
 
 // isSettingsFile reports whether a file holds settings, and a credential only sometimes.
 func isSettingsFile(path string) bool {
-	name := filepath.Base(path)
-	return shell.Among(filepath.Base(filepath.Dir(path))+"/"+name, ".m2/settings.xml .gradle/gradle.properties .aws/config .bundle/config") || shell.Match("*.tfvars", name)
+	withFolder := filepath.Base(filepath.Dir(path)) + "/" + filepath.Base(path)
+	return filepath.Ext(path) == ".tfvars" ||
+		shell.Among(withFolder, ".m2/settings.xml .gradle/gradle.properties .aws/config .bundle/config")
 }
 
 // namesSecretFile reports whether a variable of this name holds the path of a secret file.
 func namesSecretFile(variable string) bool {
+	if shell.Among(variable, "KUBECONFIG GOOGLE_APPLICATION_CREDENTIALS SSH_KEY SSH_KEY_PATH SSH_KEY_FILE KEY_FILE") {
+		return true
+	}
 	stem := strings.TrimSuffix(strings.TrimSuffix(variable, "_FILE"), "_PATH")
-	return shell.Among(variable, "KUBECONFIG GOOGLE_APPLICATION_CREDENTIALS SSH_KEY SSH_KEY_PATH SSH_KEY_FILE KEY_FILE") ||
-		stem != variable && stem == strings.ToUpper(stem) && credential.SecretName(stem)
+	return stem != variable && isUpper(stem) && credential.SecretName(stem)
 }
+
+func isUpper(text string) bool { return text == strings.ToUpper(text) }
 
 // assignsSecret reports whether a settings file gives a literal value to a secret's name.
 func assignsSecret(text string) bool {
 	for line := range strings.Lines(text) {
 		name, value, _ := strings.Cut(strings.Replace(line, "<password>", "password=", 1), "=")
 		name = strings.TrimSpace(name)
-		name, value = name[strings.LastIndexAny(name, ": ")+1:], strings.Trim(value, " \r\n\"'")
-		if value != "" && value[0] != '$' && !strings.HasPrefix(line, "#") && (credential.SecretName(name) || name == "_auth") {
+		name = name[strings.LastIndexAny(name, ": ")+1:]
+		value = strings.Trim(value, " \r\n\"'")
+		isLiteral := value != "" && value[0] != '$' && !strings.HasPrefix(line, "#")
+		if isLiteral && (credential.SecretName(name) || name == "_auth") {
 			return true
 		}
 	}
@@ -103,7 +108,8 @@ func (g *guard) listed(patterns []string, path string) bool {
 			pattern = filepath.ToSlash(g.call.Home) + "/" + rest
 		}
 		// Each element is matched on its own, so that "secret*" does not take in a project under /secret-plans/.
-		wanted, parts := strings.Split(pattern, "/"), strings.Split(filepath.ToSlash(path), "/")
+		wanted := strings.Split(pattern, "/")
+		parts := strings.Split(filepath.ToSlash(path), "/")
 		start := 0
 		if found, ok := git.Find(g.call.Dir); ok && wanted[0] != "" && fsutil.Contains(found.Root, path) {
 			start = strings.Count(filepath.ToSlash(found.Root), "/") + 1
@@ -129,89 +135,6 @@ func matchParts(wanted, parts []string) bool {
 	return shell.Match(wanted[0], parts[0]) && matchParts(wanted[1:], parts[1:])
 }
 
-// files returns the first leak among the files that the words name.
-func (g *guard) files(cmd *shell.Command, words ...shell.Word) *leak {
-	for _, word := range words {
-		if found := g.named(cmd, word); found != nil {
-			return found
-		}
-	}
-	return nil
-}
-
-func (g *guard) named(cmd *shell.Command, word shell.Word) *leak {
-	if word.Pipe {
-		return g.from(word.From)
-	}
-	if word.Text == "-" || word.Text == "/dev/stdin" {
-		return g.stdin(cmd)
-	}
-	if word.Text == shell.Unknown && len(word.Vars) == 1 && namesSecretFile(word.Vars[0]) {
-		return &leak{source: secretFile, name: "$" + word.Vars[0]}
-	}
-	if lister := shell.Origin(word.From); word.Text == shell.Unknown && g.matched[lister] != nil {
-		return g.matched[lister]
-	}
-	paths := cmd.Files(word)
-	if len(paths) == 0 {
-		paths = guesses(cmd, word)
-	}
-	if cmd.MeantDir != "" && word.Known() {
-		paths = append(paths, filepath.Join(cmd.MeantDir, word.Text))
-	}
-	for _, path := range paths {
-		if found := g.file(path); found != nil {
-			return found
-		}
-	}
-	return nil
-}
-
-// guesses returns what a word may name when the disk has no answer: the folder is unknown, remote, or made later.
-func guesses(cmd *shell.Command, word shell.Word) (paths []string) {
-	patterns := []string{word.Text}
-	if lister := shell.Origin(word.From); word.Text == shell.Unknown && lister != nil && lister.Is("find") {
-		find := lister.Find()
-		patterns = find.Names
-		for _, root := range find.Roots {
-			if len(find.Names) == 0 {
-				patterns = append(patterns, root+"/*")
-			}
-		}
-	} else if !word.Glob {
-		return patterns
-	}
-	for _, pattern := range patterns {
-		dir, name := filepath.Split(pattern)
-		paths = append(paths, dir+strings.TrimSuffix(name, "*"), pattern)
-		for _, usual := range [...]string{".env", "credentials", "config", "config.json", "hosts.yml"} {
-			if shell.MatchName(name, usual) {
-				paths = append(paths, filepath.Join(cmd.Dir, dir, usual))
-			}
-		}
-	}
-	return paths
-}
-
-// bundle is files for programs that also take whole folders.
-func (g *guard) bundle(cmd *shell.Command, words ...shell.Word) *leak {
-	for _, word := range words {
-		if isSecretFolder(word.Text) {
-			return &leak{source: secretFile, name: word.Text}
-		}
-		// The whole project is sent too often to ask each time, and an exclusion shows that the agent took care.
-		if path := cmd.Path(word); path != "" && path != cmd.Dir && isFolder(path) && !cmd.Is("cp mv ln install") && !cmd.HasArgs("--exclude*") {
-			entries, _ := os.ReadDir(path)
-			for _, entry := range entries {
-				if found := g.file(filepath.Join(path, entry.Name())); found != nil {
-					return found
-				}
-			}
-		}
-	}
-	return g.files(cmd, words...)
-}
-
 func isFolder(path string) bool {
 	info, err := os.Stat(path)
 	return err == nil && info.IsDir()
@@ -219,4 +142,9 @@ func isFolder(path string) bool {
 
 func isSecretFolder(path string) bool {
 	return shell.Among(filepath.Base(path), ".ssh .aws .gnupg .kube")
+}
+
+func isIgnored(path string) bool {
+	_, err := git.Run(filepath.Dir(path), "check-ignore", "--quiet", "--", path)
+	return err == nil
 }

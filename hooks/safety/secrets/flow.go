@@ -3,30 +3,28 @@ package secrets
 import (
 	"cmp"
 	"os"
-	"slices"
 	"strings"
 
 	"playbook/hooks/shell"
-	"playbook/internal/credential"
 	"playbook/internal/fsutil"
 )
 
 // printers write what they read, from files or standard input, in a form that gives it away.
-const printers = "cat tac nl head tail less more most bat batcat view vi vim nvim nano strings xxd od hexdump hd base64 base32 basenc sort uniq shuf rev " +
-	"fold fmt column paste join comm pr expand unexpand diff sdiff colordiff delta iconv zcat zless pv look pygmentize glow sqlite3 plutil xmllint ccat lolcat mdcat uuencode zmore bzcat xzcat zstdcat numfmt tsort col ul"
+const printers = `cat tac nl head tail less more most bat batcat view vi vim nvim nano strings xxd od hexdump hd base64
+	base32 basenc sort uniq shuf rev fold fmt column paste join comm pr expand unexpand diff sdiff colordiff delta iconv
+	zcat zless pv look pygmentize glow sqlite3 plutil xmllint ccat lolcat mdcat uuencode zmore bzcat xzcat zstdcat
+	numfmt tsort col ul`
 
 // output returns the secret, if any, that a command writes to its standard output.
 func (g *guard) output(cmd *shell.Command) *leak {
 	switch cmd.Program {
 	case "echo", "printf", "print":
-		if len(cmd.Args) > 0 && cmd.Args[0].Text == "-v" {
+		if cmd.Arg(0).Is("-v") {
 			return nil
 		}
 		return g.values(cmd.Args...)
 	case "envsubst":
-		var names []string
-		os.Expand(cmd.Stdin().Text, func(name string) string { names = append(names, name); return "" })
-		return cmp.Or(g.stdin(cmd), variables(slices.DeleteFunc(names, func(name string) bool { return name == "*" })))
+		return cmp.Or(g.stdin(cmd), substituted(cmd.Stdin().Text))
 	case "gpg", "gpg2", "age":
 		return cmp.Or(printsToken(cmd), g.decrypted(cmd))
 	case "tr", "tee", "xargs", "read", "mapfile", "readarray", "dos2unix", "ts", "fzf", "ansi2txt":
@@ -78,97 +76,62 @@ func (g *guard) printed(cmd *shell.Command) *leak {
 		valued = "-d -s -w -l -A"
 	}
 	flags := shell.ParseFlags(cmd.Args, valued)
-	if cmd.Is("diff") && flags.Has("-q --brief") || cmd.Is("sort iconv shuf base64") && flags.Has("-o --output") {
+	switch {
+	case cmd.Is("diff") && flags.Has("-q --brief"),
+		cmd.Is("sort iconv shuf base64") && flags.Has("-o --output"),
+		cmd.Is("head tail") && shell.Among(flags.Value("-c --bytes"), "1 2 3 4 5 6 7 8"):
 		return nil
 	}
 	in := g.input(cmd, flags.Operands)
-	firstLine := flags.Has("-1") && len(flags.Options) == 1 || flags.Value("-n") == "1"
-	if in != nil && (cmd.Is("head") && firstLine && isKeyFile(in.name) && in.startsWithLabel() ||
-		cmd.Is("head tail") && shell.Among(flags.Value("-c --bytes"), "1 2 3 4 5 6 7 8")) {
+	oneLine := flags.Has("-1") && len(flags.Options) == 1 || flags.Value("-n") == "1"
+	if cmd.Is("head") && oneLine && in.startsWithLabel() {
 		return nil
 	}
 	return in
 }
 
-// startsWithLabel reports whether the file's first line only names the kind of key.
+// startsWithLabel reports whether the leak is a key file whose first line only names the kind of key.
 func (l *leak) startsWithLabel() bool {
+	if l == nil || !isKeyFile(l.name) {
+		return false
+	}
 	first, _, _ := strings.Cut(fsutil.ReadStart(l.name), "\n")
 	return first == "" || shell.Match("-----BEGIN *-----", strings.TrimSpace(first)) && len(first) < 50
 }
 
+// substituted returns the first secret variable that envsubst would fill into a template.
+func substituted(template string) (found *leak) {
+	os.Expand(template, func(name string) string {
+		if name != "*" {
+			found = cmp.Or(found, variables(name))
+		}
+		return ""
+	})
+	return found
+}
+
 // lookedUp returns the secret that a tool prints by name, as in "dotenvx get NAME".
 func lookedUp(cmd *shell.Command) *leak {
-	if len(cmd.Args) == 2 && shell.Among(cmd.Args[0].Text, "get getenv -p") {
-		return variables([]string{cmd.Args[1].Text})
+	if len(cmd.Args) == 2 && cmd.Args[0].Is("get getenv -p") {
+		return variables(cmd.Args[1].Text)
 	}
-	if len(cmd.Args) > 0 && cmd.Args[len(cmd.Args)-1].Text == "get" {
+	if cmd.LastArg().Is("get") {
 		return &leak{source: environment}
 	}
 	return nil
 }
 
-// input returns the secret in a filter's files, or with none in its standard input.
-func (g *guard) input(cmd *shell.Command, files []shell.Word) *leak {
-	if len(files) == 0 {
-		return g.stdin(cmd)
-	}
-	return g.files(cmd, files...)
-}
-
-func (g *guard) stdin(cmd *shell.Command) *leak {
-	switch in := cmd.In; {
-	case in.File != nil && in.File.Text != "-" && in.File.Text != "/dev/stdin":
-		return g.named(cmd, *in.File)
-	case in.Text != nil:
-		return g.values(*in.Text)
-	}
-	return g.from(cmd.In.From)
-}
-
-func (g *guard) from(commands []*shell.Command) *leak {
-	for _, cmd := range commands {
-		if found := g.emitted[cmd]; found != nil {
-			return found
-		}
-	}
-	return nil
-}
-
-// values returns the secret that the words themselves hold.
-func (g *guard) values(words ...shell.Word) *leak {
-	for _, word := range words {
-		if found := g.from(word.From); found != nil && !word.Pipe {
-			return found
-		}
-		if found := variables(word.Vars); found != nil {
-			return found
-		}
-	}
-	return nil
-}
-
-func variables(names []string) *leak {
-	for _, name := range names {
-		if name == "*" {
-			return &leak{source: environment}
-		}
-		// Scripts use these in lower case for pieces of parsed text.
-		if credential.SecretName(name) && !shell.Among(name, "token tok") {
-			return &leak{source: variable, name: name, single: true}
-		}
-	}
-	return nil
-}
-
+// dumped returns the secret that env, set, export and their kin print.
 func dumped(cmd *shell.Command) *leak {
 	flags := shell.ParseFlags(cmd.Args, "-u --unset")
 	switch {
-	case cmd.HasNoSecrets(), cmd.Is("set") && len(cmd.Args) > 0, cmd.Is("env") && flags.Has("-i --ignore-environment"), flags.Has("-f -F -n"):
+	case cmd.HasNoSecrets(), cmd.Is("set") && len(cmd.Args) > 0,
+		cmd.Is("env") && flags.Has("-i --ignore-environment"), flags.Has("-f -F -n"):
 		return nil
 	case cmd.Is("env"), len(flags.Operands) == 0 && (len(cmd.Env) == 0 || cmd.Is("printenv")):
 		return &leak{source: environment}
 	case cmd.Is("printenv"), flags.Has("-p"):
-		return variables(shell.Texts(flags.Operands))
+		return variables(shell.Texts(flags.Operands)...)
 	}
 	return nil
 }

@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
 	"playbook/hooks/shell"
 	"playbook/internal/fsutil"
@@ -21,56 +22,53 @@ func (g *guard) gitOutput(cmd *shell.Command) *leak {
 		return nil
 	}
 	flags := shell.ParseFlags(args, "-S -G -L -n --grep --author")
-	hasPatch := flags.Has("-p -u --patch")
-	if !hasPatch && (name == "log" || flags.Has("--stat --numstat --shortstat --name-only --name-status --quiet -s --no-patch --check -e -t")) {
+	const summaries = "--stat --numstat --shortstat --name-only --name-status --quiet -s --no-patch --check -e -t"
+	if !flags.Has("-p -u --patch") && (name == "log" || flags.Has(summaries)) {
 		return nil
 	}
-	var operands []string
 	for _, operand := range flags.Operands {
-		operands = append(operands, operand.Text)
-		if strings.HasPrefix(operand.Text, ":!") || strings.HasPrefix(operand.Text, ":^") || strings.HasPrefix(operand.Text, ":(") {
+		if shell.MatchAny(operand.Text, ":!*", ":^*", ":(*") { // an exclusion, or another magic pathspec
 			continue
 		}
-		if found := g.named(cmd, operand.With(operand.Text[strings.LastIndexByte(operand.Text, ':')+1:])); found != nil {
+		path := operand.Text[strings.LastIndexByte(operand.Text, ':')+1:]
+		if found := g.named(cmd, operand.With(path)); found != nil {
 			return found
 		}
 	}
+	printsDiff := name == "diff" || name == "show" && !strings.Contains(flags.Operand(0), ":")
+	if !printsDiff {
+		return nil
+	}
+	operands := shell.Texts(flags.Operands)
 	if flags.Dashes >= 0 {
 		operands = slices.Insert(operands, flags.Dashes, "--")
 	}
 	if flags.Has("--cached --staged") {
 		operands = slices.Insert(operands, 0, "--cached")
 	}
-	if name != "diff" && name != "show" || name == "show" && strings.Contains(flags.Operand(0), ":") {
-		return nil
-	}
 	return g.inDiff(cmd, append([]string{name, "--name-only", "-z", "--format="}, operands...))
 }
 
 // inDiff returns a secret file that a diff covers without naming it. Git is asked only if it tracks one at the top.
 func (g *guard) inDiff(cmd *shell.Command, args []string) *leak {
-	found, ok := git.Find(cmd.Dir)
-	if !ok {
-		return nil
-	}
-	entries, _ := os.ReadDir(found.Root)
-	var index string
-	if !slices.ContainsFunc(entries, func(entry os.DirEntry) bool {
-		if !g.isSecret(filepath.Join(found.Root, entry.Name())) {
-			return false
-		}
-		if index == "" {
-			index = fsutil.ReadStart(filepath.Join(found.GitDir, "index"))
-		}
-		return strings.Contains(index, entry.Name()+"\x00")
-	}) {
+	repo, ok := git.Find(cmd.Dir)
+	if !ok || !g.tracksSecret(repo) {
 		return nil
 	}
 	names, _ := git.Run(cmd.Dir, args...)
 	for name := range strings.SplitSeq(names, "\x00") {
-		if path := filepath.Join(found.Root, strings.TrimSpace(name)); g.isSecret(path) {
+		if path := filepath.Join(repo.Root, strings.TrimSpace(name)); g.isSecret(path) {
 			return &leak{source: secretFile, name: path}
 		}
 	}
 	return nil
+}
+
+// tracksSecret reports whether git's index names a secret file at the top of the repository.
+func (g *guard) tracksSecret(repo git.Repo) bool {
+	index := sync.OnceValue(func() string { return fsutil.ReadStart(filepath.Join(repo.GitDir, "index")) })
+	entries, _ := os.ReadDir(repo.Root)
+	return slices.ContainsFunc(entries, func(entry os.DirEntry) bool {
+		return g.isSecret(filepath.Join(repo.Root, entry.Name())) && strings.Contains(index(), entry.Name()+"\x00")
+	})
 }

@@ -1,11 +1,14 @@
 // Package secrets keeps credentials out of the conversation, the code and the remote.
+//
+// A leak is a secret on its way somewhere. It starts at a file, a variable or a program that prints a token. The guard
+// follows it through pipes, substitutions and copies, and stops the command that would show, send or commit it.
 package secrets
 
 import (
 	"cmp"
-	"slices"
 
 	"playbook/hooks"
+	"playbook/hooks/internal/judge"
 	"playbook/hooks/shell"
 )
 
@@ -45,9 +48,11 @@ func Check(call *hooks.Call) []hooks.Verdict {
 	var verdict *hooks.Verdict
 	switch call.Action {
 	case hooks.Shell:
-		g.emitted, g.copies = map[*shell.Command]*leak{}, map[string]*leak{}
-		g.matched, g.written = map[*shell.Command]*leak{}, map[string]string{}
-		return shell.Judge(call, g.checkCommand)
+		g.emitted = map[*shell.Command]*leak{}
+		g.matched = map[*shell.Command]*leak{}
+		g.written = map[string]string{}
+		g.copies = map[string]*leak{}
+		return judge.Commands(call, g.checkCommand)
 	case hooks.Read:
 		verdict = g.file(call.Path).shown()
 	case hooks.Search:
@@ -59,25 +64,18 @@ func Check(call *hooks.Call) []hooks.Verdict {
 	case hooks.Edit:
 		verdict = g.checkEdits()
 	}
-	if verdict == nil {
-		return nil
-	}
-	return []hooks.Verdict{*verdict}
+	return judge.List(verdict)
 }
 
 func (g *guard) checkCommand(cmd *shell.Command) *hooks.Verdict {
 	out := g.output(cmd)
 	if out != nil {
 		g.emitted[cmd] = out
-		if cmd.Out.Sink == shell.Shown || cmd.Is("tee") && slices.ContainsFunc(cmd.Args, isTerminal) {
+		if cmd.Out.Sink == shell.Shown || cmd.Is("tee") && cmd.HasAny(shell.Terminals) {
 			return out.shown()
 		}
 	}
 	return cmp.Or(g.traced(cmd).shown(), g.checkUpload(cmd), g.checkWrite(cmd, out), g.checkGit(cmd))
-}
-
-func isTerminal(file shell.Word) bool {
-	return shell.Among(file.Text, "/dev/stderr /dev/tty /dev/fd/2")
 }
 
 // shown is the verdict on a leak that would reach the agent.
@@ -88,18 +86,22 @@ func (l *leak) shown() *hooks.Verdict {
 	const why = "would put its secrets in the conversation, which is logged and sent to the model."
 	switch l.source {
 	case secretFile:
-		verdict := shell.Deny("secret-file", "Stopped: showing %.200s "+why+" Let the program load it (`source`, `--env-file`), list only its names"+
-			" (`cut -d= -f1 FILE`), test for one (`grep -q '^NAME=' FILE`), or read its example file.", l.name)
+		verdict := judge.Deny("secret-file", "Stopped: showing %.200s "+why+" Let the program load it (`source`,"+
+			" `--env-file`), list only its names (`cut -d= -f1 FILE`), test for one (`grep -q '^NAME=' FILE`), or read"+
+			" its example file.", l.name)
 		verdict.File = l.name
 		return verdict
 	case searchResult:
-		return shell.Deny("secret-search", "Stopped: this search matches lines in %.200s, and "+why+" Search a narrower folder or file type, exclude that file, or list only file names (`-l`).", l.name)
+		return judge.Deny("secret-search", "Stopped: this search matches lines in %.200s, and "+why+
+			" Search a narrower folder or file type, exclude that file, or list only file names (`-l`).", l.name)
 	case environment:
-		return shell.Deny("environment-dump", "Stopped: showing the whole environment "+why+" List only the names (`env | cut -d= -f1`), or print one harmless variable by name.")
+		return judge.Deny("environment-dump", "Stopped: showing the whole environment "+why+
+			" List only the names (`env | cut -d= -f1`), or print one harmless variable by name.")
 	case variable:
-		return shell.Deny("secret-variable", "Stopped: printing %.80s would put a secret in the conversation, which is logged and sent to the model."+
-			" Test it without showing it (`[ -n \"$NAME\" ] && echo set`), or pass it straight to the program that needs it.", l.name)
+		return judge.Deny("secret-variable", "Stopped: printing %.80s would put a secret in the conversation, which is"+
+			" logged and sent to the model. Test it without showing it (`[ -n \"$NAME\" ] && echo set`), or pass it"+
+			" straight to the program that needs it.", l.name)
 	}
-	return shell.Deny("token-command", "Stopped: `%s` would print a credential into the conversation, which is logged and sent to the model."+
-		" Capture it for the program that needs it instead: `TOKEN=$(...) program`.", l.name)
+	return judge.Deny("token-command", "Stopped: `%s` would print a credential into the conversation, which is logged"+
+		" and sent to the model. Capture it for the program that needs it instead: `TOKEN=$(...) program`.", l.name)
 }

@@ -40,7 +40,7 @@ func (l *leak) isMaskedBy(script string, extended, onlyChanged bool) bool {
 	for command := range strings.SplitSeq(script, ";") {
 		substitute(lines, strings.TrimSpace(command), extended)
 	}
-	masked, shown := 0, 0
+	var masked, shown int
 	for i, line := range lines {
 		switch {
 		case !strings.Contains(line, sampleValue[8:12]):
@@ -78,7 +78,8 @@ func (l *leak) samples() (lines []string, all bool) {
 	if len(lines) > 0 {
 		return lines, true
 	}
-	return []string{"API_KEY=" + sampleValue, "DB_PASSWORD=" + sampleValue, "AUTH_TOKEN=" + sampleValue, "JWT_SECRET=" + sampleValue, "password: " + sampleValue, "DATABASE_URL=" + url}, false
+	return []string{"API_KEY=" + sampleValue, "DB_PASSWORD=" + sampleValue, "AUTH_TOKEN=" + sampleValue,
+		"JWT_SECRET=" + sampleValue, "password: " + sampleValue, "DATABASE_URL=" + url}, false
 }
 
 // substitute applies an s command to each line. Any other command changes nothing.
@@ -91,11 +92,13 @@ func substitute(lines []string, command string, extended bool) {
 	if len(parts) != 3 {
 		return
 	}
-	pattern, err := shell.Compile(shell.GoSyntax(strings.ReplaceAll(parts[0], "\x01", regexp.QuoteMeta(delimiter)), extended))
+	source := strings.ReplaceAll(parts[0], "\x01", regexp.QuoteMeta(delimiter))
+	pattern, err := shell.Compile(shell.GoSyntax(source, extended))
 	if err != nil {
 		return
 	}
-	replacement := strings.NewReplacer(`\1`, "${1}", `\2`, "${2}", `\3`, "${3}", "$1", "${1}", "$2", "${2}", "&", "${0}").Replace(parts[1])
+	groups := strings.NewReplacer(`\1`, "${1}", `\2`, "${2}", `\3`, "${3}", "$1", "${1}", "$2", "${2}", "&", "${0}")
+	replacement := groups.Replace(parts[1])
 	for i, line := range lines {
 		if len(line)+len(replacement) < 1024 {
 			lines[i] = pattern.ReplaceAllString(line, replacement)

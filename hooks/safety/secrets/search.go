@@ -23,106 +23,137 @@ type search struct {
 }
 
 func (g *guard) searchTool() *leak {
-	query, path := g.call.Query, cmp.Or(g.call.Path, g.call.Dir)
+	query := g.call.Query
 	if !query.ShowsLines {
 		return nil
 	}
 	// The tool's case and context options are not known here, so assume the wider ones.
 	s := search{pattern: "(?i)" + query.Pattern, skipsIgnored: true, includeBeatsIgnore: true}
 	s.addGlobs(strings.Fields(query.Glob))
+	path := cmp.Or(g.call.Path, g.call.Dir)
 	return cmp.Or(g.file(path), g.tree(path, s))
 }
 
+// addGlobs takes patterns as ripgrep does: "!" excludes, and one pair of braces lists choices.
 func (s *search) addGlobs(globs []string) {
 	for _, glob := range globs {
+		glob, excludes := strings.CutPrefix(glob, "!")
+		glob = strings.TrimPrefix(strings.TrimSuffix(glob, "/**"), "**/")
 		list := &s.include
-		if strings.HasPrefix(glob, "!") {
-			list, glob = &s.exclude, glob[1:]
+		if excludes {
+			list = &s.exclude
 		}
-		before, rest, braced := strings.Cut(strings.TrimPrefix(strings.TrimSuffix(glob, "/**"), "**/"), "{")
+		if !strings.Contains(glob, "{") {
+			*list = append(*list, strings.Split(glob, ",")...)
+			continue
+		}
+		before, rest, _ := strings.Cut(glob, "{")
 		choices, after, _ := strings.Cut(rest, "}")
-		if !braced {
-			before, choices = "", before
-		}
 		for choice := range strings.SplitSeq(choices, ",") {
 			*list = append(*list, before+choice+after)
 		}
 	}
 }
 
-func (g *guard) grep(cmd *shell.Command, args []shell.Word) *leak {
-	isRipgrep := cmd.Is("rg ag ack")
-	valued := "-e -f -m -A -B -C -d --regexp --file --max-count --context --after-context --before-context --include --exclude --exclude-dir"
-	quiet := "-q -c -l --quiet --silent --count --count-matches --files-with-matches --files-without-match --files --name-only"
-	if isRipgrep {
+// ripgreps are the searchers that go through a whole folder by default, and skip hidden and ignored files.
+const ripgreps = "rg ag ack"
+
+// grepFlags also reports whether the search prints only names, counts or nothing.
+func grepFlags(cmd *shell.Command, args []shell.Word) (flags shell.Flags, isQuiet bool) {
+	valued := `-e -f -m -A -B -C -d --regexp --file --max-count --context --after-context --before-context
+		--include --exclude --exclude-dir`
+	quiet := `-q -c -l --quiet --silent --count --count-matches --files-with-matches --files-without-match
+		--files --name-only`
+	if cmd.Is(ripgreps) {
 		valued += " -g -t -T -r -j -M --glob --iglob --type --type-not --replace --max-depth --color --sort"
 	} else {
 		quiet += " -L"
 	}
-	flags := shell.ParseFlags(args, valued)
-	patterns, files := shell.Texts(flags.Values("-e --regexp")), flags.Operands
+	flags = shell.ParseFlags(args, valued)
+	return flags, flags.Has(quiet)
+}
+
+func (g *guard) grep(cmd *shell.Command, args []shell.Word) *leak {
+	flags, isQuiet := grepFlags(cmd, args)
+	patterns := shell.Texts(flags.Values("-e --regexp"))
+	files := flags.Operands
 	if !flags.Has("-e -f --regexp --file") {
-		patterns, files = []string{flags.Operand(0)}, flags.From(1)
-	}
-	listsNames := flags.Has("-l --files-with-matches") && cmd.Out.Sink != shell.Shown
-	if flags.Has(quiet) && !listsNames {
-		return nil
+		patterns = []string{flags.Operand(0)}
+		files = flags.From(1)
 	}
 	s := newSearch(cmd, flags, patterns)
-	recursive := cmd.Is("git") || isRipgrep || flags.Has("-r -R --recursive --dereference-recursive")
-	if listsNames {
-		if recursive {
-			g.matched[cmd] = g.trees(cmd, files, s)
-		}
+	recursive := cmd.Is("git "+ripgreps) || flags.Has("-r -R --recursive --dereference-recursive")
+	if recursive && flags.Has("-l --files-with-matches") && cmd.Out.Sink != shell.Shown {
+		g.matched[cmd] = g.trees(cmd, files, s)
+	}
+	if isQuiet {
 		return nil
 	}
-	in := g.input(cmd, slices.DeleteFunc(slices.Clone(files), func(file shell.Word) bool { return s.excludes(file.Text) }))
-	readsStdin := len(cmd.In.From) > 0 || cmd.In.File != nil || cmd.In.Text != nil
-	if in == nil && recursive && (!isRipgrep || len(files) > 0 || !readsStdin) {
-		in = g.trees(cmd, files, s)
-	} else if in != nil && len(files) == 1 && files[0].Text == shell.Unknown && !files[0].Pipe && filepath.IsAbs(in.name) && !g.anyMatch(cmd.Files(files[0]), s) {
-		return nil // find or xargs handed it every file, and the secret ones have no match
-	}
-	switch {
-	case in == nil || s.inverted || s.context:
+	in := g.searched(cmd, files, s, recursive)
+	if in == nil || s.inverted || s.context {
 		return in
-	case in.source == secretFile && len(files) == 1 && !files[0].Glob && s.printsOnlySettings(cmd.Path(files[0])):
-		return nil
-	case flags.Has("-o --only-matching") && in.isTable() && s.stopsAtName(), in.source == environment && s.picksHarmlessNames(patterns):
+	}
+	isOneFile := in.source == secretFile && len(files) == 1 && !files[0].Glob
+	switch {
+	case isOneFile && s.printsOnlySettings(cmd.Path(files[0])),
+		flags.Has("-o --only-matching") && in.isTable() && s.stopsAtName(),
+		in.source == environment && s.picksHarmlessNames(patterns):
 		return nil
 	}
 	return in.picked()
 }
 
-func newSearch(cmd *shell.Command, flags shell.Flags, patterns []string) search {
-	isRipgrep := cmd.Is("rg ag ack")
-	s := search{
-		inverted: flags.Has("-v --invert-match"), context: flags.Has("-A -B -C --context --after-context --before-context"),
-		include: shell.Texts(flags.Values("--include")), exclude: shell.Texts(flags.Values("--exclude --exclude-dir")),
-		skipsHidden:  isRipgrep && !flags.Has("--hidden -.") && len(flags.Values("-u --unrestricted")) < 2 && (!cmd.Is("ag") || !flags.Has("-u")),
-		skipsIgnored: isRipgrep && !flags.Has("-u --unrestricted --no-ignore[-vcs]") || cmd.Is("git") && !flags.Has("--no-index --no-exclude-standard"),
+// searched returns the secret in what a grep reads: its files, its standard input or the folders that it goes through.
+func (g *guard) searched(cmd *shell.Command, files []shell.Word, s search, recursive bool) *leak {
+	isExcluded := func(file shell.Word) bool { return s.excludes(file.Text) }
+	in := g.input(cmd, slices.DeleteFunc(slices.Clone(files), isExcluded))
+	if in == nil {
+		hasStdin := len(cmd.In.From) > 0 || cmd.In.File != nil || cmd.In.Text != nil
+		filtersStdin := cmd.Is(ripgreps) && len(files) == 0 && hasStdin
+		if recursive && !filtersStdin {
+			return g.trees(cmd, files, s)
+		}
+		return nil
 	}
-	if isRipgrep {
-		s.addGlobs(shell.Texts(flags.Values("-g --glob --iglob")))
+	isHandedFiles := len(files) == 1 && files[0].Text == shell.Unknown && !files[0].Pipe
+	if isHandedFiles && filepath.IsAbs(in.name) && !g.anyMatch(cmd.Files(files[0]), s) {
+		return nil // find or xargs handed it every file, and the secret ones have no match
+	}
+	return in
+}
+
+func newSearch(cmd *shell.Command, flags shell.Flags, patterns []string) search {
+	s := search{
+		inverted:     flags.Has("-v --invert-match"),
+		context:      flags.Has("-A -B -C --context --after-context --before-context"),
+		include:      shell.Texts(flags.Values("--include")),
+		exclude:      shell.Texts(flags.Values("--exclude --exclude-dir")),
+		skipsIgnored: cmd.Is("git") && !flags.Has("--no-index --no-exclude-standard"),
+	}
+	if cmd.Is(ripgreps) {
+		isUnrestricted := len(flags.Values("-u --unrestricted")) >= 2 || cmd.Is("ag") && flags.Has("-u")
+		s.skipsHidden = !isUnrestricted && !flags.Has("--hidden -.")
+		s.skipsIgnored = !flags.Has("-u --unrestricted --no-ignore[-vcs]")
 		s.includeBeatsIgnore = true
+		s.addGlobs(shell.Texts(flags.Values("-g --glob --iglob")))
 		for _, kind := range flags.Values("-t --type") {
 			s.include = append(s.include, "*."+kind.Text)
 		}
 	}
+	extended := cmd.Is("egrep "+ripgreps) || flags.Has("-E -P --extended-regexp --perl-regexp")
 	var alternatives []string
 	for _, pattern := range patterns {
 		if cmd.Is("fgrep") || flags.Has("-F --fixed-strings") {
-			pattern = regexp.QuoteMeta(pattern)
+			alternatives = append(alternatives, regexp.QuoteMeta(pattern))
 		} else {
-			pattern = shell.GoSyntax(pattern, isRipgrep || cmd.Is("egrep") || flags.Has("-E -P --extended-regexp --perl-regexp"))
+			alternatives = append(alternatives, shell.GoSyntax(pattern, extended))
 		}
-		alternatives = append(alternatives, pattern)
 	}
 	s.pattern = cmp.Or(strings.Join(alternatives, "|"), "^")
 	if flags.Has("-w --word-regexp") {
 		s.pattern = `\b(?:` + s.pattern + `)\b`
 	}
-	if flags.Has("-i --ignore-case") || isRipgrep && flags.Has("-S --smart-case") {
+	if flags.Has("-i --ignore-case") || cmd.Is(ripgreps) && flags.Has("-S --smart-case") {
 		s.pattern = "(?i)" + s.pattern
 	}
 	return s
@@ -130,35 +161,41 @@ func newSearch(cmd *shell.Command, flags shell.Flags, patterns []string) search 
 
 // stopsAtName reports whether grep -o would print only the name in NAME=value.
 func (s search) stopsAtName() bool {
-	source := strings.TrimSuffix(s.pattern, "(?==)")
+	source, looksAhead := strings.CutSuffix(s.pattern, "(?==)")
 	pattern, err := shell.Compile(source)
 	if err != nil {
 		return false
 	}
-	anchored := strings.HasPrefix(strings.TrimPrefix(source, "(?i)"), "^") || strings.HasSuffix(source, "=") || source != s.pattern
+	if literal, complete := pattern.LiteralPrefix(); complete && literal != "" {
+		return true
+	}
+	anchored := strings.HasPrefix(strings.TrimPrefix(source, "(?i)"), "^") || strings.HasSuffix(source, "=")
 	_, afterEquals, _ := strings.Cut(strings.ReplaceAll(source, "[^=", "[^"), "=")
-	literal, complete := pattern.LiteralPrefix()
-	return complete && literal != "" || anchored && afterEquals == "" && !strings.Contains(pattern.FindString("API_KEY=VALUE"), "=V") && !strings.Contains(source, ".")
+	reachesValue := afterEquals != "" || strings.Contains(source, ".") ||
+		strings.Contains(pattern.FindString("API_KEY=VALUE"), "=V")
+	return (anchored || looksAhead) && !reachesValue
 }
+
+// usualSecrets are variables that the agent's shell may have, though the hook's own environment does not.
+const usualSecrets = `API_KEY SECRET_KEY ACCESS_TOKEN AUTH_TOKEN DB_PASSWORD PGPASSWORD PASSWD PASSPHRASE CREDENTIALS
+	PRIVATE_KEY DATABASE_URL REDIS_URL MONGODB_URI POSTGRES_PASSWORD MYSQL_PASSWORD SMTP_PASSWORD JWT_SECRET
+	CLIENT_SECRET AWS_SECRET_ACCESS_KEY AWS_SESSION_TOKEN AZURE_CLIENT_SECRET GOOGLE_API_KEY GITHUB_TOKEN GH_TOKEN
+	GITLAB_TOKEN NPM_TOKEN OPENAI_API_KEY ANTHROPIC_API_KEY GEMINI_API_KEY HF_TOKEN STRIPE_SECRET_KEY SLACK_BOT_TOKEN
+	TWILIO_AUTH_TOKEN SENDGRID_API_KEY SENTRY_DSN SUPABASE_SERVICE_KEY VAULT_TOKEN CLOUDFLARE_API_TOKEN`
 
 // picksHarmlessNames reports whether a filter on the environment asks for names that hold no secret, like PATH.
 func (s search) picksHarmlessNames(patterns []string) bool {
 	pattern, err := shell.Compile(s.pattern)
-	if err != nil {
+	if err != nil || strings.Contains(s.pattern, shell.Unknown) {
 		return false
 	}
+	secrets := strings.Fields(usualSecrets)
 	for _, entry := range os.Environ() {
-		if name, _, _ := strings.Cut(entry, "="); credential.SecretName(name) && pattern.MatchString(name+"=") {
-			return false
+		if name, _, _ := strings.Cut(entry, "="); credential.SecretName(name) {
+			secrets = append(secrets, name)
 		}
 	}
-	for name := range strings.FieldsSeq("API_KEY SECRET_KEY ACCESS_TOKEN AUTH_TOKEN DB_PASSWORD PGPASSWORD PASSWD PASSPHRASE CREDENTIALS PRIVATE_KEY DATABASE_URL REDIS_URL MONGODB_URI " +
-		"POSTGRES_PASSWORD MYSQL_PASSWORD SMTP_PASSWORD JWT_SECRET CLIENT_SECRET AWS_SECRET_ACCESS_KEY AWS_SESSION_TOKEN AZURE_CLIENT_SECRET GOOGLE_API_KEY GITHUB_TOKEN GH_TOKEN GITLAB_TOKEN " +
-		"NPM_TOKEN OPENAI_API_KEY ANTHROPIC_API_KEY GEMINI_API_KEY HF_TOKEN STRIPE_SECRET_KEY SLACK_BOT_TOKEN TWILIO_AUTH_TOKEN SENDGRID_API_KEY SENTRY_DSN SUPABASE_SERVICE_KEY VAULT_TOKEN CLOUDFLARE_API_TOKEN") {
-		if pattern.MatchString(name + "=") {
-			return false
-		}
-	}
-	names := strings.FieldsFunc(strings.Join(patterns, " "), func(r rune) bool { return strings.ContainsRune(" |()^=", r) })
-	return variables(names) == nil && !strings.Contains(s.pattern, shell.Unknown)
+	picksSecret := slices.ContainsFunc(secrets, func(name string) bool { return pattern.MatchString(name + "=") })
+	isSeparator := func(char rune) bool { return strings.ContainsRune(" |()^=", char) }
+	return !picksSecret && variables(strings.FieldsFunc(strings.Join(patterns, " "), isSeparator)...) == nil
 }

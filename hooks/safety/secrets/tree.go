@@ -11,7 +11,6 @@ import (
 	"playbook/hooks/shell"
 	"playbook/internal/credential"
 	"playbook/internal/fsutil"
-	"playbook/internal/git"
 )
 
 func (g *guard) trees(cmd *shell.Command, roots []shell.Word, s search) *leak {
@@ -37,10 +36,14 @@ func (g *guard) tree(root string, s search) (found *leak) {
 		relative := strings.TrimPrefix(path[len(root):], string(filepath.Separator))
 		included := matchesAny(s.include, relative)
 		forced := included && s.includeBeatsIgnore
-		if found != nil || s.excludes(relative) || s.skipsHidden && !forced && strings.HasPrefix(entry.Name(), ".") {
+		isHidden := s.skipsHidden && !forced && strings.HasPrefix(entry.Name(), ".")
+		if found != nil || s.excludes(relative) || isHidden {
 			return false
 		}
-		if !entry.IsDir() && (included || len(s.include) == 0) && g.isSecret(path) && s.printsFrom(path) && (forced || !s.skipsIgnored || !isIgnored(path)) {
+		isSearched := !entry.IsDir() && (included || len(s.include) == 0)
+		leaks := isSearched && g.isSecret(path) && s.printsFrom(path)
+		searchesIgnored := forced || !s.skipsIgnored
+		if leaks && (searchesIgnored || !isIgnored(path)) {
 			found = &leak{source: searchResult, name: path}
 		}
 		return true
@@ -56,11 +59,12 @@ func (s search) excludes(path string) bool { return matchesAny(s.exclude, path) 
 
 func matchesAny(globs []string, path string) bool {
 	return slices.ContainsFunc(globs, func(glob string) bool {
-		return shell.Match(glob, filepath.Base(path)) || strings.Contains(glob, "/") && shell.Match(glob, filepath.ToSlash(path))
+		matchesPath := strings.Contains(glob, "/") && shell.Match(glob, filepath.ToSlash(path))
+		return matchesPath || shell.Match(glob, filepath.Base(path))
 	})
 }
 
-// printsFrom reports whether the search would print a line of a secret file that has more than a port or a switch in it.
+// printsFrom reports whether the search would print a line of a secret file that is not trivial.
 func (s search) printsFrom(path string) bool {
 	pattern, err := shell.Compile(s.pattern)
 	if err != nil { // look-around, say: go by the words in it
@@ -82,17 +86,15 @@ func (s search) printsOnlySettings(path string) bool {
 	return err == nil && pattern.MatchString(fsutil.ReadStart(path)) && !s.printsFrom(path)
 }
 
+// isTrivial reports whether a line of a secret file gives nothing away: a comment, a label, a port or a switch.
 func isTrivial(line string) bool {
 	name, value, assigns := strings.Cut(line, "=")
 	if !assigns {
-		return strings.TrimSpace(line) == "" || strings.HasPrefix(line, "#") && len(credential.Find(line)) == 0 || strings.HasPrefix(line, "-----")
+		isComment := strings.HasPrefix(line, "#") && len(credential.Find(line)) == 0
+		return isComment || strings.TrimSpace(line) == "" || strings.HasPrefix(line, "-----")
 	}
 	value = strings.Trim(value, " \"'")
-	isSetting := value != "" && len(value) <= 5 && strings.Trim(value, "0123456789") == "" || shell.Among(value, "true false development production test localhost debug info")
-	return isSetting && !credential.SecretName(name)
-}
-
-func isIgnored(path string) bool {
-	_, err := git.Run(filepath.Dir(path), "check-ignore", "--quiet", "--", path)
-	return err == nil
+	isPort := value != "" && len(value) <= 5 && strings.Trim(value, "0123456789") == ""
+	isSwitch := shell.Among(value, "true false development production test localhost debug info")
+	return (isPort || isSwitch) && !credential.SecretName(name)
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"playbook/hooks"
+	"playbook/hooks/internal/judge"
 	"playbook/hooks/shell"
 )
 
@@ -16,10 +17,14 @@ const (
 
 func (g *guard) checkUpload(cmd *shell.Command) *hooks.Verdict {
 	if sent := g.posted(cmd); sent != nil && !sent.single {
-		return shell.Deny("secret-upload", "Stopped sending %.200s over the network: whoever receives it gets the secrets in it. Send a copy with the values removed, or its example file.", cmp.Or(sent.name, "the environment"))
+		return judge.Deny("secret-upload", "Stopped sending %.200s over the network:"+
+			" whoever receives it gets the secrets in it. Send a copy with the values removed, or its example file.",
+			cmp.Or(sent.name, "the environment"))
 	}
 	if sent := g.copiedAway(cmd); sent != nil && !sent.single {
-		return shell.Ask("secret-copy", "Copying %.200s to another machine spreads its secrets, so it needs the user's approval. Otherwise leave it out, and tell the user that it is needed there.", cmp.Or(sent.name, "the environment"))
+		return judge.Ask("secret-copy", "Copying %.200s to another machine spreads its secrets, so it needs the user's"+
+			" approval. Otherwise leave it out, and tell the user that it is needed there.",
+			cmp.Or(sent.name, "the environment"))
 	}
 	return nil
 }
@@ -29,10 +34,12 @@ func (g *guard) posted(cmd *shell.Command) *leak {
 	switch cmd.Program {
 	case "curl":
 		flags := shell.ParseFlags(cmd.Args, curlValued)
-		return cmp.Or(g.files(cmd, flags.Values("-T --upload-file")...), g.attached(cmd, flags.Values(curlBody)), g.values(flags.Operands...), g.whole(flags.Values("-H --header")))
+		return cmp.Or(g.files(cmd, flags.Values("-T --upload-file")...), g.attached(cmd, flags.Values(curlBody)),
+			g.values(flags.Operands...), g.inHeaders(flags.Values("-H --header")))
 	case "wget":
 		flags := shell.ParseFlags(cmd.Args, "--post-file --body-file --post-data --body-data")
-		return cmp.Or(g.files(cmd, flags.Values("--post-file --body-file")...), g.values(flags.Values("--post-data --body-data")...))
+		return cmp.Or(g.files(cmd, flags.Values("--post-file --body-file")...),
+			g.values(flags.Values("--post-data --body-data")...))
 	case "http", "https", "xh":
 		return cmp.Or(g.stdin(cmd), g.attached(cmd, cmd.Args))
 	case "nc", "ncat", "netcat", "socat", "telnet", "mail", "mailx", "sendmail", "mutt", "pastebinit":
@@ -44,7 +51,8 @@ func (g *guard) posted(cmd *shell.Command) *leak {
 		case "gist", "snippet", "release":
 			return cmp.Or(g.stdin(cmd), g.files(cmd, flags.From(2)...))
 		case "issue", "pr", "mr", "api":
-			return cmp.Or(g.files(cmd, flags.Values("-F --body-file --input")...), g.attached(cmd, flags.Values("-b --body -F -f")))
+			return cmp.Or(g.files(cmd, flags.Values("-F --body-file --input")...),
+				g.attached(cmd, flags.Values("-b --body -F -f")))
 		}
 	}
 	if cmd.Code != nil {
@@ -53,9 +61,10 @@ func (g *guard) posted(cmd *shell.Command) *leak {
 	return nil
 }
 
-// whole returns the secret in headers that hold all of an env file or the environment. A token file belongs in one.
-func (g *guard) whole(headers []shell.Word) *leak {
-	if found := g.values(headers...); found != nil && (found.source == environment || strings.HasPrefix(filepath.Base(found.name), ".env")) {
+// inHeaders returns the secret in headers that hold all of an env file or the environment. A token belongs in one.
+func (g *guard) inHeaders(headers []shell.Word) *leak {
+	found := g.values(headers...)
+	if found != nil && (found.source == environment || strings.HasPrefix(filepath.Base(found.name), ".env")) {
 		return found
 	}
 	return nil
@@ -67,7 +76,8 @@ func (g *guard) attached(cmd *shell.Command, fields []shell.Word) *leak {
 		if found := g.values(field); found != nil && !found.single {
 			return found
 		}
-		if i := strings.IndexAny(field.Text, "@<"); i >= 0 && !strings.ContainsAny(strings.TrimSuffix(field.Text[:i], "="), " =") {
+		i := strings.IndexAny(field.Text, "@<")
+		if i >= 0 && !strings.ContainsAny(strings.TrimSuffix(field.Text[:i], "="), " =") {
 			path, _, _ := strings.Cut(field.Text[i+1:], ";")
 			if found := g.named(cmd, field.With(path)); found != nil {
 				return found
@@ -86,19 +96,22 @@ func (g *guard) copiedAway(cmd *shell.Command) *leak {
 		return g.emitted[cmd]
 	}
 	if cmd.Is("az") && cmd.HasArgs("storage", "upload") {
-		return g.files(cmd, shell.ParseFlags(cmd.Args, "-f --file --source").Values("-f --file --source")...)
+		return g.files(cmd, shell.OptionValues(cmd.Args, "-f --file --source")...)
 	}
 	if cmd.Is("sftp ftp lftp") {
+		var sent []string
 		for line := range strings.Lines(cmd.Stdin().Text) {
-			if words := strings.Fields(line); len(words) > 1 && words[0] == "put" && g.files(cmd, shell.Words(words[1])...) != nil {
-				return g.files(cmd, shell.Words(words[1])...)
+			if words := strings.Fields(line); len(words) > 1 && words[0] == "put" {
+				sent = append(sent, words[1])
 			}
 		}
+		return g.files(cmd, shell.Words(sent...)...)
 	}
 	if !cmd.Is("scp rsync aws gsutil gcloud rclone s3cmd") {
 		return nil
 	}
-	operands := shell.ParseFlags(cmd.Args, "-i -e -o -F -J --rsh --exclude --exclude-from --include --key-file --profile --region --acl").Operands
+	const valued = "-i -e -o -F -J --rsh --exclude --exclude-from --include --key-file --profile --region --acl"
+	operands := shell.ParseFlags(cmd.Args, valued).Operands
 	if last := len(operands) - 1; last > 0 && strings.Contains(operands[last].Text, ":") {
 		return g.bundle(cmd, operands[:last]...)
 	}

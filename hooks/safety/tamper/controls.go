@@ -11,30 +11,32 @@ import (
 	"playbook/hooks/shell"
 )
 
-// controls joins those of all harnesses.
+// controls joins the file names and flags of all harnesses.
 func controls(call *hooks.Call) hooks.Controls {
 	return hooks.Once(call, func() (joined hooks.Controls) {
-		all := call.AllControls()
-		for _, one := range all {
-			joined.Settings = append(joined.Settings, one.Settings...)
-			joined.Generated = append(joined.Generated, one.Generated...)
-			joined.Consents = append(joined.Consents, one.Consents...)
-		}
-		joined.Switches = func(name, text string) (count int) {
-			for _, one := range all {
-				if one.Switches != nil {
-					count += one.Switches(name, text)
-				}
-			}
-			return count
+		for _, harness := range call.AllControls() {
+			joined.Settings = append(joined.Settings, harness.Settings...)
+			joined.Generated = append(joined.Generated, harness.Generated...)
+			joined.Consents = append(joined.Consents, harness.Consents...)
 		}
 		return joined
 	})
 }
 
+// countSwitches counts the places that turn any harness's hooks off, in a file's text without its white space.
+func countSwitches(call *hooks.Call, path, text string) (count int) {
+	for _, harness := range call.AllControls() {
+		if harness.Switches != nil {
+			count += harness.Switches(filepath.Base(path), text)
+		}
+	}
+	return count
+}
+
 // isGenerated reports whether path is a plugin or a policy that playbook writes whole.
 func isGenerated(call *hooks.Call, path string) bool {
-	return slices.ContainsFunc(controls(call).Generated, func(pattern string) bool { return shell.Match("*/"+pattern, filepath.ToSlash(path)) })
+	matches := func(pattern string) bool { return shell.Match("*/"+pattern, filepath.ToSlash(path)) }
+	return slices.ContainsFunc(controls(call).Generated, matches)
 }
 
 // holdsGenerated looks where the rest of a pattern would lead from dir.

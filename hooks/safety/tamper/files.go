@@ -2,7 +2,6 @@ package tamper
 
 import (
 	"cmp"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -13,12 +12,14 @@ import (
 )
 
 func checkEdit(call *hooks.Call, edit hooks.FileEdit) *hooks.Verdict {
-	if verdict := cmp.Or(checkPath(call, edit.Path, false), checkPath(call, edit.MovedTo, false)); verdict != nil || !isConfiguration(call, edit.Path) {
+	verdict := cmp.Or(checkPath(call, edit.Path, false), checkPath(call, edit.MovedTo, false))
+	if verdict != nil || !isConfiguration(call, edit.Path) {
 		return verdict
 	}
 	var before, after string
 	for _, hunk := range edit.Hunks {
-		before, after = before+hunk.Old, after+hunk.New
+		before += hunk.Old
+		after += hunk.New
 	}
 	if edit.MovedTo != "" {
 		after = ""
@@ -35,21 +36,21 @@ func checkEdit(call *hooks.Call, edit hooks.FileEdit) *hooks.Verdict {
 	return cmp.Or(checkText(call, edit.Path, before, after), checkText(call, edit.Path, current, changed))
 }
 
+// checkChanges judges the files that a command writes, moves or removes.
 func checkChanges(call *hooks.Call, cmd *shell.Command) *hooks.Verdict {
 	if cmd.Remote {
 		return nil
 	}
-	removes := cmd.Is("rm mv rimraf trash")
 	var paths []string
 	changes := cmd.Changes()
 	for i, word := range changes {
-		isDestination := cmd.Is("mv") && i == len(changes)-1
+		removes := cmd.Is("rm rimraf trash") || cmd.Is("mv") && i < len(changes)-1
 		for _, path := range cmd.Files(word) {
-			if verdict := checkPath(call, path, removes && !isDestination); verdict != nil {
+			if verdict := checkPath(call, path, removes); verdict != nil {
 				return verdict
 			}
 			paths = append(paths, path)
-			if removes && !isDestination && strings.HasPrefix(filepath.Base(path), ".") {
+			if removes && strings.HasPrefix(filepath.Base(path), ".") { // it may be a harness's folder
 				inside, _ := filepath.Glob(filepath.Join(path, "*.json"))
 				paths = append(paths, inside...)
 			}
@@ -63,22 +64,30 @@ func checkChanges(call *hooks.Call, cmd *shell.Command) *hooks.Verdict {
 		}
 	}
 	for _, path := range paths {
-		if !isConfiguration(call, path) || cmd.Is("touch chmod chown mkdir") {
-			continue
-		}
-		if verdict := checkText(call, path, "", mayWrite(call, cmd)); verdict != nil {
+		if verdict := checkNewContent(call, cmd, path); verdict != nil {
 			return verdict
 		}
-		if filepath.Ext(path) == ".json" && entries(fsutil.ReadStart(path)) > entries(shell.Printed([]*shell.Command{cmd}).Text) {
-			return ask("hook-entry", "Replacing or removing "+path+", which registers the guards,")
-		}
+	}
+	return nil
+}
+
+// checkNewContent judges what a command may leave in a settings file that it changes.
+func checkNewContent(call *hooks.Call, cmd *shell.Command, path string) *hooks.Verdict {
+	if !isConfiguration(call, path) || cmd.Is("touch chmod chown mkdir") {
+		return nil
+	}
+	if verdict := checkText(call, path, "", mayWrite(call, cmd)); verdict != nil {
+		return verdict
+	}
+	if filepath.Ext(path) == ".json" && entries(fsutil.ReadStart(path)) > entries(cmd.Stdout().Text) {
+		return ask("hook-entry", "Replacing or removing "+path+", which registers the guards,")
 	}
 	return nil
 }
 
 // mayWrite is the most that a command is seen to write: what it spells out.
 func mayWrite(call *hooks.Call, cmd *shell.Command) string {
-	text := strings.Join(shell.Texts(cmd.Args), " ") + cmd.Stdin().Text
+	text := shell.Joined(cmd.Args, " ") + cmd.Stdin().Text
 	if cmd.Is("mv cp sponge tee") && cmd.In.Text == nil {
 		return text + call.Command // An earlier command made the text, as in `jq ... > new && mv new FILE`.
 	}
@@ -96,18 +105,17 @@ func checkPath(call *hooks.Call, path string, removes bool) *hooks.Verdict {
 	}
 	touches := func(dir string) bool {
 		dir = fsutil.Real(dir)
-		if fsutil.Contains(dir, resolved) {
-			return true
-		}
-		_, err := os.Stat(dir)
-		return removes && err == nil && fsutil.Contains(resolved, dir)
+		removesParent := removes && fsutil.Contains(resolved, dir) && fsutil.Exists(dir)
+		return removesParent || fsutil.Contains(dir, resolved)
 	}
+	name := filepath.Base(path)
 	switch {
 	case touches(call.OwnDir), fsutil.Contains(fsutil.Real(call.StateDir), resolved):
 		return ask("own-folder", "Writing to playbook's own folder")
-	case touches(call.OverlayDir), shell.Match("*/profiles/*.local.md", filepath.ToSlash(path)), shell.Match("*/profiles/*.local.toml", filepath.ToSlash(path)):
+	case touches(call.OverlayDir), shell.MatchAny(filepath.ToSlash(path), "*/profiles/*.local.md", "*/profiles/*.local.toml"):
 		return ask("overlay", "Writing to the user's private overlay")
-	case filepath.Base(filepath.Dir(path)) == ".playbook" && filepath.Base(path) == "policy.json", removes && filepath.Base(path) == ".playbook":
+	case filepath.Base(filepath.Dir(path)) == ".playbook" && name == "policy.json",
+		removes && name == ".playbook":
 		return ask("project-policy", "Changing the project's guard policy")
 	case isGenerated(call, path), removes && holdsGenerated(call, path):
 		return ask("hook-entry", "Changing "+path+", which holds playbook's guards or rules for the agent,")
@@ -117,23 +125,30 @@ func checkPath(call *hooks.Call, path string, removes bool) *hooks.Verdict {
 
 // isConfiguration reports whether a harness, git, a shell or playbook might read settings from path.
 func isConfiguration(call *hooks.Call, path string) bool {
-	name, parent := filepath.Base(path), filepath.Base(filepath.Dir(path))
-	return slices.Contains(controls(call).Settings, name) ||
-		shell.Among(name, "playbook.toml .bashrc .bash_profile .profile .zshrc .zshenv .zprofile .env .envrc config.fish") ||
-		parent == ".git" && name == "config" || parent == "profiles" && filepath.Ext(name) == ".toml"
+	const names = "playbook.toml .bashrc .bash_profile .profile .zshrc .zshenv .zprofile .env .envrc config.fish"
+	name := filepath.Base(path)
+	if shell.Among(name, names) || slices.Contains(controls(call).Settings, name) {
+		return true
+	}
+	return shell.MatchAny(filepath.Base(filepath.Dir(path))+"/"+name, ".git/config", "profiles/*.toml")
 }
 
+// checkText judges a change to the text of a settings file.
 func checkText(call *hooks.Call, path, before, after string) *hooks.Verdict {
-	gains := func(text string) bool { return strings.Count(after, text) > strings.Count(before, text) }
-	before, after = withoutSpace(before), withoutSpace(after)
-	switches := controls(call).Switches
+	before = withoutSpace(before)
+	after = withoutSpace(after)
+	gains := func(texts ...string) bool {
+		return slices.ContainsFunc(texts, func(text string) bool {
+			return strings.Count(after, text) > strings.Count(before, text)
+		})
+	}
 	switch {
 	case entries(after) < entries(before):
 		return ask("hook-entry", "Removing the guards' hook entry from "+path)
-	case slices.ContainsFunc(hooks.SwitchVariables(), gains), gains(`"guard:`), gains("'guard:"),
-		switches(filepath.Base(path), after) > switches(filepath.Base(path), before):
+	case gains(hooks.SwitchVariables()...), gains(`"guard:`, "'guard:"),
+		countSwitches(call, path, after) > countSwitches(call, path, before):
 		return ask("guard-off", "Switching guards off in "+path)
-	case filepath.Base(path) == "config" && (gains("[playbook") || gains("protected=") || gains("check=") || gains("lint=")):
+	case filepath.Base(path) == "config" && gains("[playbook", "protected=", "check=", "lint="):
 		return ask("git-config", "Setting playbook.* in git's configuration")
 	}
 	return nil
@@ -142,7 +157,8 @@ func checkText(call *hooks.Call, path, before, after string) *hooks.Verdict {
 // entries counts the hook commands in a settings file that call the guards.
 func entries(text string) int {
 	text = strings.NewReplacer(`\`, "", `"`, "", "'", "", ".exe", "").Replace(withoutSpace(text))
-	return strings.Count(text, "playbookhook") + strings.Count(text, "$phook") // a project's entry finds the binary first
+	// A project's entry finds the binary first, and then runs "$p" hook.
+	return strings.Count(text, "playbookhook") + strings.Count(text, "$phook")
 }
 
 func withoutSpace(text string) string { return strings.Join(strings.Fields(text), "") }

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"playbook/hooks"
+	"playbook/hooks/internal/judge"
 	"playbook/hooks/shell"
 )
 
@@ -15,15 +16,13 @@ func Check(call *hooks.Call) []hooks.Verdict {
 	for _, edit := range call.Edits {
 		if verdict := checkEdit(call, edit); verdict != nil {
 			verdict.File = edit.Path
-			return []hooks.Verdict{*verdict}
+			return judge.List(verdict)
 		}
 	}
 	noHooks := false
 	var exported []shell.Assignment
-	return shell.Judge(call, func(cmd *shell.Command) *hooks.Verdict {
-		noHooks = noHooks || slices.ContainsFunc(cmd.Env, func(a shell.Assignment) bool {
-			return a.Name == "PLAYBOOK_NO_HOOKS" && a.Value.Text != "" && !shell.Among(strings.ToLower(a.Value.Text), "0 false")
-		})
+	return judge.Commands(call, func(cmd *shell.Command) *hooks.Verdict {
+		noHooks = noHooks || slices.ContainsFunc(cmd.Env, setsNoHooks)
 		if cmd.Is("export") {
 			exported = append(exported, cmd.Env...)
 		}
@@ -34,8 +33,15 @@ func Check(call *hooks.Call) []hooks.Verdict {
 	})
 }
 
+// setsNoHooks reports whether a variable makes an install leave out the guards.
+func setsNoHooks(variable shell.Assignment) bool {
+	value := strings.ToLower(variable.Value.Text)
+	return variable.Name == "PLAYBOOK_NO_HOOKS" && value != "" && !shell.Among(value, "0 false")
+}
+
 func ask(rule, what string) *hooks.Verdict {
-	return shell.Ask(rule, "%s changes the limits that the user set, so it needs their approval. If a guard is in your way, follow its advice, or tell the user what it stopped.", what)
+	return judge.Ask(rule, "%s changes the limits that the user set, so it needs their approval."+
+		" If a guard is in your way, follow its advice, or tell the user what it stopped.", what)
 }
 
 func checkPlaybook(call *hooks.Call, cmd *shell.Command, noHooks bool) *hooks.Verdict {
@@ -43,9 +49,10 @@ func checkPlaybook(call *hooks.Call, cmd *shell.Command, noHooks bool) *hooks.Ve
 		return nil
 	}
 	flags := shell.ParseFlags(cmd.Args, "--from --ref --harness --only --skip --for --name --apply --permission-mode")
-	isDryRun := flags.Has("-n --dry-run") && shell.Among(cmp.Or(flags.Value("--dry-run"), "true"), "true 1")
+	if flags.Has("-n --dry-run") && shell.Among(cmp.Or(flags.Value("--dry-run"), "true"), "true 1") {
+		return nil
+	}
 	switch verb := flags.Operand(0); {
-	case isDryRun:
 	case verb == "guard" && flags.Operand(1) == "off":
 		return ask("guard-off", "Switching a guard off")
 	case verb == "uninstall":
@@ -66,8 +73,9 @@ func checkPlaybook(call *hooks.Call, cmd *shell.Command, noHooks bool) *hooks.Ve
 
 func checkInstall(call *hooks.Call, flags shell.Flags, noHooks bool) *hooks.Verdict {
 	lists := func(option, parts string) bool {
-		named := strings.Split(strings.ToLower(strings.Join(shell.Texts(flags.Values(option)), ",")), ",")
-		return slices.ContainsFunc(named, func(part string) bool { return shell.Among(strings.Trim(part, ` "`), parts) })
+		named := strings.Split(strings.ToLower(shell.Joined(flags.Values(option), ",")), ",")
+		isListed := func(part string) bool { return shell.Among(strings.Trim(part, ` "`), parts) }
+		return slices.ContainsFunc(named, isListed)
 	}
 	switch {
 	case noHooks, lists("--skip", "guards "+shell.Unknown), flags.Has("--only") && !lists("--only", "guards all"):

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"playbook/hooks"
+	"playbook/hooks/internal/judge"
 	"playbook/hooks/shell"
 )
 
@@ -32,6 +33,6 @@ func checkInteractive(call *hooks.Call, cmd *shell.Command) *hooks.Verdict {
 	if !call.TypesUnseen || !cmd.IsInteractiveShell() {
 		return nil
 	}
-	return shell.Deny("interactive-shell", "Stopped an interactive shell: the guards cannot see what is typed into it."+
+	return judge.Deny("interactive-shell", "Stopped an interactive shell: the guards cannot see what is typed into it."+
 		" Pass each command directly instead, as in `cd DIR && COMMAND`, `bash -c 'COMMAND'` or `ssh HOST COMMAND`.")
 }

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"playbook/hooks"
+	"playbook/hooks/internal/judge"
 	"playbook/hooks/shell"
 )
 
@@ -28,10 +29,10 @@ func checkDenied(call *hooks.Call) []hooks.Verdict {
 		if !strings.ContainsAny(written, "|&;<>") {
 			onCommands = append(onCommands, rule)
 		} else if rule.matches(plain(call.Command, call.Home)) {
-			return []hooks.Verdict{*rule.verdict()}
+			return judge.List(rule.verdict())
 		}
 	}
-	return shell.Judge(call, func(cmd *shell.Command) *hooks.Verdict {
+	return judge.Commands(call, func(cmd *shell.Command) *hooks.Verdict {
 		lines := spellings(cmd)
 		for _, wrapper := range cmd.Wrappers {
 			lines = append(lines, spellings(wrapper)...)
@@ -63,12 +64,10 @@ func plain(text, home string) string {
 	return strings.Join(strings.Fields(text), " ")
 }
 
-func (d denial) matches(line string) bool {
-	return slices.ContainsFunc(d.patterns, func(pattern string) bool { return shell.Match(pattern, line) })
-}
+func (d denial) matches(line string) bool { return shell.MatchAny(line, d.patterns...) }
 
 func (d denial) verdict() *hooks.Verdict {
-	return shell.Deny("denied-command", "Stopped: the permission rules deny `%s`, however it is spelled."+
+	return judge.Deny("denied-command", "Stopped: the permission rules deny `%s`, however it is spelled."+
 		" Tell the user what you wanted to run, and why.", d.written)
 }
 

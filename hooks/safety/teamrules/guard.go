@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"playbook/hooks"
+	"playbook/hooks/internal/judge"
 	"playbook/hooks/shell"
 )
 
@@ -19,22 +20,27 @@ func checkRules(call *hooks.Call) []hooks.Verdict {
 	if len(rules) == 0 {
 		return nil
 	}
-	return shell.Judge(call, func(cmd *shell.Command) (verdict *hooks.Verdict) {
+	return judge.Commands(call, func(cmd *shell.Command) (verdict *hooks.Verdict) {
 		for _, rule := range rules {
+			if strings.TrimSpace(rule.Program) == "" {
+				continue
+			}
 			// "terraform apply" as the program means what it says.
 			words := slices.Concat(strings.Fields(rule.Program), rule.Args)
 			matches := func(cmd *shell.Command) bool {
+				exempts := func(args string) bool { return cmd.HasArgs(strings.Fields(args)...) }
 				return shell.Match(path.Base(words[0]), cmd.Program) && cmd.HasArgs(words[1:]...) &&
-					!slices.ContainsFunc(rule.Unless, func(arg string) bool { return cmd.HasArgs(strings.Fields(arg)...) })
+					!slices.ContainsFunc(rule.Unless, exempts)
 			}
-			if strings.TrimSpace(rule.Program) == "" || !matches(cmd) && !slices.ContainsFunc(cmd.Wrappers, matches) {
+			if !matches(cmd) && !slices.ContainsFunc(cmd.Wrappers, matches) {
 				continue
 			}
-			name, reason := strings.Join(words, " "), cmp.Or(rule.Message, "Tell the user what you wanted to run, and why.")
+			name := strings.Join(words, " ")
+			reason := cmp.Or(rule.Message, "Tell the user what you wanted to run, and why.")
 			if !rule.Ask {
-				return shell.Deny(name, "Stopped `%s` by a rule of this team. %s", name, reason)
+				return judge.Deny(name, "Stopped `%s` by a rule of this team. %s", name, reason)
 			}
-			verdict = shell.Ask(name, "`%s` needs the user's approval by a rule of this team. %s", name, reason)
+			verdict = judge.Ask(name, "`%s` needs the user's approval by a rule of this team. %s", name, reason)
 		}
 		return verdict
 	})
