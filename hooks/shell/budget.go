@@ -13,14 +13,13 @@ const (
 	maxWords     = 10_000
 	maxRedirects = 100
 	maxExpanded  = 3 * MaxSize
-	maxFrames    = 1000
-	maxTree      = 2 << 20 // bytes of syntax tree
+	maxSyntax    = 40_000 // see syntaxCost
 )
 
 // budget is what a command line has used of the limits, and the first that it broke.
 type budget struct {
-	depth, steps, words, expanded, tree int
-	err                                 error
+	depth, steps, words, expanded, syntax int
+	err                                   error
 }
 
 // within reports whether the walk may go on, given that used must not pass limit.
