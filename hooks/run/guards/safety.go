@@ -29,7 +29,7 @@ func safety() []hooks.Guard {
 	}
 }
 
-// beforeTool runs a check before tool calls only, and cleans the parts of a command that its messages quote.
+// beforeTool runs a check before tool calls only, and cleans the parts of a command that its verdicts quote.
 func beforeTool(check func(*hooks.Call) []hooks.Verdict) func(*hooks.Call) []hooks.Verdict {
 	return func(call *hooks.Call) []hooks.Verdict {
 		if call.Moment != hooks.BeforeTool {
@@ -38,6 +38,7 @@ func beforeTool(check func(*hooks.Call) []hooks.Verdict) func(*hooks.Call) []hoo
 		verdicts := check(call)
 		for i, verdict := range verdicts {
 			verdicts[i].Message = credential.Mask(strings.ReplaceAll(verdict.Message, shell.Unknown, "…"))
+			verdicts[i].File = credential.Mask(verdict.File)
 		}
 		return verdicts
 	}

@@ -22,6 +22,7 @@ type project struct {
 	testing.TB
 	dir, home string
 	policy    hooks.Policy
+	env       map[string]string
 }
 
 // newCleanProject has one pushed commit on main, and nothing to lose.
@@ -98,7 +99,10 @@ func (p *project) git(lines ...string) {
 }
 
 func (p *project) getenv(name string) string {
-	return map[string]string{"CLAUDE_PROJECT_DIR": p.dir}[name]
+	if name == "CLAUDE_PROJECT_DIR" {
+		return p.dir
+	}
+	return p.env[name]
 }
 
 func (p *project) verdicts(event hooks.Event) (verdicts []hooks.Verdict) {
