@@ -34,7 +34,8 @@ func readCorpus(t testing.TB, path string) (cases []labelled) {
 	return cases
 }
 
-// The corpora are model-written and model-labelled. GUARD_CORPUS names others to score in their place.
+// The corpora are model-written and model-labelled regression sets: every command must get its label's verdict, so
+// they say nothing of new commands. GUARD_CORPUS names others to score in their place.
 // Made-up credentials in them are written with JSON escapes, so that no file in this repository holds one.
 func TestSafetyCorpora(t *testing.T) {
 	pattern := os.Getenv("GUARD_CORPUS")
