@@ -7,6 +7,7 @@ import (
 
 	"playbook/hooks"
 	"playbook/hooks/shell"
+	"playbook/internal/credential"
 )
 
 // Commands applies check to each command of the call, up to the first denial, and keeps one verdict per rule.
@@ -62,10 +63,20 @@ func List(verdict *hooks.Verdict) []hooks.Verdict {
 
 // Deny builds a denial.
 func Deny(rule, format string, args ...any) *hooks.Verdict {
-	return &hooks.Verdict{Decision: hooks.Deny, Rule: rule, Message: fmt.Sprintf(format, args...)}
+	return &hooks.Verdict{Decision: hooks.Deny, Rule: rule, Message: fmt.Sprintf(format, masked(args)...)}
 }
 
 // Ask builds a request for the user's approval.
 func Ask(rule, format string, args ...any) *hooks.Verdict {
-	return &hooks.Verdict{Decision: hooks.Ask, Rule: rule, Message: fmt.Sprintf(format, args...)}
+	return &hooks.Verdict{Decision: hooks.Ask, Rule: rule, Message: fmt.Sprintf(format, masked(args)...)}
+}
+
+// masked hides credentials before a verb such as %.80s can cut one too short to be recognised.
+func masked(args []any) []any {
+	for i, arg := range args {
+		if text, ok := arg.(string); ok {
+			args[i] = credential.Mask(text)
+		}
+	}
+	return args
 }

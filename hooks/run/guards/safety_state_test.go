@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 
+	"playbook/hooks"
 	"playbook/hooks/shell"
 )
 
@@ -145,5 +146,14 @@ func TestGitRunsNoConfiguredProgram(t *testing.T) {
 	p.expect("", "git add -A && git commit -m a && git push", "git ls-files -m | xargs cat")
 	if _, err := os.Stat(mark); err == nil {
 		t.Error("a configured program ran")
+	}
+}
+
+func TestShortenedMessageHoldsNoPartOfAToken(t *testing.T) {
+	p := newCleanProject(t)
+	branch := strings.Repeat("a", 45) + "/" + githubToken // the message keeps 80 characters of it
+	verdicts := p.verdicts(hooks.Event{Action: hooks.Shell, Command: "git branch -D " + branch})
+	if len(verdicts) != 1 || strings.Contains(verdicts[0].Message, githubToken[:12]) {
+		t.Errorf("got %+v", verdicts)
 	}
 }
