@@ -1,35 +1,33 @@
-// Package apply carries out a plan. It is the only writer of users' configuration.
+// Package apply carries out a plan. It is the only writer of users' configuration, and of backups.
+//
+// Each write is a step. Staging a step writes the new version under a temporary name beside the path, as its spare.
+// Committing it swaps the two, so that the spare is then the old version, and undoing it swaps them back.
+// The spares are dropped only when every step is committed.
 package apply
 
 import (
 	"cmp"
 	"errors"
+	"fmt"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 
+	"playbook/internal/backup"
 	"playbook/internal/fault"
 	"playbook/internal/fsutil"
-	"playbook/internal/machine"
-	"playbook/internal/plan"
 	"playbook/internal/receipt"
 )
 
 // ErrChanged means that something was changed after it was read. Nothing was written, and the run can be planned again.
 var ErrChanged = errors.New("keeps changing while playbook is working")
 
-// Run is a plan and where its records go.
-type Run struct {
-	Plan    *plan.Plan
-	Old     receipt.Receipt
-	Store   receipt.Store
-	Own     machine.Folder
-	Command string // for the backup's manifest
-	SaveAll bool   // the backup alone must be able to undo the run
-}
+// Run is a plan and where its records go. A backup is made from all of it, so package backup has the fields.
+type Run = backup.Run
 
 // Apply makes all of the plan's writes, or none. It returns the backup's folder, if one was needed.
-func Apply(run Run) (backup string, err error) {
+func Apply(run Run) (backupDir string, err error) {
 	if len(run.Plan.Writes) == 0 {
 		return "", removeIfThere(run.Store.Journal)
 	}
@@ -43,37 +41,44 @@ func Apply(run Run) (backup string, err error) {
 		journal.Staged = append(journal.Staged, steps[i].temporaries()...)
 	}
 	// The journal is a step too, so that a failure brings back the one of an earlier, interrupted run.
-	note, err := replace(run.Store.Journal, fsutil.NewFile(run.Store.Encode(journal), 0o600))
+	journalStep, err := replaceOwn(run.Store.Journal, fsutil.NewFile(run.Store.Encode(journal), 0o600))
 	if err != nil {
 		return "", err
 	}
-	backup, err = backUp(run)
+	backupDir, err = writeBackup(run)
 	if err == nil {
 		err = carryOut(steps)
 	}
 	if err == nil {
-		return backup, tidy(run, append(steps, note))
+		return backupDir, tidy(run, append(steps, journalStep))
 	}
+
 	if undoErr := undo(steps); undoErr != nil {
-		return backup, Unfinished(err, "Not every earlier write could be undone ("+undoErr.Error()+"); the next run finishes the work.")
+		const left = "Not every earlier write could be undone (%v); the next run finishes the work."
+		return backupDir, Unfinished(err, fmt.Sprintf(left, undoErr))
 	}
-	dropBackup(backup)
-	_ = note.undo() // Left in place, the new journal is still true: it covers the old state too.
+	if backupDir != "" {
+		dropBackup(backupDir)
+	}
+	_ = journalStep.undo() // Left in place, the new journal is still true: it covers the old state too.
 	return "", err
 }
 
-// tidy clears up after a run whose writes have all been made. If it fails, the journal stays and the next run tries again.
+// tidy clears up after a run whose writes have all been made. If it fails, the journal stays for the next run.
 func tidy(run Run, steps []step) error {
 	var err error
-	for _, act := range []func(*step) error{(*step).clean, (*step).removeFolder} {
-		for i := range steps {
-			err = cmp.Or(err, act(&steps[i]))
-		}
+	for i := range steps {
+		err = cmp.Or(err, steps[i].dropSpare())
+	}
+	for i := range steps {
+		err = cmp.Or(err, steps[i].removeFolder())
 	}
 	if err == nil {
 		err = removeIfThere(run.Store.Journal)
 	}
-	pruneBackups(run.Own)
+	for _, name := range backup.Surplus(run.Own) {
+		dropBackup(filepath.Join(run.Own.Backups(), name))
+	}
 	if err == nil || run.Plan.Receipt.Installed() {
 		return nil
 	}
@@ -107,10 +112,12 @@ func carryOut(steps []step) error {
 	return nil
 }
 
+// undo goes through the steps in reverse, and returns the first failure.
 func undo(steps []step) (failed error) {
 	for i := range slices.Backward(steps) {
-		// What the user's things were replaced for stays until they are back.
-		if failed == nil || !steps[i].Own || !steps[i].done {
+		// A file of the user's that could not be undone may still need playbook's own, or its original in kept/.
+		stillNeeded := failed != nil && steps[i].Own && steps[i].done
+		if !stillNeeded {
 			failed = cmp.Or(failed, steps[i].undo())
 		}
 	}

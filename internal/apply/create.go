@@ -11,17 +11,22 @@ import (
 	"playbook/internal/fsutil"
 )
 
-// original is a file of the user's that a new one is about to replace.
-type original struct {
+// usersFile is a file that a new one is about to replace, and whose owner and attributes that one takes.
+type usersFile struct {
 	path string
 	info fs.FileInfo
 }
 
-// errAttributes means that a new file is whole, but could not be given the original's extended attributes.
+func (f *usersFile) hasOtherNames() bool {
+	_, _, names := fsutil.Inode(f.info)
+	return names > 1
+}
+
+// errAttributes means that a new file is whole, but could not be given the old one's extended attributes.
 var errAttributes = errors.New("cannot copy the extended attributes")
 
-// create writes a node at a path that is free, or holds only a leftover. A file takes like's owner and attributes.
-func create(path string, node fsutil.Node, like *original) error {
+// create writes a node at a path that is free, or holds only a leftover. like may be nil.
+func create(path string, node fsutil.Node, like *usersFile) error {
 	err := createNew(path, node, like)
 	if errors.Is(err, fs.ErrExist) && isTemporary(path) && fsutil.RemoveAll(path) == nil {
 		err = createNew(path, node, like)
@@ -37,7 +42,7 @@ func create(path string, node fsutil.Node, like *original) error {
 	return os.Chtimes(path, node.Modified, node.Modified)
 }
 
-func createNew(path string, node fsutil.Node, like *original) error {
+func createNew(path string, node fsutil.Node, like *usersFile) error {
 	switch node.Type {
 	case fsutil.Link:
 		return makeLink(path, node.Target)
@@ -73,10 +78,10 @@ func makeFolder(path string, mode fs.FileMode) error {
 	return err
 }
 
-func writeNew(path string, content io.Reader, mode fs.FileMode, like *original) error {
+func writeNew(path string, content io.Reader, mode fs.FileMode, like *usersFile) error {
 	startMode := mode.Perm()
 	if like != nil {
-		startMode = 0o600 // until it has the original's ACL, in place of any that its folder hands down
+		startMode = 0o600 // until it has the old file's ACL, in place of any that its folder hands down
 	}
 	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, startMode)
 	if err != nil {
@@ -90,13 +95,14 @@ func writeNew(path string, content io.Reader, mode fs.FileMode, like *original) 
 	uid, gid, _ := fsutil.Inode(like.info)
 	giveTo(path, uid, gid)
 	// An ACL may let others in, so the mode that caps it comes before the content.
-	lost := copyAttributes(like.path, path)
-	if err = file.Chmod(mode); err == nil {
+	attributesErr := copyAttributes(like.path, path)
+	err = file.Chmod(mode)
+	if err == nil {
 		_, err = io.Copy(file, content)
 	}
 	// It is about to replace a file of the user's, which a power cut must not leave empty.
 	err = errors.Join(err, file.Sync(), file.Close())
-	if err == nil && lost != nil {
+	if err == nil && attributesErr != nil {
 		return errAttributes
 	}
 	return err
@@ -124,49 +130,6 @@ func linkOrCopy(from, to string) error {
 	if err := writeNew(to, source, 0o700, nil); err != nil {
 		return err
 	}
-	stamp := fsutil.ProgramStamp(from)
+	stamp := fsutil.ProgramStamp(from) // by which the next run knows the copy without reading it
 	return os.Chtimes(to, stamp, stamp)
-}
-
-func hasOtherNames(file *original) bool {
-	if file == nil {
-		return false
-	}
-	_, _, names := fsutil.Inode(file.info)
-	return names > 1
-}
-
-// overwriteWithMode is overwrite for a file that may become private, or stop being so. It is private throughout.
-func overwriteWithMode(path string, from, to fsutil.Node) error {
-	if from.Mode == to.Mode {
-		return overwrite(path, to.Content, from.Content)
-	}
-	if err := os.Chmod(path, from.Mode&to.Mode); err != nil {
-		return err
-	}
-	if err := overwrite(path, to.Content, from.Content); err != nil {
-		return errors.Join(err, os.Chmod(path, from.Mode))
-	}
-	return os.Chmod(path, to.Mode)
-}
-
-// overwrite changes a hard-linked file in place, since a rename would part it from its other names.
-// Blank lines fill the old length, so that the file is valid between the write and the cut.
-func overwrite(path string, content, old []byte) error {
-	file, err := os.OpenFile(path, os.O_WRONLY, 0)
-	if err != nil {
-		return err
-	}
-	defer file.Close()
-	write := func(text []byte) error {
-		padded := append(bytes.Clone(text), bytes.Repeat([]byte("\n"), max(0, len(old)-len(text)))...)
-		if _, err := file.WriteAt(padded, 0); err != nil {
-			return err
-		}
-		return file.Truncate(int64(len(text)))
-	}
-	if err = write(content); err != nil {
-		return errors.Join(err, write(old))
-	}
-	return nil
 }

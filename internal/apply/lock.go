@@ -27,8 +27,10 @@ func Lock(dir string, waiting func()) (unlock func(), err error) {
 		defer time.AfterFunc(time.Second, waiting).Stop()
 		ctx, cancel := context.WithTimeout(context.Background(), lockPatience)
 		defer cancel()
-		if locked, err = lock.TryLockContext(ctx, 5*time.Millisecond); ctx.Err() != nil && !locked {
-			return nil, fault.New("another playbook has been running for %s", lockPatience).Try("Let it finish, or end it.")
+		locked, err = lock.TryLockContext(ctx, 5*time.Millisecond)
+		if !locked && ctx.Err() != nil {
+			return nil, fault.New("another playbook has been running for %s", lockPatience).
+				Try("Let it finish, or end it.")
 		}
 	}
 	if err != nil {

@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"playbook/internal/backup"
 	"playbook/internal/fault"
 	"playbook/internal/fsutil"
 	"playbook/internal/machine"
@@ -15,24 +16,30 @@ import (
 // madeName is a file that holds how many folders were created for playbook's own, that one included.
 const madeName = ".made"
 
+// IgnoreName is the file that hides the kept folder from git once playbook's own has gone.
+const IgnoreName = ".gitignore"
+
 // Prepare makes playbook's own folder. It appears at once with its missing parents, and with the count of them.
 func Prepare(own machine.Folder) error {
-	top := fsutil.Real(string(own))
-	if fsutil.Exists(top) {
+	missing := missingFolders(fsutil.Real(string(own)))
+	if missing == nil {
 		return nil
 	}
-	folder := fsutil.Node{Type: fsutil.Folder, Mode: 0o700}
-	steps := []string{madeName}
-	for !fsutil.Exists(filepath.Dir(top)) && filepath.Dir(top) != top {
-		steps, top = slices.Insert(steps, 0, filepath.Base(top)), filepath.Dir(top)
+	var names []string
+	for _, dir := range missing[1:] {
+		names = append(names, filepath.Base(dir))
 	}
-	folder.Insert(steps, fsutil.NewFile([]byte(strconv.Itoa(len(steps))+"\n"), 0o600), 0o700)
-	err := create(stagedName(top), folder, nil)
+	count := fsutil.NewFile([]byte(strconv.Itoa(len(missing))+"\n"), 0o600)
+	outermost := fsutil.Node{Type: fsutil.Folder, Mode: 0o700}
+	outermost.Insert(append(names, madeName), count, 0o700)
+
+	staged := stagedName(missing[0])
+	err := create(staged, outermost, nil)
 	if err == nil {
-		err = os.Rename(stagedName(top), top)
+		err = os.Rename(staged, missing[0])
 	}
 	if err != nil {
-		_ = fsutil.RemoveAll(stagedName(top))
+		_ = fsutil.RemoveAll(staged)
 		return fsutil.Failure(string(own), "create", err)
 	}
 	return nil
@@ -40,11 +47,12 @@ func Prepare(own machine.Folder) error {
 
 // CheckOwn refuses a folder that holds somebody else's files, since playbook treats all that is in it as its own.
 func CheckOwn(own machine.Folder) error {
-	entries, _ := os.ReadDir(string(own))
-	leftovers := []string{own.Backups(), own.Kept(), own.State(), own.Sources(), own.Automations()}
-	if fsutil.Exists(filepath.Join(string(own), madeName)) || fsutil.Exists(own.Binary()) && fsutil.Exists(own.Rules()) {
+	hasInstall := fsutil.Exists(own.Binary()) && fsutil.Exists(own.Rules())
+	if hasInstall || fsutil.Exists(filepath.Join(string(own), madeName)) {
 		return nil
 	}
+	leftovers := []string{own.Backups(), own.Kept(), own.State(), own.Sources(), own.Automations()}
+	entries, _ := os.ReadDir(string(own))
 	for _, entry := range entries {
 		path := filepath.Join(string(own), entry.Name())
 		if !slices.Contains(leftovers, path) && !isTemporary(path) && !fsutil.IsLitter(entry.Name()) {
@@ -55,28 +63,45 @@ func CheckOwn(own machine.Folder) error {
 	return nil
 }
 
-// Vacate clears playbook's own folder once nothing is installed, apart from the backups and what is kept.
+// PutOwn replaces one file of playbook's own folder in one step, making the folder if need be.
+// An absent node removes the file.
+func PutOwn(own machine.Folder, path string, node fsutil.Node) error {
+	if node.Type != fsutil.Absent {
+		if err := Prepare(own); err != nil {
+			return err
+		}
+	}
+	written, err := replaceOwn(path, node)
+	if err != nil {
+		return err
+	}
+	return written.dropSpare()
+}
+
+// Vacate empties playbook's own folder once nothing is installed, apart from the backups and the kept folder.
+// purge removes the backups too.
 func Vacate(own machine.Folder, purge bool) error {
-	// The plan has removed the generated files already, unless the receipt was lost.
-	doomed := []string{own.State(), own.Sources(), stagedName(own.Backups()), own.Policy(), own.Current(), own.Ignore(), own.Binary()}
+	doomed := []string{
+		own.State(), own.Sources(), stagedName(own.Backups()),
+		own.Policy(), own.Current(), own.Ignore(), own.Binary(), // The plan has removed these, if it had a receipt.
+	}
 	for _, path := range doomed {
 		if err := fsutil.RemoveAll(path); err != nil {
 			return fsutil.Failure(path, "remove", err)
 		}
 	}
-	_ = os.Remove(filepath.Dir(own.Binary()))
+	_ = os.Remove(filepath.Dir(own.Binary())) // if it is empty
 	if err := hideKept(own); err != nil {
 		return fsutil.Failure(own.Kept(), "write", err)
 	}
 	return Withdraw(own, purge)
 }
 
-// IgnoreName is the file that hides a backup, or what is kept, from git once playbook's own has gone.
-const IgnoreName = ".gitignore"
-
+// hideKept gives the kept folder an ignore file for as long as it holds anything else.
 func hideKept(own machine.Folder) error {
 	ignore := filepath.Join(own.Kept(), IgnoreName)
-	switch kept, _ := os.ReadDir(own.Kept()); {
+	kept, _ := os.ReadDir(own.Kept())
+	switch {
 	case len(kept) > 0 && !fsutil.Exists(ignore):
 		return createNew(ignore, fsutil.NewFile([]byte("*\n"), 0o600), nil)
 	case len(kept) == 1:
@@ -86,25 +111,28 @@ func hideKept(own machine.Folder) error {
 }
 
 // Withdraw removes playbook's own folder, and the parents made for it, if nothing else is in it.
+// purge removes the backups first.
 func Withdraw(own machine.Folder, purge bool) error {
 	dir := fsutil.Real(string(own))
-	marker := filepath.Join(dir, madeName)
-	if err := settleBackups(own, marker, purge); err != nil {
+	countFile := filepath.Join(dir, madeName)
+	if err := keepOrPurgeBackups(own, countFile, purge); err != nil {
 		return fsutil.Failure(own.Backups(), "remove", err)
 	}
-	_ = os.Remove(own.Kept())
-	text, _ := os.ReadFile(marker)
+	_ = os.Remove(own.Kept()) // if it is empty
+
+	text, _ := os.ReadFile(countFile) // With no count, playbook made no folder.
 	made, _ := strconv.Atoi(strings.TrimSpace(string(text)))
-	top := marker
-	for ; made > 0 && onlyEntry(top); made-- {
+	top := countFile
+	for ; made > 0 && isOnlyEntry(top); made-- {
 		top = filepath.Dir(top)
 	}
-	if top != marker {
+	// One rename takes it all away, so that a kill cannot leave folders whose count has gone.
+	if top != countFile {
 		if err := os.Rename(top, stagedName(top)); err != nil {
 			return fsutil.Failure(top, "remove", err)
 		}
 	}
-	// This also clears what a killed Prepare or Withdraw left.
+	// This also clears what a killed run left of making or removing the folder.
 	for ; dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
 		if err := fsutil.RemoveAll(stagedName(dir)); err != nil {
 			return fsutil.Failure(stagedName(dir), "remove", err)
@@ -113,21 +141,19 @@ func Withdraw(own machine.Folder, purge bool) error {
 	return nil
 }
 
-// settleBackups purges the backups, or else stores the marker in the first of them, so that only they remain.
-func settleBackups(own machine.Folder, marker string, purge bool) error {
-	names := BackupNames(own)
+// keepOrPurgeBackups stores the count file in the first backup, so that only backups remain.
+// A purge takes it out again, and removes them.
+func keepOrPurgeBackups(own machine.Folder, countFile string, purge bool) error {
+	names := backup.Names(own)
 	if names == nil {
-		_ = os.Remove(own.Backups())
+		_ = os.Remove(own.Backups()) // if it is empty
 		return nil
 	}
-	from, to := marker, filepath.Join(own.Backups(), names[0], madeName)
-	if purge {
-		from, to = to, from
+	stored := filepath.Join(own.Backups(), names[0], madeName)
+	if !purge {
+		return renameIfThere(countFile, stored)
 	}
-	if err := os.Rename(from, to); err != nil && !fsutil.IsAbsent(err) || !purge {
-		if fsutil.IsAbsent(err) {
-			return nil
-		}
+	if err := renameIfThere(stored, countFile); err != nil {
 		return err
 	}
 	if err := os.Rename(own.Backups(), stagedName(own.Backups())); err != nil {
@@ -136,7 +162,14 @@ func settleBackups(own machine.Folder, marker string, purge bool) error {
 	return fsutil.RemoveAll(stagedName(own.Backups()))
 }
 
-func onlyEntry(path string) bool {
+func renameIfThere(from, to string) error {
+	if err := os.Rename(from, to); !fsutil.IsAbsent(err) {
+		return err
+	}
+	return nil
+}
+
+func isOnlyEntry(path string) bool {
 	entries, err := os.ReadDir(filepath.Dir(path))
 	return err == nil && len(entries) == 1
 }

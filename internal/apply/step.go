@@ -16,64 +16,65 @@ import (
 type step struct {
 	*plan.Write
 	spare   string // the temporary name that holds the new version, and after the commit the old one
-	inPlace bool
+	inPlace bool   // the file is overwritten, since a rename would lose something
 	done    bool
 }
 
 // A new link appears whole, and fails if something is in its way, so it needs no staging.
 func (s *step) newLink() bool { return s.After.Type == fsutil.Link && s.Before.Type == fsutil.Absent }
 
+// temporaries lists the names that the step may use, for the journal.
 func (s *step) temporaries() []string {
 	switch {
-	case s.Bare() || s.newLink():
+	case s.FolderOnly() || s.newLink():
 		return nil
 	case s.Before.Type == fsutil.Absent || s.After.Type == fsutil.Absent:
 		return []string{stagedName(s.Path)}
 	}
-	return []string{stagedName(s.Path), s.otherName(stagedName(s.Path))}
+	return []string{stagedName(s.Path), replacedName(s.Path)}
 }
 
-func (s *step) stage() (err error) {
-	switch {
-	case s.After.Type == fsutil.Absent || s.newLink():
-	case s.Bare():
-		err = makeFolder(s.Path, s.After.Mode)
-		if s.done = err == nil; errors.Is(err, fs.ErrExist) {
-			err = nil
-		}
-	default:
-		err = s.stageSpare()
+// stage writes the new version as the spare. A folder is made at once, since spares may have to go into it.
+func (s *step) stage() error {
+	if s.After.Type == fsutil.Absent || s.newLink() {
+		return nil
 	}
-	return s.failure(err)
-}
-
-func (s *step) stageSpare() error {
-	like := s.like()
+	if s.FolderOnly() {
+		err := makeFolder(s.Path, s.After.Mode)
+		if errors.Is(err, fs.ErrExist) {
+			return nil
+		}
+		s.done = err == nil
+		return s.failure(err)
+	}
+	edited := s.editedFile()
 	s.spare = stagedName(s.Path)
-	s.inPlace = hasOtherNames(like)
-	err := create(s.spare, s.After, like)
+	s.inPlace = edited != nil && edited.hasOtherNames()
+	err := create(s.spare, s.After, edited)
 	if errors.Is(err, errAttributes) {
 		s.inPlace = true
 		return nil
 	}
-	return err
+	return s.failure(err)
 }
 
-// like is the user's file that the write edits, whose owner and attributes the new one takes.
-func (s *step) like() *original {
+// editedFile is the user's file that the write edits, or nil if the write puts another thing in its place.
+func (s *step) editedFile() *usersFile {
 	bothFiles := s.Before.Type == fsutil.File && s.After.Type == fsutil.File
-	if s.Own || !bothFiles || s.Before.Mode != s.After.Mode && !s.NewMode {
+	sameFile := s.Before.Mode == s.After.Mode || s.NewMode
+	if s.Own || !bothFiles || !sameFile {
 		return nil
 	}
 	info, err := os.Lstat(s.Path)
 	if err != nil {
 		return nil
 	}
-	return &original{path: s.Path, info: info}
+	return &usersFile{path: s.Path, info: info}
 }
 
+// commit puts the new version in place, if the path is still as the plan read it.
 func (s *step) commit() error {
-	if s.Bare() {
+	if s.FolderOnly() {
 		return nil
 	}
 	if s.newLink() {
@@ -84,18 +85,19 @@ func (s *step) commit() error {
 	if err := expect(s.Path, s.Before); err != nil {
 		return s.failure(err)
 	}
-	if err := s.turn(s.Before, s.After); err != nil {
+	if err := s.swap(s.Before, s.After); err != nil {
 		return s.failure(err)
 	}
-	if s.done = true; s.inPlace || s.Before.Type == fsutil.Absent {
+	s.done = true
+	if s.inPlace || s.Before.Type == fsutil.Absent {
 		return nil
 	}
 	// Another program may have written between the check and the swap. Undoing the step gives its version back.
 	return s.failure(expect(s.spare, s.Before))
 }
 
-// turn puts the spare version at the path, and keeps what was there as the spare.
-func (s *step) turn(from, to fsutil.Node) (err error) {
+// swap puts the spare version at the path, and keeps what was there as the spare.
+func (s *step) swap(from, to fsutil.Node) (err error) {
 	spare := ""
 	switch {
 	case s.inPlace:
@@ -106,10 +108,10 @@ func (s *step) turn(from, to fsutil.Node) (err error) {
 		spare = stagedName(s.Path)
 		err = os.Rename(s.Path, spare)
 	default:
-		spare, err = s.swap(from, to)
-		// A file that is mounted into a container cannot be renamed.
-		if s.inPlace = errors.Is(err, syscall.EBUSY) && s.like() != nil; s.inPlace {
-			return s.turn(from, to)
+		spare, err = s.exchangeWithSpare(from, to)
+		if errors.Is(err, syscall.EBUSY) && s.editedFile() != nil {
+			s.inPlace = true // A file that is mounted into a container cannot be renamed.
+			return overwriteWithMode(s.Path, from, to)
 		}
 	}
 	if err == nil {
@@ -124,14 +126,18 @@ func expect(path string, node fsutil.Node) error {
 		return nil
 	}
 	now, err := fsutil.Load(path)
-	if err == nil && (!now.Equal(node) || !node.Modified.IsZero() && now.Mode != node.Mode) {
+	if err != nil {
+		return err
+	}
+	wasRead := !node.Modified.IsZero() // The mode of something new depends on the umask.
+	if !now.Equal(node) || wasRead && now.Mode != node.Mode {
 		return fs.ErrExist
 	}
-	return err
+	return nil
 }
 
-// clean drops the spare version. Once the step is done, that is in the backup.
-func (s *step) clean() error {
+// dropSpare removes the spare version. Once the step is done, that is in the backup.
+func (s *step) dropSpare() error {
 	if s.spare == "" {
 		return nil
 	}
@@ -142,48 +148,58 @@ func (s *step) clean() error {
 
 // removeFolder comes last, when no spare is left in it. A folder that gained something meanwhile stays.
 func (s *step) removeFolder() error {
-	if !s.Bare() || s.After.Type != fsutil.Absent {
+	if !s.FolderOnly() || s.After.Type != fsutil.Absent {
 		return nil
 	}
-	if err := syscall.Rmdir(s.Path); !errors.Is(err, fs.ErrExist) && !fsutil.IsAbsent(err) {
-		return s.failure(err)
+	err := syscall.Rmdir(s.Path)
+	if errors.Is(err, fs.ErrExist) || fsutil.IsAbsent(err) {
+		return nil
 	}
-	return nil
+	return s.failure(err)
 }
 
+// undo leaves the path as it was before the step, unless another program has changed it since.
 func (s *step) undo() error {
 	if !s.done {
-		return s.clean()
+		return s.dropSpare()
 	}
-	if s.Bare() || s.newLink() && expect(s.Path, s.After) == nil {
+	if s.FolderOnly() {
 		return s.failure(os.Remove(s.Path))
 	}
 	if err := expect(s.Path, s.After); err != nil {
 		return s.failure(err)
 	}
-	if err := s.turn(s.After, s.Before); err != nil {
+	if s.newLink() {
+		return s.failure(os.Remove(s.Path))
+	}
+	if err := s.swap(s.After, s.Before); err != nil {
 		return s.failure(err)
 	}
-	return s.clean()
+	return s.dropSpare()
 }
 
+// failure words a system error for the user. It passes nil through.
 func (s *step) failure(err error) error {
 	if _, worded := errors.AsType[*fault.Error](err); worded || err == nil {
 		return err
 	}
 	if errors.Is(err, fs.ErrExist) {
-		return fault.From(ErrChanged).In(s.Path).Try("Let the program that writes it finish, then run the command again.")
+		return fault.From(ErrChanged).In(s.Path).
+			Try("Let the program that writes it finish, then run the command again.")
 	}
 	return fsutil.Failure(s.Path, "write", err)
 }
 
-// replace puts a node at one of playbook's own paths, whatever is there. The step can then be cleaned or undone.
-func replace(path string, node fsutil.Node) (s step, err error) {
-	s.Write = &plan.Write{Path: path, After: node, Own: true}
-	if s.Before, err = fsutil.Load(path); err != nil || s.Before.Equal(node) {
+// replaceOwn puts a node at one of playbook's own paths, whatever is there.
+// The caller then drops the step's spare, or undoes the step.
+func replaceOwn(path string, node fsutil.Node) (step, error) {
+	before, err := fsutil.Load(path)
+	s := step{Write: &plan.Write{Path: path, Before: before, After: node, Own: true}}
+	if err != nil || before.Equal(node) {
 		return s, err
 	}
-	if err = s.stage(); err == nil {
+	err = s.stage()
+	if err == nil {
 		err = s.commit()
 	}
 	if err != nil {

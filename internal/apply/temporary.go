@@ -1,7 +1,6 @@
 package apply
 
 import (
-	"bytes"
 	"errors"
 	"os"
 	"path/filepath"
@@ -22,7 +21,8 @@ func beside(path, suffix string) string {
 	return filepath.Join(filepath.Dir(path), "."+filepath.Base(path)+suffix)
 }
 
-func stagedName(path string) string { return beside(path, stagedSuffix) }
+func stagedName(path string) string   { return beside(path, stagedSuffix) }
+func replacedName(path string) string { return beside(path, replacedSuffix) }
 
 func isTemporary(path string) bool {
 	return strings.HasSuffix(path, stagedSuffix) || strings.HasSuffix(path, replacedSuffix)
@@ -32,13 +32,6 @@ func isTemporary(path string) bool {
 func standsFor(temporary string) string {
 	name := strings.TrimSuffix(filepath.Base(temporary), filepath.Ext(temporary))
 	return filepath.Join(filepath.Dir(temporary), strings.TrimPrefix(name, "."))
-}
-
-func (s *step) otherName(temporary string) string {
-	if strings.HasSuffix(temporary, stagedSuffix) {
-		return beside(s.Path, replacedSuffix)
-	}
-	return stagedName(s.Path)
 }
 
 // unsupported reports whether the system or the file system lacks a kind of rename.
@@ -54,29 +47,33 @@ func renameNew(from, to string) error {
 	return os.Rename(from, to)
 }
 
-// swap puts the spare at the step's path, and returns the name under which the other version now is.
-func (s *step) swap(from, to fsutil.Node) (string, error) {
+// exchangeWithSpare puts the spare at the step's path, and returns the name under which the other version now is.
+func (s *step) exchangeWithSpare(from, to fsutil.Node) (string, error) {
 	if err := exchange(s.spare, s.Path); !unsupported(err) {
 		return s.spare, err
 	}
-	// With a second name for the old file, the path is never empty. Otherwise Recover covers that moment.
-	aside := s.otherName(s.spare)
-	linked := from.Type == fsutil.File && to.Type != fsutil.Folder && os.Link(s.Path, aside) == nil
-	if !linked {
-		if err := os.Rename(s.Path, aside); err != nil {
+	// Without an atomic exchange, the old version takes the temporary name that the spare does not have.
+	old := stagedName(s.Path)
+	if s.spare == old {
+		old = replacedName(s.Path)
+	}
+	// With a hard link, the path is never empty. Otherwise Recover covers that moment.
+	canLink := from.Type == fsutil.File && to.Type != fsutil.Folder
+	if !canLink || os.Link(s.Path, old) != nil {
+		if err := os.Rename(s.Path, old); err != nil {
 			return "", err
 		}
 	}
 	err := os.Rename(s.spare, s.Path)
 	if err != nil {
-		err = errors.Join(err, recoverOne(aside))
+		err = errors.Join(err, recoverOne(old))
 	}
-	return aside, err
+	return old, err
 }
 
 // Recover clears away the temporary files of an interrupted run.
 func Recover(store receipt.Store, staged []string) error {
-	for _, path := range append(staged, stagedName(store.Journal), beside(store.Journal, replacedSuffix)) {
+	for _, path := range append(staged, stagedName(store.Journal), replacedName(store.Journal)) {
 		if !isTemporary(path) {
 			continue
 		}
@@ -87,6 +84,7 @@ func Recover(store receipt.Store, staged []string) error {
 	return nil
 }
 
+// recoverOne removes a temporary, or renames it back if a run stopped while it held the only version.
 func recoverOne(temporary string) error {
 	spare, err := fsutil.Stat(temporary)
 	if err != nil || spare.Type == fsutil.Absent {
@@ -104,14 +102,4 @@ func recoverOne(temporary string) error {
 		return err
 	}
 	return fsutil.RemoveAll(temporary)
-}
-
-// cutPadding finishes an overwrite that stopped before its cut.
-func cutPadding(path, staged string) error {
-	now, _ := fsutil.ReadFile(path) // What cannot be read was not being overwritten.
-	meant, _ := fsutil.ReadFile(staged)
-	if padding, found := bytes.CutPrefix(now, meant); found && meant != nil && len(padding) > 0 && len(bytes.Trim(padding, "\n")) == 0 {
-		return os.Truncate(path, int64(len(meant)))
-	}
-	return nil
 }

@@ -1,44 +1,85 @@
 package claim
 
 import (
-	"bytes"
+	"cmp"
 	"encoding/json"
 	"maps"
 	"slices"
-	"strings"
-	"unicode/utf8"
 
 	"playbook/internal/edit"
 )
 
+// Shape says how the elements of an array are told apart and compared.
+//
+// An element may be a group, whose nested array holds its members. With Nested "steps" and Identity "run",
+//
+//	{"when": "save", "steps": [{"run": "lint"}, {"run": "test"}]}
+//
+// has the members "lint" and "test". Any other element is its own only member.
+type Shape struct {
+	// Identity is the field that names a member. Without one, the whole value does.
+	Identity string `json:"identity,omitempty"`
+	// Within is the field that holds a group's members. The user may add members beside ours.
+	Within string `json:"within,omitempty"`
+	// Compare lists the only fields that are ours. Without it, all are.
+	Compare []string `json:"compare,omitempty"`
+	// Along lists further fields that an update writes, though they are not compared.
+	Along []string `json:"along,omitempty"`
+	// Positional means that later groups and members must keep their index, so a removed one leaves a placeholder.
+	Positional bool `json:"positional,omitempty"`
+	// NoOp is the JSON of a member that does nothing, for a positional shape. See MemberPlaceholder.
+	NoOp string `json:"no_op,omitempty"`
+}
+
+// impliedNoOp is the NoOp of a shape that names none, as those in stored receipts do not.
+const impliedNoOp = `{"type":"command","command":"true"}`
+
+// MemberPlaceholder takes the place of a removed member, so that later members of its group keep their index.
+func (s Shape) MemberPlaceholder() json.RawMessage {
+	return json.RawMessage(cmp.Or(s.NoOp, impliedNoOp))
+}
+
+// Placeholder is the empty group that takes the place of a removed one, so that later groups keep their index.
+func (s Shape) Placeholder() json.RawMessage { return edit.Encode(fields{s.Within: []byte("[]")}) }
+
+// IsPlaceholder reports whether an element does nothing but hold a position.
+func (s Shape) IsPlaceholder(element json.RawMessage) bool {
+	return s.Positional && string(edit.Canonical(element)) == string(s.Placeholder())
+}
+
 // Item is one identifiable thing in an array element.
 type Item struct {
 	ID string
-	// View is the element as it would be if it held only this item.
+	// View is the element as it would be if it held only this member.
 	View json.RawMessage
 }
 
 type fields = map[string]json.RawMessage
 
-// Items lists what an element holds: itself, or the items of its nested array.
+// Items lists what an element holds: itself, or the members of its nested array.
 func (s Shape) Items(element json.RawMessage) []Item {
 	if s.Within == "" {
 		return []Item{{s.identify(element), element}}
 	}
-	var group fields
-	var nested []json.RawMessage
-	if json.Unmarshal(element, &group) != nil || json.Unmarshal(group[s.Within], &nested) != nil {
-		return nil
-	}
+	group, nested := s.Split(element)
 	if len(nested) == 1 {
 		return []Item{{s.identify(nested[0]), element}}
 	}
-	items := make([]Item, len(nested))
-	for i, item := range nested {
-		group[s.Within] = edit.Encode([]json.RawMessage{item})
-		items[i] = Item{s.identify(item), edit.Encode(group)}
+	var members []Item
+	for _, value := range nested {
+		group[s.Within] = edit.Encode([]json.RawMessage{value})
+		members = append(members, Item{s.identify(value), edit.Encode(group)})
 	}
-	return items
+	return members
+}
+
+// Split parts a group into its own fields and its nested array. An element of another form has no nested array.
+func (s Shape) Split(element json.RawMessage) (own map[string]json.RawMessage, nested []json.RawMessage) {
+	if json.Unmarshal(element, &own) == nil {
+		_ = json.Unmarshal(own[s.Within], &nested)
+	}
+	delete(own, s.Within)
+	return own, nested
 }
 
 func (s Shape) identify(value json.RawMessage) string {
@@ -49,10 +90,6 @@ func (s Shape) identify(value json.RawMessage) string {
 		}
 		value = object[s.Identity]
 	}
-	// Long arrays are of plain strings, which need no decoder.
-	if len(value) > 1 && value[0] == '"' && value[len(value)-1] == '"' && bytes.IndexByte(value, '\\') < 0 && utf8.Valid(value) {
-		return string(value[1 : len(value)-1])
-	}
 	var text string
 	if json.Unmarshal(value, &text) == nil {
 		return text
@@ -60,17 +97,18 @@ func (s Shape) identify(value json.RawMessage) string {
 	return string(edit.Canonical(value))
 }
 
-// Meaning reduces an element to the fields that are compared. An empty field means the same as none.
+// Meaning reduces a member's view to the fields that are compared. An empty field means the same as none.
 func (s Shape) Meaning(view json.RawMessage) json.RawMessage {
 	var object fields
 	if json.Unmarshal(view, &object) != nil {
 		return view
 	}
 	maps.DeleteFunc(object, func(name string, value json.RawMessage) bool {
-		return string(value) == `""` || s.Compare != nil && !slices.Contains(s.Compare, name)
+		compared := s.Compare == nil || slices.Contains(s.Compare, name)
+		return !compared || string(value) == `""`
 	})
 	return edit.Encode(object)
 }
 
-// Dotted spells a key for people.
-func Dotted(key edit.Key) string { return strings.Join(key, ".") }
+// Fingerprint identifies a member by the meaning of its view.
+func (s Shape) Fingerprint(view json.RawMessage) string { return ValueFingerprint(s.Meaning(view)) }

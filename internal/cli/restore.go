@@ -3,13 +3,11 @@ package cli
 import (
 	"fmt"
 	"io"
-	"path/filepath"
-	"strings"
 
 	"github.com/spf13/cobra"
 
+	"playbook/internal/backup"
 	"playbook/internal/fault"
-	"playbook/internal/install"
 	"playbook/internal/plan"
 	"playbook/internal/preview"
 )
@@ -40,14 +38,9 @@ Without it, the latest backup is used, or the latest that has FILE. To take play
   playbook restore 20270104T0930 ~/.claude/settings.json`,
 		Args: cobra.MaximumNArgs(2),
 		RunE: func(_ *cobra.Command, args []string) error {
-			request := install.RestoreRequest{DryRun: o.DryRun}
-			if len(args) == 2 || len(args) == 1 && install.IsTimestamp(args[0]) {
-				request.Timestamp, args = args[0], args[1:]
-			}
-			if len(args) == 1 {
-				if request.File = args[0]; request.File == "" {
-					return fault.New("the file's name is empty").Try("Name a file, or leave it out to restore them all.")
-				}
+			request, err := backup.ParseRequest(args)
+			if err != nil {
+				return err
 			}
 			return a.restore(&o, request)
 		},
@@ -56,7 +49,7 @@ Without it, the latest backup is used, or the latest that has FILE. To take play
 			if err != nil || len(args) > 0 {
 				return nil, cobra.ShellCompDirectiveDefault
 			}
-			return append(p.BackupNames(), install.FirstBackup, install.LatestBackup), cobra.ShellCompDirectiveNoFileComp
+			return append(backup.Names(p.Own()), backup.First, backup.Latest), cobra.ShellCompDirectiveNoFileComp
 		},
 	}
 	o.addScopeFlag(cmd)
@@ -65,73 +58,65 @@ Without it, the latest backup is used, or the latest that has FILE. To take play
 	return cmd
 }
 
-func (a *app) restore(o *runOptions, request install.RestoreRequest) error {
+func (a *app) restore(o *runOptions, request backup.Request) error {
 	p, err := a.pipeline(o.project)
 	if err != nil {
 		return err
 	}
-	paths, files := pathsOf(p), []preview.File{}
+	paths := pathsOf(p)
+	files := []preview.File{}
 	a.writing = true
-	done, err := p.Restore(request, func(planned *install.Restoration) error {
+	done, err := p.Restore(request, o.DryRun, func(planned *backup.Restore) error {
 		for _, write := range planned.Plan.Writes {
 			if !write.Bookkeeping {
 				files = append(files, preview.Nodes(paths.show(write.Path), write.Before, write.After)...)
 			}
 		}
-		return a.agreeToRestore(o, planned, files)
+		return a.agreeToRestore(o, planned.From.Name, files)
 	})
 	if err != nil {
 		return err
 	}
 	a.writing = false
-	result := restoreReport{filepath.Base(done.From.Dir), request.DryRun, orEmpty(done.Plan.Changes), files, done.Backup}
+
+	result := restoreReport{
+		Timestamp: done.From.Name,
+		DryRun:    o.DryRun,
+		Changes:   orEmpty(done.Plan.Changes),
+		Files:     files,
+		Backup:    done.Undo,
+	}
+	paths.Changes = result.Changes
 	return a.report(result, func(w io.Writer) {
-		what := fmt.Sprintf("backup %s, from before %s", result.Timestamp, oneLine(done.From.Command))
-		if paths.Changes = result.Changes; len(result.Changes) == 0 {
+		what := fmt.Sprintf("backup %s, from before %s", done.From.Name, oneLine(done.From.Command))
+		switch {
+		case len(result.Changes) == 0:
 			fmt.Fprintf(w, "Nothing differs from %s.\n", what)
-			return
-		}
-		verb := map[bool]string{true: "Would restore", false: "Restored"}[request.DryRun]
-		a.printSection(w, verb+" "+what+":", a.changeLines(paths, ""))
-		if !request.DryRun {
-			a.printSection(w, "Next", afterRestore(done, o.project))
+		case o.DryRun:
+			a.printSection(w, "Would restore "+what+":", a.changeLines(paths, ""))
+		default:
+			a.printSection(w, "Restored "+what+":", a.changeLines(paths, ""))
+			a.printSection(w, "Next", done.NextSteps())
 		}
 	})
 }
 
 // agreeToRestore shows the diff, and needs a yes.
-func (a *app) agreeToRestore(o *runOptions, planned *install.Restoration, files []preview.File) error {
-	asks, w := !o.yes && !o.DryRun, a.out
+func (a *app) agreeToRestore(o *runOptions, timestamp string, files []preview.File) error {
+	asks := !o.yes && !o.DryRun
+	if a.json && !asks {
+		return nil // The result has the diff.
+	}
+	w := a.out
 	if a.json {
-		if w = a.messages; !asks {
-			return nil // The result has the diff.
-		}
+		w = a.messages
 	}
 	for _, file := range files {
 		a.printDiff(w, file.Diff)
 	}
-	if !asks || a.confirm("Restore this from backup "+filepath.Base(planned.From.Dir)+"?") {
+	if !asks || a.confirm("Restore this from backup "+timestamp+"?") {
 		return nil
 	}
-	return fault.New("the restore was not confirmed").Try("Once you have read the diff, run the command again with --yes.")
-}
-
-func afterRestore(done *install.Restoration, project bool) []string {
-	flag := map[bool]string{true: " --project"}[project]
-	steps := []string{fmt.Sprintf("`playbook restore%s %s` undoes this.", flag, filepath.Base(done.Backup))}
-	if done.Unrecorded {
-		steps = append(steps, "This backup has no receipt."+
-			" Any variables, servers and rules of another profile in it now count as yours: see the diff.")
-	}
-	if done.Installed {
-		// A plain sync would put playbook's entries beside the originals, and both would load.
-		sync := flag + map[bool]string{true: " --take-over"}[done.Originals]
-		return append(steps, fmt.Sprintf("playbook is still installed: `playbook sync%s` puts its entries back, and `playbook uninstall%s` takes out the rest.", sync, flag))
-	}
-	if command, _, _ := strings.Cut(done.From.Command, " "); command != string(install.Install) && project {
-		steps = append(steps, "Backups leave out .playbook/, which playbook's entries need. To have the install back, restore that folder from git.")
-	} else if command != string(install.Install) {
-		steps = append(steps, "Nothing is installed. If these files hold playbook's entries, `playbook uninstall` clears them.")
-	}
-	return steps
+	return fault.New("the restore was not confirmed").
+		Try("Once you have read the diff, run the command again with --yes.")
 }

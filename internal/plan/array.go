@@ -1,309 +1,132 @@
 package plan
 
 import (
+	"cmp"
 	"encoding/json"
 	"slices"
 	"strconv"
 
 	"playbook/internal/claim"
 	"playbook/internal/edit"
-	"playbook/internal/fsutil"
-	"playbook/internal/receipt"
 )
 
-// inertItem keeps the place of one of our items in a group that the user added theirs to.
-const inertItem = `{"type":"command","command":"true"}`
-
-// array is one array of a document. Removals wait until the end, so that indexes hold while it is settled.
+// array is one array of a document. claim.Shape explains groups, members and placeholders.
+// Removals wait for flushRemovals, so that the positions hold until then.
 type array struct {
-	*document
-	key       edit.Key
-	shape     claim.Shape
-	slots     []*slot
-	elements  []json.RawMessage
-	byID      map[string][]position
-	removed   []position
-	added     []*slot
-	ourHoles  int // empty elements that we left to keep later ones in place
-	mostHoles int // the most that we ever left, which an older copy of the file may have
+	doc             edit.Document
+	key             edit.Key
+	shape           claim.Shape
+	elements        []json.RawMessage
+	byID            map[string][]position
+	toRemove        []position
+	ourPlaceholders int // how many of the placeholders among the elements playbook left
 }
 
-// position is where an item is: in which element, and where in that element's nested array.
+// position is where a member is: in which element, and where in that element's nested array.
 type position struct {
-	element, item, siblings int
-	view                    json.RawMessage
+	element, member int
+	siblings        int // the other members of its group
+	view            json.RawMessage
 }
 
-func (p *planner) settleArray(a *array) error {
-	ids := map[string]bool{}
-	for _, s := range a.slots {
-		ids[s.ID] = true
+func readArray(doc edit.Document, key edit.Key, shape claim.Shape) (*array, error) {
+	elements, err := doc.Elements(key)
+	if err != nil {
+		return nil, err
 	}
-	err := a.read(ids)
-	if err != nil && allDormant(a.slots) {
-		for _, s := range a.slots {
-			p.keepRetired(s) // The user has put something of another shape there.
+	a := &array{doc: doc, key: key, shape: shape, elements: elements, byID: map[string][]position{}}
+	for i, element := range elements {
+		members := shape.Items(element)
+		for j, member := range members {
+			at := position{element: i, member: j, siblings: len(members) - 1, view: member.View}
+			a.byID[member.ID] = append(a.byID[member.ID], at)
 		}
+	}
+	return a, nil
+}
+
+// find returns where a slot's member is, or nil. slots are those of the whole array.
+func (a *array) find(s *slot, slots []*slot) *position {
+	twins := a.byID[s.ID]
+	if s.Nth >= len(twins) {
 		return nil
-	} else if err != nil {
-		return err
 	}
-	for _, s := range a.slots {
-		past, _ := s.history()
-		s.vacancy = past.Vacancy
-	}
-	firstRecord := len(p.plan.Receipt.Records)
-	for _, s := range a.slots {
-		if err := p.settleSlot(s, a.holder(s)); err != nil {
-			return err
-		}
-	}
-	if err := a.flush(); err != nil {
-		return err
-	}
-	if a.shape.Positional {
-		for i := firstRecord; i < len(p.plan.Receipt.Records); i++ {
-			if record := &p.plan.Receipt.Records[i]; !record.Retired {
-				record.Vacancy = a.byAddress[record.Address()].vacancy
+	sharesID := func(other *slot) bool { return other != s && other.ID == s.ID }
+	if s.Nth == 0 && len(twins) > 1 && !slices.ContainsFunc(slots, sharesID) {
+		// The user may have added a twin of ours further up. The last one that is as playbook wrote it is ours.
+		for i := range slices.Backward(twins) {
+			if s.past.Knows(a.fingerprintAt(&twins[i])) {
+				return &twins[i]
 			}
 		}
 	}
-	return nil
+	return &twins[s.Nth]
 }
 
-// read indexes the items that have one of the ids, or all of them if ids is nil.
-func (a *array) read(ids map[string]bool) (err error) {
-	if a.elements, err = a.Elements(a.key); err != nil {
-		return err
+func (a *array) fingerprintAt(at *position) string {
+	if at == nil {
+		return ""
 	}
-	a.byID = map[string][]position{}
-	for i, element := range a.elements {
-		items := a.shape.Items(element)
-		for j, item := range items {
-			if ids == nil || ids[item.ID] {
-				a.byID[item.ID] = append(a.byID[item.ID], position{i, j, len(items) - 1, item.View})
-			}
-		}
-	}
-	a.takeHoles()
-	return nil
+	return a.shape.Fingerprint(at.view)
 }
 
-// takeHoles takes the count of our empty elements out of the file's containers. flush puts the new count in.
-func (a *array) takeHoles() {
-	a.containers = slices.DeleteFunc(a.containers, func(c receipt.Container) bool {
-		if c.Holes == 0 || !slices.Equal(c.Key, a.key) {
-			return false
-		}
-		a.mostHoles = max(a.mostHoles, c.Holes)
-		if !c.Retired {
-			a.ourHoles = max(a.ourHoles, c.Holes)
-		}
-		return true
+// elementKey leads to an element, or further into it.
+func (a *array) elementKey(element int, inside ...string) edit.Key {
+	return slices.Concat(a.key, edit.Key{strconv.Itoa(element)}, inside)
+}
+
+func (a *array) memberKey(element, member int) edit.Key {
+	return a.elementKey(element, a.shape.Within, strconv.Itoa(member))
+}
+
+// set changes what is already there, and so creates no container.
+func (a *array) set(key edit.Key, value json.RawMessage) error {
+	_, err := a.doc.Set(key, value)
+	return err
+}
+
+// flushRemovals works from the end, so that no removal moves a later one.
+func (a *array) flushRemovals() error {
+	slices.SortFunc(a.toRemove, func(x, y position) int {
+		return cmp.Or(cmp.Compare(y.element, x.element), cmp.Compare(y.member, x.member))
 	})
-	if a.olderCopy {
-		a.ourHoles = a.mostHoles
-	}
-	if a.ourHoles > 0 {
-		present := slices.DeleteFunc(slices.Clone(a.elements), func(e json.RawMessage) bool { return !a.isHole(e) })
-		a.ourHoles = min(a.ourHoles, len(present))
-	}
-}
-
-func (a *array) holder(s *slot) *element {
-	e := &element{array: a, slot: s}
-	candidates := a.byID[s.ID]
-	if s.Nth >= len(candidates) {
-		return e
-	}
-	e.at = &candidates[s.Nth]
-	// The user may have added a twin of ours further up; the one that we wrote is ours.
-	if past, _ := s.history(); s.Nth == 0 && len(candidates) > 1 && !slices.ContainsFunc(a.slots, func(o *slot) bool { return o != s && o.ID == s.ID }) {
-		for i := range candidates {
-			if past.Knows(claim.ValueFingerprint(a.shape.Meaning(candidates[i].view))) {
-				e.at = &candidates[i]
-			}
-		}
-	}
-	return e
-}
-
-func (a *array) keyOf(steps ...int) edit.Key {
-	key := append(slices.Clone(a.key), strconv.Itoa(steps[0]))
-	if len(steps) > 1 {
-		key = append(key, a.shape.Within, strconv.Itoa(steps[1]))
-	}
-	return key
-}
-
-func (a *array) hole() json.RawMessage {
-	return edit.Encode(map[string][]struct{}{a.shape.Within: {}})
-}
-
-func (a *array) isHole(element json.RawMessage) bool {
-	return a.shape.Positional && string(edit.Canonical(element)) == string(a.hole())
-}
-
-// flush makes the removals, then the additions, then drops the holes that nothing follows.
-func (a *array) flush() error {
-	slices.SortFunc(a.removed, func(x, y position) int { return slices.Compare([]int{y.element, y.item}, []int{x.element, x.item}) })
-	left := map[int]int{} // items that remain in an element
-	for _, at := range a.removed {
-		if _, seen := left[at.element]; !seen {
-			left[at.element] = at.siblings + 1
-		}
-		left[at.element]--
-		if err := a.remove(at, left[at.element]); err != nil {
+	removedFrom := map[int]int{} // by element
+	for _, at := range a.toRemove {
+		if err := a.remove(at, at.siblings-removedFrom[at.element]); err != nil {
 			return err
 		}
-	}
-	for _, s := range a.added {
-		if err := a.add(s); err != nil {
-			return err
-		}
-	}
-	for last := len(a.elements) - 1; a.ourHoles > 0 && last >= 0 && a.isHole(a.elements[last]); last-- {
-		if err := a.Delete(a.keyOf(last)); err != nil {
-			return err
-		}
-		a.ourHoles--
-		a.slots[0].touched = true
-	}
-	holes := receipt.Container{Path: a.shown, Format: a.format, Key: a.key, Holes: a.ourHoles}
-	if a.ourHoles > 0 {
-		a.containers = append(a.containers, holes)
-	}
-	if a.mostHoles > a.ourHoles {
-		holes.Holes = a.mostHoles
-		holes.Retired = true
-		a.containers = append(a.containers, holes)
+		removedFrom[at.element]++
 	}
 	return nil
 }
 
-func (a *array) remove(at position, othersLeft int) (err error) {
+// remove takes out a member, or its whole element if no sibling is left.
+func (a *array) remove(at position, siblingsLeft int) error {
+	siblingFollows := at.member < siblingsLeft
 	switch {
-	case othersLeft > 0 && a.shape.Positional && at.item < othersLeft:
-		_, err = a.Set(a.keyOf(at.element, at.item), json.RawMessage(inertItem))
-	case othersLeft > 0:
-		err = a.Delete(a.keyOf(at.element, at.item))
+	case siblingFollows && a.shape.Positional:
+		return a.set(a.memberKey(at.element, at.member), a.shape.MemberPlaceholder())
+	case siblingsLeft > 0:
+		return a.doc.Delete(a.memberKey(at.element, at.member))
 	case a.shape.Positional:
-		a.elements[at.element] = a.hole()
-		a.ourHoles++
-		_, err = a.Set(a.keyOf(at.element), a.hole())
-	default:
-		err = a.Delete(a.keyOf(at.element))
+		a.elements[at.element] = a.shape.Placeholder()
+		a.ourPlaceholders++
+		return a.set(a.elementKey(at.element), a.shape.Placeholder())
 	}
-	return err
+	return a.doc.Delete(a.elementKey(at.element))
 }
 
-func (a *array) add(s *slot) (err error) {
-	s.vacancy = ""
-	vacant := -1
-	if a.shape.Positional {
-		vacant = slices.IndexFunc(a.elements, a.isHole)
-	}
-	if vacant < 0 {
-		a.elements = append(a.elements, s.want.Value)
-		return a.remember(a.Append(a.key, s.want.Value))
-	}
-	a.elements[vacant] = s.want.Value
-	s.vacancy, err = a.Displace(a.keyOf(vacant), s.want.Value)
-	if a.ourHoles > 0 {
-		a.ourHoles--
-		s.vacancy = ""
-	}
-	return err
-}
-
-// element holds one item of an array.
-type element struct {
-	*array
-	slot *slot
-	at   *position // nil when absent
-}
-
-func (e *element) current() (string, error) {
-	if e.at == nil {
-		return "", nil
-	}
-	return claim.ValueFingerprint(e.shape.Meaning(e.at.view)), nil
-}
-
-func (e *element) write() error {
-	switch {
-	case e.at == nil:
-		e.added = append(e.added, e.slot)
-	case e.at.siblings > 0:
-		// The group is the user's as well, so ours moves out rather than change its matcher.
-		e.removed, e.added = append(e.removed, *e.at), append(e.added, e.slot)
-	case e.shape.Compare != nil:
-		return e.writeFields()
-	default:
-		_, err := e.Set(e.keyOf(e.at.element), e.slot.want.Value)
-		return err
-	}
-	return nil
-}
-
-// writeFields leaves alone the fields that another program keeps in our element.
-func (e *element) writeFields() (err error) {
-	var fields map[string]json.RawMessage
-	if err = json.Unmarshal(e.slot.want.Value, &fields); err != nil {
-		return err
-	}
-	for _, name := range slices.Concat(e.shape.Compare, e.shape.Along) {
-		key := append(e.keyOf(e.at.element), name)
-		if fields[name] == nil {
-			err = e.Delete(key)
-		} else {
-			_, err = e.Set(key, fields[name])
+// trimPlaceholders drops those of playbook's placeholders that nothing follows.
+func (a *array) trimPlaceholders() (trimmed bool, err error) {
+	for i, element := range slices.Backward(a.elements) {
+		if a.ourPlaceholders == 0 || !a.shape.IsPlaceholder(element) {
+			break
 		}
-		if err != nil {
-			return err
+		if err := a.doc.Delete(a.elementKey(i)); err != nil {
+			return false, err
 		}
+		a.ourPlaceholders--
+		trimmed = true
 	}
-	return nil
-}
-
-func (e *element) clear() error {
-	if e.slot.vacancy != "" && e.at.siblings == 0 {
-		return e.PutBack(e.keyOf(e.at.element), e.slot.vacancy)
-	}
-	e.removed = append(e.removed, *e.at)
-	return nil
-}
-
-func (e *element) displace() (fsutil.Node, error) {
-	if e.at.siblings > 0 {
-		return fsutil.NewFile(e.at.view, 0o600), e.write()
-	}
-	original, err := e.Displace(e.keyOf(e.at.element), e.slot.want.Value)
-	return fsutil.NewFile([]byte(original), 0o600), err
-}
-
-func (e *element) putBack(original fsutil.Node) error {
-	index := len(e.elements)
-	if e.at != nil && e.at.siblings == 0 {
-		index = e.at.element
-	} else {
-		if e.at != nil {
-			e.removed = append(e.removed, *e.at)
-		}
-		e.elements = append(e.elements, json.RawMessage("{}"))
-		if _, err := e.Append(e.key, e.elements[index]); err != nil {
-			return err
-		}
-	}
-	return e.PutBack(e.keyOf(index), string(original.Content))
-}
-
-func (e *element) equivalent() bool { return false }
-
-// copy has nothing to rescue from an element that no receipt describes: the backup holds it.
-func (e *element) copy() (fsutil.Node, error) {
-	if e.slot.stray {
-		return fsutil.Node{}, nil
-	}
-	return fsutil.NewFile(e.at.view, 0o600), nil
+	return trimmed, nil
 }

@@ -8,26 +8,26 @@ import (
 	"playbook/internal/receipt"
 )
 
-// remember notes containers that an edit created.
-func (d *document) remember(created []edit.Key, err error) error {
+// addContainers notes the objects, tables and arrays that an edit created.
+func (d *document) addContainers(created []edit.Key) {
 	for _, key := range created {
 		container := receipt.Container{Path: d.shown, Format: d.format, Key: key}
 		if len(key) == 0 {
-			container.Path = d.path
-			container.Key = nil
+			// The file's own braces go under its resolved path, which tells later whether it has been moved.
+			container = receipt.Container{Path: d.path, Format: d.format}
 		}
 		d.containers = append(d.containers, container)
 	}
-	return err
 }
 
-// pruneContainers removes the containers that we added and that are empty now, innermost first.
+// pruneContainers removes the containers that playbook added and that are empty now, and records the others.
 func (p *planner) pruneContainers(d *document) (pruned bool) {
 	for _, container := range d.distinctContainers() {
-		if container.Holes == 0 && len(container.Key) == 0 && container.Path != d.path {
+		ours := container.Placeholders == 0 // and not only a count of placeholders
+		if ours && len(container.Key) == 0 && container.Path != d.path {
 			continue // The file was moved behind a link; blanking it would break it for the harness.
 		}
-		if container.Holes == 0 && !container.Retired && !d.occupied(container.Key) {
+		if ours && !container.Retired && !d.claimedInside(container.Key) {
 			gone, err := d.Prune(container.Key)
 			if err != nil {
 				continue // The user put something else there, which stays.
@@ -35,7 +35,7 @@ func (p *planner) pruneContainers(d *document) (pruned bool) {
 			pruned = pruned || gone
 			container.Retired = gone
 		}
-		if !container.Retired || p.remembers() {
+		if !container.Retired || p.keepsRetired() {
 			p.plan.Receipt.Containers = append(p.plan.Receipt.Containers, container)
 		}
 	}
@@ -46,7 +46,7 @@ func (p *planner) pruneContainers(d *document) (pruned bool) {
 func (d *document) distinctContainers() (distinct []receipt.Container) {
 	order := func(a, b receipt.Container) int {
 		deeper := cmp.Compare(len(b.Key), len(a.Key))
-		return cmp.Or(deeper, slices.Compare(a.Key, b.Key), cmp.Compare(a.Holes, b.Holes))
+		return cmp.Or(deeper, slices.Compare(a.Key, b.Key), cmp.Compare(a.Placeholders, b.Placeholders))
 	}
 	slices.SortStableFunc(d.containers, order)
 	for _, container := range d.containers {
@@ -60,7 +60,6 @@ func (d *document) distinctContainers() (distinct []receipt.Container) {
 	return distinct
 }
 
-// occupied reports whether something is claimed inside the container at key.
-func (d *document) occupied(key edit.Key) bool {
-	return slices.ContainsFunc(d.slots, func(s *slot) bool { return s.want != nil && edit.HasPrefix(s.Key, key) })
+func (d *document) claimedInside(key edit.Key) bool {
+	return slices.ContainsFunc(d.slots, func(s *slot) bool { return s.claimed() && edit.HasPrefix(s.Key, key) })
 }

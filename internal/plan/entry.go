@@ -8,92 +8,95 @@ import (
 	"playbook/internal/fsutil"
 )
 
-// wholeEntry holds a file, link or folder of its own.
-type wholeEntry struct {
+// These stand in for the fingerprint of something that is not worth reading.
+const (
+	otherBinary = "another program" // another version of playbook's binary, which is never the user's work
+	usersEntry  = "theirs"
+)
+
+// entryEditor edits a whole file, link or folder.
+type entryEditor struct {
 	*planner
 	path     string
 	slot     *slot
 	unedited bool // its own checksum says so
 }
 
-func (w *wholeEntry) current() (string, error) {
-	e, err := w.draft.stat(w.path)
-	if err != nil || e.after.Type == fsutil.Absent {
+// fingerprint also finds out whether the entry is ours.
+func (e *entryEditor) fingerprint() (string, error) {
+	state, err := e.draft.stat(e.path)
+	if err != nil || state.after.Type == fsutil.Absent {
 		return "", err
 	}
-	s := w.slot
-	past, recorded := s.history()
+	s := e.slot
+	wantsBinary := s.claimed() && s.want.Node.Type == fsutil.Program
+	wantsOtherType := s.claimed() && s.want.Node.Type != state.after.Type
 	switch {
-	case s.want != nil && s.want.Node.Type == fsutil.Program:
-		if fsutil.SameProgram(s.want.Node.Target, w.path) {
-			return s.want.Node.Fingerprint(), nil
-		}
-		fallthrough
-	case past.Fingerprint == fsutil.ProgramFingerprint:
-		e.before.Type, e.loaded = fsutil.Program, true
-		return staleProgram, nil
-	case e.after.Type == fsutil.Link:
-		s.ours = s.ours || w.pointsAtUs(e.after.Target)
-		return e.after.Fingerprint(), nil
-	case !recorded && !w.Force && s.want != nil && s.want.Node.Type != e.after.Type:
-		return "theirs", nil // Not worth reading: it may be a very large folder.
+	case wantsBinary && fsutil.SameProgram(s.want.Node.Target, e.path):
+		return s.want.Node.Fingerprint(), nil
+	case wantsBinary || s.past.Fingerprint == fsutil.ProgramFingerprint:
+		state.before.Type = fsutil.Program
+		state.loaded = true
+		return otherBinary, nil
+	case state.after.Type == fsutil.Link:
+		s.ours = s.ours || e.isOurLink(state.after.Target)
+		return state.after.Fingerprint(), nil
+	case wantsOtherType && !s.recorded() && !e.Force:
+		return usersEntry, nil // It stays whatever it holds, and it may be a very large folder.
 	}
-	node, err := w.draft.load(w.path)
-	if !w.own(w.path) {
-		w.readAuthor(node.Content)
+	node, err := e.draft.load(e.path)
+	if !e.inOwnDir(e.path) {
+		e.readAuthor(node.Content)
 	}
 	return node.Fingerprint(), err
 }
 
 // readAuthor decides by a file's heading whether it can only be playbook's.
-func (w *wholeEntry) readAuthor(text []byte) {
-	s := w.slot
-	name := filepath.Base(w.path)
+func (e *entryEditor) readAuthor(text []byte) {
+	s := e.slot
+	name := filepath.Base(e.path)
 	author := claim.AuthorOf(name, text)
-	if author == claim.Unsealed && s.want != nil && bytes.Equal(claim.Seal(name, text), s.want.Node.Content) {
+	if author == claim.Unsealed && s.claimed() && bytes.Equal(claim.Seal(name, text), s.want.Node.Content) {
 		author = claim.Unedited
 	}
-	w.unedited = author == claim.Unedited
-	s.ours = s.stray || w.unedited || author == claim.ByPlaybook
+	e.unedited = author == claim.Unedited
+	s.ours = s.stray || e.unedited || author == claim.ByPlaybook
 }
 
 // equivalent holds for the user's own copy of, or link to, what the claim's link leads to.
-func (w *wholeEntry) equivalent() bool {
-	inRepo, linked := fsutil.Within(w.LinkedDir, w.slot.want.Node.Target)
-	return linked && fsutil.SameContent(w.path, filepath.Join(w.RepoDir, inRepo))
+func (e *entryEditor) equivalent() bool {
+	inRepo, linked := fsutil.Within(e.LinkedDir, e.slot.want.Node.Target)
+	return linked && fsutil.SameContent(e.path, filepath.Join(e.RepoDir, inRepo))
 }
 
-// staleProgram stands for another version of the binary, which is never the user's work.
-const staleProgram = "another program"
-
-func (w *wholeEntry) write() error {
-	node := w.slot.want.Node
-	old := w.draft.entries[w.path].after
-	bothFiles := old.Type == fsutil.File && node.Type == fsutil.File
-	if bothFiles && old.Mode&0o100 == node.Mode&0o100 && !isPrivate(node.Mode) {
+// write leaves a file its mode, unless it must become private, or start or stop being executable.
+func (e *entryEditor) write() error {
+	node := e.slot.want.Node
+	old := e.draft.paths[e.path].after
+	if bothFiles(old, node) && isExecutable(old.Mode) == isExecutable(node.Mode) && !isPrivate(node.Mode) {
 		node.Mode = old.Mode
 	}
-	return w.putBack(node)
+	return e.putBack(node)
 }
 
-func (w *wholeEntry) clear() error { return w.putBack(fsutil.Node{}) }
+func (e *entryEditor) clear() error { return e.putBack(fsutil.Node{}) }
 
-func (w *wholeEntry) displace() (fsutil.Node, error) {
-	original, err := w.draft.load(w.path)
+func (e *entryEditor) replace() (fsutil.Node, error) {
+	original, err := e.draft.load(e.path)
 	if err != nil {
 		return original, err
 	}
-	return original, w.write()
+	return original, e.write()
 }
 
-func (w *wholeEntry) putBack(node fsutil.Node) error {
-	w.draft.put(w.path, node, w.slot.Origin)
+func (e *entryEditor) putBack(node fsutil.Node) error {
+	e.draft.put(e.path, node).neededBy(e.slot.Part)
 	return nil
 }
 
-func (w *wholeEntry) copy() (fsutil.Node, error) {
-	if w.unedited || w.draft.entries[w.path].before.Type == fsutil.Link {
+func (e *entryEditor) copyEdit() (fsutil.Node, error) {
+	if e.unedited || e.draft.paths[e.path].before.Type == fsutil.Link {
 		return fsutil.Node{}, nil
 	}
-	return w.draft.load(w.path)
+	return e.draft.load(e.path)
 }

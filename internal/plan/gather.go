@@ -2,6 +2,7 @@ package plan
 
 import (
 	"bytes"
+	"cmp"
 	"path/filepath"
 	"slices"
 
@@ -14,190 +15,203 @@ import (
 type file struct {
 	fileID
 	shown      string // the path as the first claim spelled it
+	hint       string // see claim.Place
 	slots      []*slot
 	byAddress  map[string]*slot
 	containers []receipt.Container
-	place      *claim.Place
 	record     receipt.SharedFile
 	olderCopy  bool // it has been written back as it was at some earlier time
 }
 
 type fileID struct {
-	path  string
-	whole bool
+	path    string
+	isEntry bool // it is one slot as a whole, and not a shared file
 }
 
-// slot gathers the claims and records that meet in one place, however their paths are spelled.
+// slot has the claims and records that meet in one claim.Slot, however their paths are spelled.
 type slot struct {
 	claim.Slot
 	claim.Origin
-	file      *file
-	want      *claim.Claim
-	claims    []*claim.Claim
-	records   []*receipt.Record
-	ours      bool
-	stray     bool   // found by looking, not named by a claim or a record
-	found     string // the fingerprint of what was there before the run
-	enclosed  bool   // it is not claimed, and what is there is part of another slot
-	installed bool   // it is playbook's after the run
-	cameBack  bool   // it was retired, and is there again
-	touched   bool
-	vacancy   string // see receipt.Record
+	file    *file
+	claims  []*claim.Claim
+	want    *claim.Claim // the claim that wins, or nil
+	records []*receipt.Record
+	past    *receipt.Record // the records merged into one; read only
+
+	// What is there before the run.
+	found    string // its fingerprint, or "" if nothing is
+	ours     bool   // it can only be playbook's
+	stray    bool   // and nothing claims or records it
+	enclosed bool   // it is not claimed, and is part of a larger value of playbook's
+	cameBack bool   // it was retired, and is there again
+
+	// What the run makes of it.
+	changed         bool
+	installed       bool   // it is playbook's afterwards
+	userPlaceholder string // see receipt.Record
 }
 
-func (p *planner) gather() error {
+// noRecord is the past of a slot that has none.
+var noRecord receipt.Record
+
+func (s *slot) claimed() bool  { return s.want != nil }
+func (s *slot) recorded() bool { return s.records != nil }
+
+// live reports whether the receipt says that the slot is installed.
+func (s *slot) live() bool {
+	return slices.ContainsFunc(s.records, func(r *receipt.Record) bool { return !r.Retired })
+}
+
+// gatherSlots sorts the claims, the receipt and the strays into files and slots.
+func (p *planner) gatherSlots() error {
+	if err := p.gatherClaims(); err != nil {
+		return err
+	}
+	if err := p.gatherReceipt(); err != nil {
+		return err
+	}
+	p.searchPlaces()
+	return nil
+}
+
+func (p *planner) gatherClaims() error {
 	for i := range p.Claims {
 		c := &p.Claims[i]
 		s, err := p.slotAt(c.Slot, c.Origin)
+		if s != nil {
+			err = s.addClaim(c)
+		}
 		if err != nil {
 			return err
 		}
-		if s != nil {
-			if err := s.addClaim(c); err != nil {
-				return err
-			}
-		}
 	}
+	return nil
+}
+
+func (p *planner) gatherReceipt() error {
 	for i := range p.Receipt.Records {
 		record := &p.Receipt.Records[i]
-		if record.Retired && p.unreachable(record.Slot) {
-			continue
+		if record.Retired {
+			// What is only remembered is worth neither an error nor a report.
+			if _, ok := p.reach(record.Slot); !ok {
+				continue
+			}
 		}
 		s, err := p.slotAt(record.Slot, record.Origin)
 		if err != nil {
 			return err
 		}
 		if s != nil {
-			s.records = append(s.records, record)
-			s.ours = s.ours || record.Ours
+			s.addRecord(record)
 		}
 	}
 	for _, container := range p.Receipt.Containers {
-		if f, _, _ := p.fileAt(container.Path, false, false); f != nil {
+		if f := p.reachFile(claim.Slot{Path: container.Path}); f != nil {
 			f.containers = append(f.containers, container)
 		}
 	}
 	for _, record := range p.Receipt.Files {
-		if f, _, _ := p.fileAt(record.Path, false, false); f != nil {
+		if f := p.reachFile(claim.Slot{Path: record.Path}); f != nil {
 			f.record = record
-		}
-	}
-	// The folders come last, since what is found in the files has a say in what counts there.
-	for _, folders := range []bool{false, true} {
-		for i := range p.Places {
-			if folders == (p.Places[i].Kind == claim.Entry) {
-				p.search(&p.Places[i])
-			}
 		}
 	}
 	return nil
 }
 
-func (p *planner) unreachable(at claim.Slot) bool {
-	path, err := p.resolveSlot(at)
-	return err != nil || p.Fence(path) != ""
-}
-
+// addClaim merges equal claims. Of unequal ones the higher rank wins, and a tie is an error.
 func (s *slot) addClaim(c *claim.Claim) error {
 	s.claims = append(s.claims, c)
 	s.ours = s.ours || c.Ours
 	switch {
 	case s.want == nil || c.Rank > s.want.Rank:
 		s.want = c
-	case c.Rank == s.want.Rank && (!c.Node.Equal(s.want.Node) || c.Text != s.want.Text || !bytes.Equal(c.Value, s.want.Value)):
+	case c.Rank == s.want.Rank && !sameContent(c, s.want):
 		return fault.New("is the same file as %s, and the two need different content", s.want.Path).In(c.Path).
 			Try("Give each harness its own file, or leave it out with `playbook install --skip %s`.", c.Part)
 	}
 	return nil
 }
 
-// fileAt resolves a path. It returns no file, and the reason, where a harness's path is fenced off.
-func (p *planner) fileAt(path string, whole, own bool) (f *file, fenced string, err error) {
-	id := fileID{whole: whole}
-	if whole {
-		id.path, err = p.resolver.Entry(path)
-	} else {
-		id.path, err = p.resolver.File(path)
-	}
-	if err != nil {
-		return nil, "", err
-	}
-	if !own || !p.own(id.path) {
-		if fenced = p.Fence(id.path); fenced != "" {
-			return nil, fenced, nil
-		}
-	}
-	if f = p.byPath[id]; f == nil {
-		f = &file{fileID: id, shown: path}
-		p.byPath[id] = f
-		p.files = append(p.files, f)
-	}
-	return f, "", nil
+func sameContent(a, b *claim.Claim) bool {
+	return a.Node.Equal(b.Node) && a.Text == b.Text && bytes.Equal(a.Value, b.Value)
 }
 
+// addRecord merges a slot's records, of which the first leads. Two harnesses or a journal may give it several.
+func (s *slot) addRecord(record *receipt.Record) {
+	s.records = append(s.records, record)
+	s.ours = s.ours || record.Ours
+	if len(s.records) == 1 {
+		s.past = record
+		return
+	}
+	merged := *s.past
+	merged.Earlier = slices.Clone(merged.Earlier)
+	merged.Remember(*record)
+	merged.Original = cmp.Or(merged.Original, record.Original)
+	merged.UserPlaceholder = cmp.Or(merged.UserPlaceholder, record.UserPlaceholder)
+	merged.Inherited = merged.Inherited || record.Inherited
+	s.past = &merged
+}
+
+// slotAt finds or adds a slot. Where the path is refused, it reports that and returns none.
 func (p *planner) slotAt(at claim.Slot, origin claim.Origin) (*slot, error) {
-	f, fenced, err := p.fileAt(at.Path, at.Kind == claim.Entry, origin.Owner == "")
-	if f == nil {
-		if err == nil {
-			p.reportFenced(at, origin, fenced)
-		}
+	path, err := p.resolve(at)
+	if err != nil {
 		return nil, err
 	}
-	return f.slot(at, origin), nil
+	isOwnFile := origin.Owner == "" && p.inOwnDir(path)
+	if !isOwnFile && p.refused(path) {
+		p.reportRefused(at, origin, p.Fence(path))
+		return nil, nil
+	}
+	return p.fileAt(path, at).slotAt(at, origin), nil
 }
 
-func (f *file) slot(at claim.Slot, origin claim.Origin) *slot {
-	if f.whole {
-		if f.slots == nil {
-			f.slots = []*slot{{Slot: at, Origin: origin, file: f}}
-		}
-		return f.slots[0]
-	}
-	address := at.Address()
-	if f.byAddress[address] == nil {
-		if f.byAddress == nil {
-			f.byAddress = map[string]*slot{}
-		}
-		f.byAddress[address] = &slot{Slot: at, Origin: origin, file: f}
-		f.slots = append(f.slots, f.byAddress[address])
-	}
-	return f.byAddress[address]
-}
-
-func (p *planner) reportFenced(at claim.Slot, origin claim.Origin, reason string) {
-	kept := Kept{Origin: claim.Origin{Owner: origin.Owner, Part: origin.Part}, Path: at.Path, Reason: reason, Fenced: true}
+// reportRefused gives one line to a shared file, or to a folder of entries.
+func (p *planner) reportRefused(at claim.Slot, origin claim.Origin, reason string) {
+	path := at.Path
 	if at.Kind == claim.Entry {
-		kept.Path = filepath.Dir(at.Path)
+		path = filepath.Dir(at.Path)
 	}
-	if !slices.ContainsFunc(p.plan.Kept, func(k Kept) bool { return k.Path == kept.Path }) {
-		p.plan.Kept = append(p.plan.Kept, kept)
+	if !slices.ContainsFunc(p.plan.Kept, func(left Kept) bool { return left.Path == path }) {
+		origin = claim.Origin{Owner: origin.Owner, Part: origin.Part}
+		p.leaveAlone(Kept{Origin: origin, Path: path, Reason: reason, Fenced: true})
 	}
 }
 
-func (p *planner) settleFiles() error {
-	p.draft.statAll(p.files)
-	for _, f := range p.files {
-		var err error
-		if f.whole {
-			err = p.settleSlot(f.slots[0], &wholeEntry{planner: p, path: f.path, slot: f.slots[0]})
-		} else if f.slots != nil || f.containers != nil {
-			err = p.settleShared(f)
-		}
-		if err != nil {
-			return f.blame(err)
-		}
-	}
-	return nil
+// reach resolves a slot's path, and reports whether that worked and is not refused.
+func (p *planner) reach(at claim.Slot) (path string, ok bool) {
+	path, err := p.resolve(at)
+	return path, err == nil && !p.refused(path)
 }
 
-// blame names the file in an editor's error, and says what the error means to the harness.
-func (f *file) blame(err error) error {
-	failure := fault.From(err)
-	if failure.File == "" {
-		failure.File = f.shown
-		if f.place != nil && f.place.Hint != "" {
-			failure.Hint = failure.Hint + " " + f.place.Hint
-		}
+// reachFile finds or adds a slot's file, or returns nil if it cannot be reached.
+func (p *planner) reachFile(at claim.Slot) *file {
+	path, ok := p.reach(at)
+	if !ok {
+		return nil
 	}
-	return failure
+	return p.fileAt(path, at)
+}
+
+func (p *planner) fileAt(resolved string, at claim.Slot) *file {
+	id := fileID{resolved, at.Kind == claim.Entry}
+	f := p.byID[id]
+	if f == nil {
+		f = &file{fileID: id, shown: at.Path, byAddress: map[string]*slot{}}
+		p.byID[id] = f
+		p.files = append(p.files, f)
+	}
+	return f
+}
+
+func (f *file) slotAt(at claim.Slot, origin claim.Origin) *slot {
+	address := at.Address()
+	s := f.byAddress[address]
+	if s == nil {
+		s = &slot{Slot: at, Origin: origin, file: f, past: &noRecord}
+		f.byAddress[address] = s
+		f.slots = append(f.slots, s)
+	}
+	return s
 }

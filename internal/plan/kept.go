@@ -7,49 +7,51 @@ import (
 	"playbook/internal/fsutil"
 )
 
+// The kept folder holds the user's originals until they are put back, and their saved edits for good.
+
+func (p *planner) keptPath(name string) string { return filepath.Join(p.KeptDir, name) }
+
+// keptText is how a part of a shared file is stored in the kept folder.
+func keptText(text string) fsutil.Node { return fsutil.NewFile([]byte(text), 0o600) }
+
 // putKept stores the user's version under a name that depends only on what it is, so a repeated run finds it again.
-func (p *planner) putKept(at claim.Slot, fingerprint string, node fsutil.Node) (string, error) {
-	name := fsutil.Hash([]byte(at.Path + at.Address() + fingerprint))[:10] + "-" + filepath.Base(at.Path)
-	path := filepath.Join(p.KeptDir, name)
-	if _, err := p.draft.load(path); err != nil {
-		return "", err
-	}
-	p.draft.put(path, node, claim.Origin{}).bookkeeping = true
-	return name, nil
+func (p *planner) putKept(at claim.Slot, fingerprint string, node fsutil.Node) (name string, err error) {
+	hash := fsutil.Hash([]byte(at.Path + at.Address() + fingerprint))
+	name = hash[:10] + "-" + filepath.Base(at.Path)
+	return name, p.draft.putBookkeeping(p.keptPath(name), node)
 }
 
-// loadKept returns a kept version. One that was given back, and has been displaced again by a restore or by an older
-// copy of its file, is kept anew.
+// loadKept returns an original. If it was put back, and a restore or an older copy of its file has since undone that,
+// only a backup has it, and it is kept anew.
 func (p *planner) loadKept(name string) (fsutil.Node, error) {
-	path := filepath.Join(p.KeptDir, name)
-	node, err := p.draft.load(path)
+	node, err := p.draft.load(p.keptPath(name))
 	if err != nil || node.Type != fsutil.Absent || p.GivenBack == nil {
 		return node, err
 	}
 	node = p.GivenBack(name)
-	if node.Type != fsutil.Absent {
-		p.draft.put(path, node, claim.Origin{}).bookkeeping = true
+	if node.Type == fsutil.Absent {
+		return node, nil
 	}
-	return node, nil
+	return node, p.draft.putBookkeeping(p.keptPath(name), node)
 }
 
-// ensureKept is loadKept for a version that need not be read if it is there.
+// ensureKept is loadKept for an original that need not be read if it is there.
 func (p *planner) ensureKept(name string) error {
-	if name == "" || fsutil.Exists(filepath.Join(p.KeptDir, name)) {
+	if name == "" || fsutil.Exists(p.keptPath(name)) {
 		return nil
 	}
 	_, err := p.loadKept(name)
 	return err
 }
 
-// takeKept returns a kept version, and drops it from the kept folder.
+// takeKept returns an original, and drops it from the kept folder. With no name, it returns an absent node.
 func (p *planner) takeKept(name string) (fsutil.Node, error) {
 	if name == "" {
 		return fsutil.Node{}, nil
 	}
 	node, err := p.loadKept(name)
-	if err == nil {
-		p.draft.put(filepath.Join(p.KeptDir, name), fsutil.Node{}, claim.Origin{}).bookkeeping = true
+	if err != nil {
+		return node, err
 	}
-	return node, err
+	return node, p.draft.putBookkeeping(p.keptPath(name), fsutil.Node{})
 }

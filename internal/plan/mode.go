@@ -7,43 +7,50 @@ import (
 	"slices"
 
 	"playbook/internal/claim"
-	"playbook/internal/fsutil"
 )
 
-// othersBits are the permissions of everybody but a file's owner. With an ACL they also cap its named users.
-const othersBits fs.FileMode = 0o077
+const (
+	// othersBits are the permissions of everybody but a file's owner. With an ACL they also cap its named users.
+	othersBits  fs.FileMode = 0o077
+	executeBits fs.FileMode = 0o111
+)
 
-func isPrivate(mode fs.FileMode) bool { return mode&othersBits == 0 }
+func isPrivate(mode fs.FileMode) bool    { return mode&othersBits == 0 }
+func isExecutable(mode fs.FileMode) bool { return mode&0o100 != 0 }
 
-// settleMode keeps a file of the user's private while it holds an overlay's text, and then gives it its mode back.
-func (p *planner) settleMode(f *file, e *entry) {
-	isFile := e.before.Type == fsutil.File && e.after.Type == fsutil.File
-	// A project's files hold nothing private, and its receipt has no say in their modes.
-	if !isFile || p.Store.Committed || runtime.GOOS == "windows" {
+// planMode keeps a file of the user's private while it holds an overlay's text, and then gives it its mode back.
+func (p *planner) planMode(f *file, state *pathState) {
+	// Committed files hold nothing private, and their receipt has no say in their modes.
+	if !bothFiles(state.before, state.after) || p.Store.Committed || runtime.GOOS == "windows" {
 		f.record.Mode = 0
 		return
 	}
 	private := slices.IndexFunc(f.slots, func(s *slot) bool { return s.installed && s.want.Private })
-	mode := e.after.Mode
+	mode := state.after.Mode
 	switch {
 	case private >= 0 && !isPrivate(mode):
 		f.record.Mode = mode
-		p.changeMode(f, e, mode&^othersBits, f.slots[private].Origin, "private mode %04o, for the overlay's text")
+		p.changeMode(f.slots[private], mode&^othersBits, "private mode %04o, for the overlay's text")
 	case private < 0 && f.record.Mode != 0:
 		// Another mode than the one that playbook set is the user's later choice.
 		if mode == f.record.Mode&^othersBits && f.slots != nil {
-			p.changeMode(f, e, f.record.Mode, f.slots[0].Origin, "its own mode %04o")
+			p.changeMode(f.slots[0], f.record.Mode, "its own mode %04o")
 		}
 		f.record.Mode = 0
 	}
 }
 
-func (p *planner) changeMode(f *file, e *entry, mode fs.FileMode, origin claim.Origin, label string) {
-	node := e.after
+// changeMode gives a slot's file a mode, which goes into labelFormat for the report.
+func (p *planner) changeMode(s *slot, mode fs.FileMode, labelFormat string) {
+	node := p.draft.paths[s.file.path].after
 	node.Mode = mode
-	p.draft.put(f.path, node, origin).newMode = true
-	p.plan.Changes = append(p.plan.Changes, Change{
-		Origin: claim.Origin{Owner: origin.Owner, Label: fmt.Sprintf(label, mode.Perm())}, Verb: Update, Path: f.shown,
-		Incidental: !e.before.Equal(node),
+	state := p.draft.put(s.file.path, node)
+	state.newMode = true
+	state.neededBy(s.Part)
+	p.addChange(Change{
+		Origin:     claim.Origin{Owner: s.Owner, Label: fmt.Sprintf(labelFormat, mode.Perm())},
+		Verb:       Update,
+		Path:       s.file.shown,
+		Incidental: !state.before.Equal(node),
 	})
 }

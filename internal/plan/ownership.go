@@ -2,7 +2,6 @@ package plan
 
 import (
 	"cmp"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -11,215 +10,219 @@ import (
 	"playbook/internal/receipt"
 )
 
-// holder is one slot on the draft disk. The ownership table is written once, against this.
-type holder interface {
-	// current fingerprints what is there, or returns "" when nothing is.
-	current() (string, error)
+// This file is the ownership table of docs/installed.md. It is written once, for every kind of claim.
+
+// editor reads and changes one slot in the draft. Each kind of claim has its own.
+type editor interface {
+	// fingerprint identifies what is there, or is "" when nothing is.
+	fingerprint() (string, error)
 	// write puts the claim there, and clear removes what is there.
 	write() error
 	clear() error
-	// displace writes the claim and returns what was there. putBack undoes that.
-	displace() (fsutil.Node, error)
-	putBack(fsutil.Node) error
-	// copy returns what is there, for a person to read.
-	copy() (fsutil.Node, error)
+	// replace writes the claim and returns the original that was there. putBack undoes that.
+	replace() (original fsutil.Node, err error)
+	putBack(original fsutil.Node) error
+	// copyEdit returns what is there for a person to read, or an absent node if it holds no work of theirs.
+	copyEdit() (fsutil.Node, error)
 	// equivalent reports whether what is there does the same as the claim, though its fingerprint differs.
 	equivalent() bool
 }
 
-// history merges a slot's records.
-func (s *slot) history() (merged receipt.Record, recorded bool) {
-	for i, record := range s.records {
-		if i == 0 {
-			merged = *record
-			continue
-		}
-		merged.Earlier = slices.Clone(merged.Earlier)
-		merged.Succeed(*record)
-		if merged.Displaced.Name == "" {
-			merged.Displaced = record.Displaced
-		}
-		if merged.Vacancy == "" {
-			merged.Vacancy = record.Vacancy
-		}
-		merged.Inherited = merged.Inherited || record.Inherited
-	}
-	return merged, s.records != nil
-}
-
-// settleSlot applies the ownership table to one slot.
-func (p *planner) settleSlot(s *slot, at holder) error {
-	found, err := at.current()
-	if err != nil && s.dormant() {
-		p.keepRetired(s) // The user has put something of another shape there.
-		return nil
-	} else if err != nil {
-		return err
-	}
-	if s.enclosed && !p.verifying {
-		found = ""
+// planSlot decides what happens to one slot.
+func (p *planner) planSlot(s *slot, ed editor) error {
+	found, err := ed.fingerprint()
+	if err != nil {
+		return p.failUnlessDormant(err, s)
 	}
 	s.found = found
-	past, recorded := s.history()
 	if p.verifying {
-		p.verify(s, found, past)
+		p.verify(s)
 		return nil
 	}
-	if recorded && !s.live() {
-		return p.settleRetired(s, at, past)
+	if s.enclosed {
+		s.found = "" // The larger value's slot deals with it.
 	}
-	if s.want == nil {
-		return p.release(s, at, past)
+	switch {
+	case s.retired():
+		return p.planRetired(s, ed)
+	case s.claimed():
+		return p.planClaimed(s, ed, *s.past, s.recorded())
 	}
-	return p.hold(s, at, past, recorded)
+	return p.planUnclaimed(s, ed)
 }
 
-// hold settles a slot that is claimed.
-func (p *planner) hold(s *slot, at holder, past receipt.Record, recorded bool) (err error) {
+// planClaimed brings a slot into line with its claim, unless the user's version is to stay.
+// past is what playbook wrote there before, and recorded says whether the receipt still holds the slot for it.
+func (p *planner) planClaimed(s *slot, ed editor, past receipt.Record, recorded bool) error {
 	next := receipt.Record{
-		Fingerprint: s.want.Fingerprint(), Displaced: past.Displaced, Ours: s.want.Ours,
-		Inherited: past.Inherited, Items: s.want.Items,
+		Fingerprint: s.want.Fingerprint(),
+		Ours:        s.want.Ours,
+		Items:       s.want.Items,
+		Original:    past.Original,
+		Inherited:   past.Inherited,
 	}
-	found := s.found
-	forced := p.Force && !s.want.Quiet || s.want.Force
+	forced := s.want.Force || p.Force && !s.want.Quiet
+	expired := s.want.Lapses && past.Fingerprint == next.Fingerprint
+	overwritesEdit := forced || !recorded || s.updateIsDue(next.Fingerprint)
+
+	var err error
 	switch {
-	case found == "" && s.want.Lapses && past.Fingerprint == next.Fingerprint && !forced:
-		p.keep(s, "it was dropped there", false)
-	case found == "":
+	case s.found == "" && expired && !forced:
+		p.leaveAlone(s.left("it was dropped there"))
+	case s.found == "":
 		next.Inherited = false
-		err = p.change(s, Add, "", at.write)
-	case found == next.Fingerprint:
-		if !recorded && !s.ours && !p.namesLinkedDir(s.want.Value) {
-			if !s.file.record.Inherited {
-				return nil
-			}
-			next.Inherited = true
+		p.report(s, Add, "")
+		err = ed.write()
+	case s.found == next.Fingerprint:
+		isPlaybooks := recorded || s.ours || p.namesLinkedDir(s.want.Value)
+		if !isPlaybooks && !s.file.record.Inherited {
+			return nil // The user has the same. With no record, it stays theirs.
 		}
-	case past.Knows(found) || found == staleProgram:
-		err = p.change(s, Update, "", at.write)
-	case s.ours && (forced || !recorded || s.outdated(next.Fingerprint)):
-		err = p.rescue(s, at, found, Update, at.write)
+		next.Inherited = next.Inherited || !isPlaybooks
+	case isUnedited(s.found, past):
+		p.report(s, Update, "")
+		err = ed.write()
+	case s.ours && overwritesEdit:
+		if err := p.saveEdit(s, ed, Update); err != nil {
+			return err
+		}
+		err = ed.write()
 	case forced:
 		next.Inherited = false
-		next.Displaced, err = p.displace(s, at, found)
-	case p.originalIsBack(s, found):
-		p.keep(s, "your original is back", false)
+		next.Original, err = p.replaceOriginal(s, ed)
+	case p.originalIsBack(s):
+		p.leaveAlone(s.left("your original is back"))
 		return nil
 	case recorded:
-		p.keep(s, "you changed it", true)
+		p.leaveEdited(s, "you changed it")
 		next = past
 		next.Retired = false
 	default:
-		if !s.want.Quiet && !at.equivalent() {
-			p.keep(s, "yours differs", false)
+		if !s.want.Quiet && !ed.equivalent() {
+			p.leaveAlone(s.left("yours differs"))
 		}
 		return nil
 	}
 	if err != nil {
 		return err
 	}
-	next.Succeed(past)
+
+	next.Remember(past)
 	for _, c := range s.claims {
 		next.Slot = c.Slot
 		next.Origin = c.Origin
-		p.plan.Receipt.Records = append(p.plan.Receipt.Records, next)
+		p.addRecord(next)
 	}
 	s.installed = true
-	return p.ensureKept(next.Displaced.Name)
+	return p.ensureKept(next.Original.KeptName)
 }
 
-// outdated reports whether the claim differs from what was last written. An edit must not hold that back.
-func (s *slot) outdated(wanted string) bool {
+// updateIsDue reports whether the claim differs from what was last written. An edit must not hold that back.
+func (s *slot) updateIsDue(wanted string) bool {
 	return slices.ContainsFunc(s.records, func(r *receipt.Record) bool { return r.Fingerprint != wanted })
 }
 
-// release settles a slot that is no longer claimed.
-func (p *planner) release(s *slot, at holder, past receipt.Record) error {
-	found := s.found
-	if past.Inherited {
-		if found != "" && past.Knows(found) {
-			p.keepUnsure(s.Origin, s.Path, "it was there before this install, so it may be yours")
-			p.plan.Receipt.Records = append(p.plan.Receipt.Records, past)
+// planUnclaimed takes playbook's version out of a slot that is no longer claimed.
+func (p *planner) planUnclaimed(s *slot, ed editor) error {
+	if s.past.Inherited {
+		if s.holdsKnownValue() {
+			left := s.left("it was there before this install, so it may be yours")
+			left.Unsure = true
+			p.leaveAlone(left)
+			p.addRecord(*s.past)
 		}
 		return nil
 	}
-	p.retire(s, past)
+	p.retire(s)
 	switch {
-	case past.Displaced.Is(found):
-		_, err := p.takeKept(past.Displaced.Name) // The user's version is back already.
+	case s.past.Original.Is(s.found):
+		_, err := p.takeKept(s.past.Original.KeptName) // It is back already.
 		return err
-	case found == "" || past.Knows(found) || found == staleProgram:
-		original, err := p.takeKept(past.Displaced.Name)
-		if err != nil {
+	case s.found == "" || isUnedited(s.found, *s.past):
+		return p.putBackOrClear(s, ed)
+	case s.ours:
+		if err := p.saveEdit(s, ed, Remove); err != nil {
 			return err
 		}
-		if original.Type != fsutil.Absent {
-			return p.change(s, Restore, "", func() error { return at.putBack(original) })
-		}
-		if found == "" {
-			return nil
-		}
-		return p.change(s, Remove, "", at.clear)
-	case s.ours:
-		return p.rescue(s, at, found, Remove, at.clear)
-	}
-	if !p.originalIsBack(s, found) {
-		p.keep(s, "you changed it", true)
+		return ed.clear()
+	case !p.originalIsBack(s):
+		p.leaveEdited(s, "you changed it")
 	}
 	return nil
 }
 
-func (p *planner) change(s *slot, verb Verb, saved string, do func() error) error {
-	change := Change{Origin: s.Origin, Verb: verb, Path: s.Path, Saved: saved, CameBack: s.cameBack && !s.ours}
-	if s.want != nil {
-		change.Link, change.Command = s.want.Node.Type == fsutil.Link, s.want.Command
-	} else if past, _ := s.history(); s.Kind == claim.Entry {
-		change.Link = isLink(cmp.Or(s.found, past.Fingerprint))
+func (p *planner) putBackOrClear(s *slot, ed editor) error {
+	original, err := p.takeKept(s.past.Original.KeptName)
+	switch {
+	case err != nil:
+		return err
+	case original.Type != fsutil.Absent:
+		p.report(s, Restore, "")
+		return ed.putBack(original)
+	case s.found != "":
+		p.report(s, Remove, "")
+		return ed.clear()
 	}
-	p.plan.Changes = append(p.plan.Changes, change)
-	s.touched = true
-	return do()
+	return nil
 }
 
-func (p *planner) keep(s *slot, reason string, edited bool) {
-	p.plan.Kept = append(p.plan.Kept, Kept{Origin: s.Origin, Path: s.Path, Reason: reason, Edited: edited})
+// isUnedited reports whether a fingerprint is of something that playbook wrote, now or earlier.
+func isUnedited(found string, past receipt.Record) bool {
+	return past.Knows(found) || found == otherBinary
 }
 
-func (p *planner) keepUnsure(origin claim.Origin, path, reason string) {
-	p.plan.Kept = append(p.plan.Kept, Kept{Origin: origin, Path: path, Reason: reason, Unsure: true})
+// holdsKnownValue reports whether the slot holds something that its records say playbook wrote.
+func (s *slot) holdsKnownValue() bool { return s.found != "" && s.past.Knows(s.found) }
+
+// saveEdit keeps a copy of what may be the user's edit to something of ours, and reports the change that follows.
+func (p *planner) saveEdit(s *slot, ed editor, verb Verb) error {
+	edited, err := ed.copyEdit()
+	if err != nil {
+		return err
+	}
+	if edited.Type == fsutil.Absent {
+		p.report(s, verb, "")
+		return nil
+	}
+	name, err := p.putKept(s.Slot, s.found, edited)
+	p.report(s, verb, p.keptPath(name))
+	return err
+}
+
+// replaceOriginal sets the user's version aside, and writes the claim.
+func (p *planner) replaceOriginal(s *slot, ed editor) (receipt.Original, error) {
+	original, err := ed.replace()
+	if err != nil {
+		return receipt.Original{}, err
+	}
+	name, err := p.putKept(s.Slot, s.found, original)
+	p.report(s, Replace, p.keptPath(name))
+	return receipt.NewOriginal(name, s.found), err
+}
+
+// report notes a change to a slot. saved is where the user's version went, if anywhere.
+func (p *planner) report(s *slot, verb Verb, saved string) {
+	change := Change{Origin: s.Origin, Verb: verb, Path: s.Path, Saved: saved, CameBack: s.cameBack && !s.ours}
+	if s.claimed() {
+		change.Link = s.want.Node.Type == fsutil.Link
+		change.Command = s.want.Command
+	} else if s.Kind == claim.Entry {
+		change.Link = isLink(cmp.Or(s.found, s.past.Fingerprint))
+	}
+	p.addChange(change)
+	s.changed = true
+}
+
+func (s *slot) left(reason string) Kept {
+	return Kept{Origin: s.Origin, Path: s.Path, Reason: reason}
+}
+
+func (p *planner) leaveEdited(s *slot, reason string) {
+	left := s.left(reason)
+	left.Edited = true
+	p.leaveAlone(left)
 }
 
 func isLink(fingerprint string) bool {
 	return strings.HasPrefix(fingerprint, fsutil.NewLink("").Fingerprint())
-}
-
-// rescue keeps a copy of what may be the user's edit to something of ours, then goes ahead.
-func (p *planner) rescue(s *slot, at holder, found string, verb Verb, do func() error) error {
-	edited, err := at.copy()
-	if err != nil {
-		return err
-	}
-	saved := ""
-	if edited.Type != fsutil.Absent {
-		name, err := p.putKept(s.Slot, found, edited)
-		if err != nil {
-			return err
-		}
-		saved = filepath.Join(p.KeptDir, name)
-	}
-	return p.change(s, verb, saved, do)
-}
-
-func (p *planner) displace(s *slot, at holder, found string) (receipt.Displaced, error) {
-	original, err := at.displace()
-	if err != nil {
-		return receipt.Displaced{}, err
-	}
-	name, err := p.putKept(s.Slot, found, original)
-	if err != nil {
-		return receipt.Displaced{}, err
-	}
-	// A link's fingerprint spells out its target, which a committed receipt must not.
-	return receipt.Displaced{Name: name, Fingerprint: fsutil.Hash([]byte(found))},
-		p.change(s, Replace, filepath.Join(p.KeptDir, name), func() error { return nil })
 }

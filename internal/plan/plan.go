@@ -1,10 +1,21 @@
-// Package plan compares the claims, the receipt and the disk, and says what to write. It writes nothing.
+// Package plan compares the claims, the receipt and the disk, and says what to write. It writes nothing, and knows no
+// harness. Start at planner.decide for the steps, and at ownership.go for what happens to one slot.
+//
+// Packages claim and receipt define the basic terms. These are added here:
+//
+//   - The draft is the disk as the run would leave it. Every step reads and changes the draft.
+//   - A shared file is one of the user's in which playbook has a block, values or elements. A document is a shared
+//     file of settings.
+//   - A slot is ours if what it holds can only be playbook's, such as the marked block. A stray is such a thing
+//     that nothing claims or records.
+//   - To set aside is to move the user's version, the original, to the kept folder. To put back is to undo that.
+//   - To save an edit is to copy it to the kept folder before overwriting something of ours. It is never put back.
+//   - What is left alone is reported, and not changed.
+//   - A path is refused if nothing of a harness may be written there, as in the rules repo.
 package plan
 
 import (
-	"reflect"
 	"slices"
-	"strings"
 
 	"playbook/internal/claim"
 	"playbook/internal/edit"
@@ -26,22 +37,20 @@ type Input struct {
 	OwnDirs  []string // playbook's own folders: nothing in them is backed up
 	StateDir string   // the one of them that exists by the time of the first write, and outlives the last
 	KeptDir  string
-	// LinkedDir is the folder that a link can only be playbook's for pointing into.
+	// LinkedDir is playbook's link to the rules repo. A link that leads through it can only be playbook's.
 	LinkedDir string
 	// RepoDir is where LinkedDir leads after the run.
 	RepoDir string
-	// GivenBack finds a version of the user's that has left the kept folder, or returns an absent node.
-	GivenBack func(name string) fsutil.Node
-	// Orphans are the originals whose replacements this run takes away.
+	// GivenBack finds an original that has left the kept folder, or returns an absent node.
+	GivenBack func(keptName string) fsutil.Node
+	// Orphans has the originals whose replacements this run takes away.
 	Orphans map[Original]bool
 	// Remaining is what an uninstall has to leave for a later one.
 	Remaining receipt.Receipt
-	// Forget leaves out of the receipt what was removed, for files that nothing writes back.
+	// Forget leaves retired records out of the receipt, for files of which nothing writes back an older copy.
 	Forget bool
 	// Fence says why nothing of a harness may be written at a resolved path, or returns "".
 	Fence func(path string) string
-
-	verifying bool
 }
 
 // Plan is what a run would do.
@@ -52,19 +61,10 @@ type Plan struct {
 	Receipt receipt.Receipt
 }
 
-// Write turns one resolved path from Before into After.
-type Write struct {
-	Path          string
-	Before, After fsutil.Node
-	Own           bool // in playbook's own folders
-	NewMode       bool // the file takes After's mode, whatever the umask
-	Bookkeeping   bool // the receipt, a kept copy or a bare folder: no change of its own
-}
-
 // Verb is what happens to a slot.
 type Verb string
 
-// Replace and SetAside keep the user's version, and Restore brings it back.
+// Replace (by --force) and SetAside (by --take-over) keep the user's original, and Restore puts it back.
 const (
 	Add      Verb = "add"
 	Update   Verb = "update"
@@ -80,7 +80,7 @@ type Change struct {
 	Verb    Verb   `json:"verb"`
 	Path    string `json:"path"`
 	Link    bool   `json:"link,omitempty"`
-	Command string `json:"command,omitempty"` // what an installed hook runs
+	Command string `json:"command,omitempty"` // what the harness will run
 	Saved   string `json:"saved,omitempty"`   // where the user's version went
 	// CameBack marks the removal of something that playbook had removed before.
 	CameBack bool `json:"came_back,omitempty"`
@@ -88,7 +88,7 @@ type Change struct {
 	Incidental bool `json:"-"`
 }
 
-// Kept is something that was left alone.
+// Kept is something that a run does not change, although it is not as playbook would have it.
 type Kept struct {
 	claim.Origin
 	Path   string `json:"path"`
@@ -99,24 +99,10 @@ type Kept struct {
 	Unsure bool `json:"unsure,omitempty"`
 }
 
-type planner struct {
-	Input
-	draft      draft
-	resolver   fsutil.Resolver
-	paths      fsutil.Resolver // follows every link, also one that is evicted
-	files      []*file
-	byPath     map[fileID]*file
-	created    map[string]bool
-	removed    map[string]bool // created by one run, and removed by a later one
-	evicted    []receipt.Evicted
-	foundStray bool // the search has found something that nothing claims or records
-	plan       Plan
-}
-
 // Build plans a run.
 func Build(in Input) (*Plan, error) {
-	p, err := settle(in)
-	if err != nil {
+	p := newPlanner(in)
+	if err := p.decide(); err != nil {
 		return nil, err
 	}
 	if err := p.finish(); err != nil {
@@ -128,116 +114,25 @@ func Build(in Input) (*Plan, error) {
 // Content is what the file at path would hold after a run with these claims.
 func Content(in Input, path string) ([]byte, error) {
 	in.Places = nil
-	in.Claims = slices.DeleteFunc(slices.Clone(in.Claims), func(c claim.Claim) bool { return c.Path != path })
-	choices := in.Receipt.Choices
-	in.Receipt, _ = in.Receipt.Split(func(other string) bool { return other == path })
-	in.Receipt.Choices = choices
-	in.Evictions = slices.DeleteFunc(slices.Clone(in.Evictions), func(e claim.Eviction) bool { return e.Path != path })
-	p, err := settle(in)
+	in.Claims = filter(in.Claims, func(c claim.Claim) bool { return c.Path == path })
+	in.Evictions = filter(in.Evictions, func(s claim.Eviction) bool { return s.Path == path })
+	ofPath, rest := in.Receipt.Split(func(other string) bool { return other == path })
+	in.Receipt = ofPath
+	in.Receipt.Choices = rest.Choices
+
+	p := newPlanner(in)
+	if err := p.decide(); err != nil {
+		return nil, err
+	}
+	resolved, err := p.resolver.File(path)
 	if err != nil {
 		return nil, err
 	}
-	if path, err = p.resolver.File(path); err != nil {
-		return nil, err
-	}
-	node, err := p.draft.load(path)
+	node, err := p.draft.load(resolved)
 	return node.Content, err
 }
 
-func settle(in Input) (*planner, error) {
-	p := newPlanner(in)
-	return p, p.settle()
-}
-
-func newPlanner(in Input) *planner {
-	size := max(len(in.Claims), len(in.Receipt.Records))
-	p := &planner{Input: in, byPath: make(map[fileID]*file, size), created: map[string]bool{}, removed: map[string]bool{}}
-	p.draft.entries = make(map[string]*entry, size)
-	p.plan.Receipt = receipt.Receipt{Version: receipt.Version, Choices: in.Choices, Records: make([]receipt.Record, 0, size)}
-	p.OwnDirs = nil
-	for _, dir := range in.OwnDirs {
-		p.OwnDirs = append(p.OwnDirs, p.paths.Real(dir))
-	}
-	p.StateDir, p.KeptDir = p.paths.Real(in.StateDir), p.paths.Real(in.KeptDir)
-	state := fsutil.Node{Type: fsutil.Folder}
-	p.draft.entries[p.StateDir] = &entry{path: p.StateDir, before: state, after: state}
-	for _, path := range in.Receipt.Created {
-		p.created[path] = true
-	}
-	for _, path := range in.Receipt.Removed {
-		p.removed[path] = true
-	}
-	p.evicted = slices.Clone(in.Receipt.Evicted)
-	return p
-}
-
-func (p *planner) settle() error {
-	for _, step := range []func() error{p.giveBack, p.evict, p.gather, p.settleFiles, p.readmit} {
-		if err := step(); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-func (p *planner) uninstalling() bool { return !p.Choices.Installed() }
-
-// finish adds the folders and the receipt, and puts the writes in order.
-func (p *planner) finish() error {
-	receiptPath, err := p.resolver.Entry(p.Store.File)
-	if err != nil {
-		return err
-	}
-	needsReceipt := !p.uninstalling() || !p.Remaining.Empty()
-	if !needsReceipt {
-		if err := p.putReceipt(receiptPath, fsutil.Node{}); err != nil {
-			return err
-		}
-	}
-	if err := p.settleFolders(); err != nil {
-		return err
-	}
-	if p.uninstalling() {
-		p.Remaining.Created = p.plan.Receipt.Created
-		p.Remaining.Version = receipt.Version
-		p.plan.Receipt = p.Remaining
-	}
-	p.putReceiptInOrder()
-	if len(p.plan.Receipt.Records) == 0 {
-		p.plan.Receipt.Records = nil
-	}
-	if needsReceipt && p.receiptIsOutdated(receiptPath) {
-		if err := p.writeReceipt(receiptPath); err != nil {
-			return err
-		}
-	}
-	return p.order(receiptPath)
-}
-
-// putReceiptInOrder makes the receipt the same whichever file a run came to first.
-func (p *planner) putReceiptInOrder() {
-	next := &p.plan.Receipt
-	sortRetired(next.Records)
-	slices.SortStableFunc(next.Containers, func(a, b receipt.Container) int { return strings.Compare(a.Path, b.Path) })
-	slices.SortStableFunc(next.Files, func(a, b receipt.SharedFile) int { return strings.Compare(a.Path, b.Path) })
-}
-
-func (p *planner) receiptIsOutdated(path string) bool {
-	return !fsutil.Exists(path) || fsutil.Exists(p.Store.Journal) || !reflect.DeepEqual(p.plan.Receipt, p.Receipt)
-}
-
-func (p *planner) writeReceipt(path string) error {
-	content := p.Store.Encode(receipt.Journal{Receipt: p.plan.Receipt})
-	if err := p.putReceipt(path, fsutil.NewFile(content, 0o600)); err != nil {
-		return err
-	}
-	return p.makeParents(path)
-}
-
-func (p *planner) putReceipt(path string, node fsutil.Node) error {
-	_, err := p.draft.load(path)
-	if err == nil {
-		p.draft.put(path, node, claim.Origin{}).bookkeeping = true
-	}
-	return err
+// filter returns a new list of the values for which keep holds.
+func filter[T any](values []T, keep func(T) bool) []T {
+	return slices.DeleteFunc(slices.Clone(values), func(value T) bool { return !keep(value) })
 }

@@ -3,96 +3,84 @@ package plan
 import (
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"playbook/internal/claim"
 	"playbook/internal/edit"
-	"playbook/internal/fsutil"
 	"playbook/internal/receipt"
 )
 
-// What playbook removes can come back: an editor or a running harness writes its older copy of the file.
-// So the receipt keeps a retired record of it. When the same value is found there again, it is playbook's if
-//   - it can only be playbook's, or
-//   - something that playbook wrote later is missing or has its earlier value, or
-//   - the file holds just the set of playbook's entries that it held at some earlier time.
-// Otherwise the user has added it to the present file, and it is theirs.
+// What playbook removes can come back. For example:
+//
+//  1. The profile "work" sets TEAM in settings.json, and an editor has that file open.
+//  2. A switch to the profile "home" removes TEAM.
+//  3. The editor saves its older copy of the file, with TEAM in it.
+//
+// With no record, TEAM would now count as the user's, and stay for good. So step 2 retires the record instead of
+// dropping it, and the next run removes TEAM again. But had the user typed TEAM in at step 3, it would have to stay.
+// oldercopy.go tells the two cases apart, and this file acts on its answer.
 
-// live reports whether the slot is installed, by the receipt.
-func (s *slot) live() bool {
-	return slices.ContainsFunc(s.records, func(r *receipt.Record) bool { return !r.Retired })
-}
+// retired reports whether playbook once wrote the slot, and has since cleared it.
+func (s *slot) retired() bool { return s.recorded() && !s.live() }
 
-// dormant reports whether the slot is only remembered, so that nothing in it can fail a run.
-func (s *slot) dormant() bool { return s.want == nil && !s.stray && !s.live() }
+// keepsRetired reports whether the next receipt remembers what has been removed.
+func (p *planner) keepsRetired() bool { return !p.uninstalling() && !p.Forget }
 
-func allDormant(slots []*slot) bool {
-	return !slices.ContainsFunc(slots, func(s *slot) bool { return !s.dormant() })
-}
-
-// remembers reports whether the next receipt keeps what this run removes.
-func (p *planner) remembers() bool { return !p.uninstalling() && !p.Forget }
-
-// retire keeps the record of a slot that is no longer claimed.
-func (p *planner) retire(s *slot, past receipt.Record) {
-	if !p.remembers() || s.records == nil || s.Owner == "" {
+// retire puts a slot's record into the next receipt as a retired one, where that is of use.
+func (p *planner) retire(s *slot) {
+	if !p.keepsRetired() || !s.recorded() || s.Owner == "" {
 		return
 	}
 	// A link of playbook's needs no record to be known, and git takes a project's files back along with its receipt.
-	if s.Kind == claim.Entry && (isLink(past.Fingerprint) || p.Store.Committed) {
+	if s.Kind == claim.Entry && (isLink(s.past.Fingerprint) || p.Store.Committed) {
 		return
 	}
-	past.Retired = true
-	p.plan.Receipt.Records = append(p.plan.Receipt.Records, past)
+	record := *s.past
+	record.Retired = true
+	p.addRecord(record)
 }
 
-// sortRetired puts the retired records last, in an order that does not depend on the run.
-func sortRetired(records []receipt.Record) {
-	isRetired := func(r receipt.Record) bool { return r.Retired }
-	if !slices.ContainsFunc(records, isRetired) {
-		return
+// planRetired decides what happens to a retired slot.
+func (p *planner) planRetired(s *slot, ed editor) error {
+	// The original that --force set aside is the user's, even if playbook once wrote the same.
+	oldValueIsBack := s.holdsKnownValue() && !s.past.Original.Is(s.found)
+	// Nobody types a whole entry in again.
+	writtenBack := oldValueIsBack && (s.file.olderCopy || s.file.isEntry)
+	if writtenBack || s.ours && s.found != "" {
+		return p.planCameBack(s, ed)
 	}
-	retired := slices.DeleteFunc(slices.Clone(records), func(r receipt.Record) bool { return !r.Retired })
-	slices.SortFunc(retired, func(a, b receipt.Record) int {
-		return strings.Compare(a.Path+a.Address(), b.Path+b.Address())
-	})
-	live := slices.DeleteFunc(records, isRetired)
-	copy(records[len(live):], retired)
-}
 
-// keepRetired carries a dormant slot's record into the next receipt.
-func (p *planner) keepRetired(s *slot) {
-	past, _ := s.history()
-	p.retire(s, past)
-}
-
-// settleRetired settles a slot that playbook once wrote and has since cleared.
-func (p *planner) settleRetired(s *slot, at holder, past receipt.Record) error {
-	known := s.found != "" && past.Knows(s.found) && !past.Displaced.Is(s.found)
-	olderCopy := s.file.whole || s.file.olderCopy
-	if s.found != "" && (s.ours || known && olderCopy) {
-		p.reclaimContainers(s)
-		if s.want == nil {
-			s.cameBack = true
-			return p.release(s, at, past)
-		}
-		return p.hold(s, at, past, true)
-	}
-	if s.want != nil {
-		// The earlier values stay known, unless the user has made one of them their own.
-		var earlier receipt.Record
-		if s.found == "" || !past.Knows(s.found) {
-			earlier.Succeed(past)
-		}
-		s.vacancy = ""
-		if err := p.hold(s, at, earlier, false); err != nil || s.installed {
+	// The slot is empty, or holds something of the user's.
+	if s.claimed() {
+		if err := p.planClaimedAgain(s, ed); err != nil || s.installed {
 			return err
 		}
 	}
-	if !known {
-		p.retire(s, past)
+	// If the user has typed the old value in, the record ends here, so that no later run takes it for playbook's.
+	if !oldValueIsBack {
+		p.retire(s)
 	}
 	return nil
+}
+
+// planCameBack treats a slot as if playbook had never cleared it.
+func (p *planner) planCameBack(s *slot, ed editor) error {
+	p.reclaimContainers(s)
+	if s.claimed() {
+		return p.planClaimed(s, ed, *s.past, true)
+	}
+	s.cameBack = true
+	return p.planUnclaimed(s, ed)
+}
+
+// planClaimedAgain treats a slot as a new one.
+// Only its earlier values stay known, unless the user has made one of them their own.
+func (p *planner) planClaimedAgain(s *slot, ed editor) error {
+	var earlier receipt.Record
+	if !s.holdsKnownValue() {
+		earlier.Remember(*s.past)
+	}
+	s.userPlaceholder = ""
+	return p.planClaimed(s, ed, earlier, false)
 }
 
 // reclaimContainers makes playbook's again what it had made to hold a slot: tables, the file and its folders.
@@ -102,117 +90,23 @@ func (p *planner) reclaimContainers(s *slot) {
 			s.file.containers[i].Retired = false
 		}
 	}
-	for path := s.file.path; p.removed[path] || path == s.file.path; path = filepath.Dir(path) {
-		if p.removed[path] {
-			p.created[path] = true
-		}
+	if p.removed[s.file.path] {
+		p.created[s.file.path] = true
+	}
+	for dir := filepath.Dir(s.file.path); p.removed[dir]; dir = filepath.Dir(dir) {
+		p.created[dir] = true
 	}
 }
 
-// findRetired looks into each retired slot, and reports whether any has something in it.
-func (d *document) findRetired() (found bool) {
-	for _, s := range d.slots {
-		if s.records == nil || s.live() {
-			continue
-		}
-		s.found = d.peek(s)
-		if s.found != "" && !s.enclosed {
-			found = true
-		}
+// failUnlessDormant returns an error that came of reading some slots, unless they are all dormant: retired, and not
+// claimed again. The user may put anything there, even a broken file, so the records are just carried over.
+func (p *planner) failUnlessDormant(err error, slots ...*slot) error {
+	inUse := func(s *slot) bool { return s.claimed() || s.stray || s.live() }
+	if slices.ContainsFunc(slots, inUse) {
+		return err
 	}
-	return found
-}
-
-// findLive looks into each slot that is installed.
-func (d *document) findLive() {
-	for _, s := range d.slots {
-		if s.live() && !d.insideOurValue(s) {
-			s.found = d.peek(s)
-		}
+	for _, s := range slots {
+		p.retire(s)
 	}
-}
-
-// detectOlderCopy sets olderCopy, where something that playbook removed may be back: an entry, or an empty element.
-func (d *document) detectOlderCopy() {
-	entryIsBack := d.findRetired()
-	hadHoles := slices.ContainsFunc(d.containers, func(c receipt.Container) bool { return c.Retired && c.Holes > 0 })
-	if !entryIsBack && !hadHoles {
-		return
-	}
-	d.findLive()
-	seenBefore := entryIsBack && slices.Contains(d.record.History, d.entriesOnDisk())
-	d.olderCopy = seenBefore || slices.ContainsFunc(d.slots, (*slot).wentBack)
-}
-
-// wentBack reports whether a slot is as it was before playbook last changed it. An edit of the user's is no sign of that.
-func (s *slot) wentBack() bool {
-	past, _ := s.history()
-	switch {
-	case !s.live():
-		return past.Ours && s.found != ""
-	case s.found == past.Fingerprint:
-		return false
-	}
-	return s.found == "" || past.Knows(s.found) || past.Displaced.Is(s.found)
-}
-
-// peek fingerprints what a slot holds, or returns "". Settling the slot reports any trouble.
-func (d *document) peek(s *slot) string {
-	var at holder = &value{d, s}
-	if s.Kind == claim.Element {
-		a, err := d.peekArray(s)
-		if err != nil {
-			return ""
-		}
-		at = a.holder(s)
-	}
-	found, _ := at.current()
-	return found
-}
-
-func (d *document) peekArray(s *slot) (a *array, err error) {
-	name := claim.Dotted(s.Key)
-	if d.peeked[name] == nil {
-		if a, err = readArray(d.Document, s.Key, *s.Shape); err != nil {
-			return nil, err
-		}
-		d.peeked[name] = a
-	}
-	return d.peeked[name], nil
-}
-
-// rememberEntries notes which of playbook's entries the document held before this run changed it.
-func (d *document) rememberEntries() {
-	if !slices.ContainsFunc(d.slots, (*slot).live) {
-		return
-	}
-	d.record.Remember(d.entriesOnDisk())
-	d.record.Remember(d.hashEntries(func(s *slot, past receipt.Record) string {
-		if !s.live() {
-			return ""
-		}
-		return past.Fingerprint
-	}))
-}
-
-func (d *document) entriesOnDisk() string {
-	return d.hashEntries(func(s *slot, past receipt.Record) string {
-		if !past.Knows(s.found) {
-			return ""
-		}
-		return s.found
-	})
-}
-
-// hashEntries sums up the slots for which there is a fingerprint.
-func (d *document) hashEntries(fingerprintOf func(*slot, receipt.Record) string) string {
-	var entries []string
-	for _, s := range d.slots {
-		past, _ := s.history()
-		if fingerprint := fingerprintOf(s, past); fingerprint != "" {
-			entries = append(entries, s.Address()+fingerprint)
-		}
-	}
-	slices.Sort(entries)
-	return fsutil.Hash([]byte(strings.Join(entries, "\n")))
+	return nil
 }

@@ -11,104 +11,110 @@ import (
 	"playbook/internal/fsutil"
 )
 
-// search looks in a place for what can only be playbook's. A place that cannot be read holds nothing to find.
-func (p *planner) search(place *claim.Place) {
-	if place.Kind == claim.Entry {
-		p.searchFolder(place)
-		return
+// searchPlaces looks for what can only be playbook's, for a receipt that is lost or is on another machine.
+// A place that cannot be read holds nothing to find.
+func (p *planner) searchPlaces() {
+	for _, place := range p.Places {
+		if place.Kind != claim.Entry {
+			p.searchFile(place)
+		}
 	}
-	f, _, _ := p.fileAt(place.Path, false, false)
+	// The folders come last, since isStray asks whether the files had strays.
+	for _, place := range p.Places {
+		if place.Kind == claim.Entry {
+			p.searchFolder(place)
+		}
+	}
+}
+
+// markOurs notes something that the search has found.
+func (p *planner) markOurs(f *file, at claim.Slot, origin claim.Origin) {
+	s := f.slotAt(at, origin)
+	s.ours = true
+	s.stray = !s.claimed() && !s.recorded()
+	p.foundStray = p.foundStray || s.stray
+}
+
+// searchFile looks only at an uninstall, or when the file is new to the install.
+func (p *planner) searchFile(place claim.Place) {
+	at := claim.Slot{Kind: place.Kind, Path: place.Path}
+	f := p.reachFile(at)
 	if f == nil {
 		return
 	}
-	f.place = place
-	recorded := slices.ContainsFunc(f.slots, func(s *slot) bool { return s.records != nil })
-	newlyClaimed := !recorded && (f.slots != nil || !p.Receipt.Installed())
-	if !p.uninstalling() && !newlyClaimed {
+	f.hint = place.Hint
+	recorded := slices.ContainsFunc(f.slots, (*slot).recorded)
+	isNew := !recorded && (f.slots != nil || !p.Receipt.Installed())
+	if !p.uninstalling() && !isNew {
 		return
 	}
-	node, err := p.draft.stat(f.path)
-	if err != nil || node.after.Type != fsutil.File {
+	state, err := p.draft.stat(f.path)
+	if err != nil || state.after.Type != fsutil.File {
 		return
 	}
 	if place.Kind == claim.Block {
-		p.searchBlock(f, place)
+		node, _ := p.draft.load(f.path)
+		if _, found, _ := p.Block.Get(node.Content); found {
+			p.markOurs(f, at, claim.Origin{Owner: place.Owner, Label: claim.BlockLabel})
+		}
 	} else if p.searchDocument(f, place) && !recorded {
 		p.inherit(f, place)
 	}
 }
 
-// inherit deals with a settings file that holds playbook's entries, though the receipt knows nothing of it.
-func (p *planner) inherit(f *file, place *claim.Place) {
-	if !p.uninstalling() {
-		f.record.Inherited = true
-		return
-	}
-	if !f.record.Inherited {
-		f.record.Inherited = true // Two places may be in one file.
-		p.keepUnsure(claim.Origin{Owner: place.Owner, Label: "any other settings from the rules repo"}, place.Path,
-			"without a receipt they cannot be told from yours")
-	}
-}
-
-// markOurs notes something that a search has found.
-func (p *planner) markOurs(f *file, at claim.Slot, origin claim.Origin) {
-	s := f.slot(at, origin)
-	s.ours = true
-	s.stray = s.want == nil && s.records == nil
-	p.foundStray = p.foundStray || s.stray
-}
-
-func (p *planner) searchBlock(f *file, place *claim.Place) {
-	text, _ := p.draft.load(f.path)
-	if _, found, _ := p.Block.Get(text.Content); found {
-		p.markOurs(f, claim.Slot{Kind: claim.Block, Path: place.Path}, claim.Origin{Owner: place.Owner, Label: "rules"})
-	}
-}
-
 // searchDocument reports whether a settings file holds something that can only be playbook's.
-func (p *planner) searchDocument(f *file, place *claim.Place) (marked bool) {
+func (p *planner) searchDocument(f *file, place claim.Place) (found bool) {
 	if place.Ours == nil && f.slots == nil && !p.uninstalling() {
 		return false
 	}
-	text, _ := p.draft.load(f.path)
-	marked = p.namesLinkedDir(text.Content)
+	node, _ := p.draft.load(f.path)
+	found = p.namesLinkedDir(node.Content)
 	if place.Ours == nil {
-		return marked
+		return found
 	}
-	document, err := edit.Parse(place.Format, text.Content)
+	document, err := edit.Parse(place.Format, node.Content)
 	if err != nil {
 		return false
 	}
-	for _, found := range place.Elements(document) {
-		if place.Ours(found.ID) {
-			p.markOurs(f, found, claim.Origin{Owner: place.Owner, Label: claim.Dotted(found.Key)})
-			marked = true
+	for _, at := range place.Elements(document) {
+		if place.Ours(at.ID) {
+			p.markOurs(f, at, claim.Origin{Owner: place.Owner, Label: claim.Dotted(at.Key)})
+			found = true
 		}
 	}
-	return marked
+	return found
 }
 
-func (p *planner) searchFolder(place *claim.Place) {
+// inherit deals with a settings file that playbook has written to, though the receipt knows nothing of it.
+func (p *planner) inherit(f *file, place claim.Place) {
+	// Two places may be in one file, which is reported once.
+	if p.uninstalling() && !f.record.Inherited {
+		p.leaveAlone(Kept{
+			Origin: claim.Origin{Owner: place.Owner, Label: "any other settings from the rules repo"},
+			Path:   place.Path,
+			Reason: "without a receipt they cannot be told from yours",
+			Unsure: true,
+		})
+	}
+	f.record.Inherited = true
+}
+
+func (p *planner) searchFolder(place claim.Place) {
 	dir, err := p.resolver.Target(place.Path)
 	if err != nil {
 		return
 	}
-	folder, err := os.Open(dir)
-	if err != nil {
-		return
-	}
-	defer folder.Close()
-	names, _ := folder.Readdirnames(-1)
-	slices.Sort(names)
-	for _, name := range names {
-		path := dir + string(filepath.Separator) + name
-		givenBack := p.draft.entries[path] != nil && p.draft.entries[path].written
-		if p.byPath[fileID{path, true}] != nil || givenBack || !p.isStray(path) {
+	children, _ := os.ReadDir(dir)
+	for _, child := range children {
+		path := filepath.Join(dir, child.Name())
+		known := p.byID[fileID{path, true}] != nil
+		state := p.draft.paths[path]
+		takenOver := state != nil && state.written // It has just been set aside, or put back.
+		if known || takenOver || !p.isStray(path) {
 			continue
 		}
-		at := claim.Slot{Kind: claim.Entry, Path: filepath.Join(place.Path, name)}
-		if f, _, _ := p.fileAt(at.Path, true, false); f != nil {
+		at := claim.Slot{Kind: claim.Entry, Path: filepath.Join(place.Path, child.Name())}
+		if f := p.reachFile(at); f != nil {
 			p.markOurs(f, at, claim.Origin{Owner: place.Owner})
 		}
 	}
@@ -117,12 +123,11 @@ func (p *planner) searchFolder(place *claim.Place) {
 // isStray reports whether a link or file that nothing claims or records can only be playbook's.
 func (p *planner) isStray(path string) bool {
 	name := filepath.Base(path)
-	target, err := os.Readlink(path)
-	if err == nil {
+	if target, err := os.Readlink(path); err == nil {
 		// Under another name it is the user's alias, which stays for as long as it leads somewhere.
-		return p.pointsAtUs(target) && (p.uninstalling() || filepath.Base(target) == name)
+		return p.isOurLink(target) && (p.uninstalling() || filepath.Base(target) == name)
 	}
-	// While playbook is installed, each generated file has a record. Others may be another machine's, in shared dotfiles.
+	// While playbook is installed, each generated file has a record. Others may be another machine's, from dotfiles.
 	if p.Receipt.Installed() && !p.uninstalling() {
 		return false
 	}
@@ -135,10 +140,7 @@ func (p *planner) isStray(path string) bool {
 	return author != claim.ByUser
 }
 
-func (p *planner) pointsAtUs(target string) bool {
-	_, inside := fsutil.Within(p.LinkedDir, target)
-	return inside
-}
+func (p *planner) isOurLink(target string) bool { return fsutil.Contains(p.LinkedDir, target) }
 
 // namesLinkedDir reports whether settings have a path into playbook's link to the rules repo.
 func (p *planner) namesLinkedDir(text []byte) bool {

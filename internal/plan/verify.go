@@ -1,32 +1,34 @@
 package plan
 
-import "playbook/internal/receipt"
-
 // Missing is the reason that Verify gives for a slot that is empty.
 const Missing = "missing"
 
 // Verify lists the records whose slots no longer hold what the receipt says. It needs no claims.
 func Verify(in Input) ([]Kept, error) {
-	in.verifying, in.Claims, in.Evictions, in.Places = true, nil, nil, nil
-	in.Receipt.Containers, in.Receipt.Evicted = nil, nil
-	p, err := settle(in)
-	if err != nil {
+	in.Claims = nil
+	in.Evictions = nil
+	in.Places = nil
+	in.Receipt.Containers = nil
+	in.Receipt.Evicted = nil
+	p := newPlanner(in)
+	p.verifying = true
+	if err := p.decide(); err != nil {
 		return nil, err
 	}
 	for i := range p.plan.Kept {
-		p.plan.Kept[i].Edited = true // also what now leads somewhere fenced off
+		p.plan.Kept[i].Edited = true // also a path that now leads somewhere refused
 	}
 	return p.plan.Kept, nil
 }
 
-func (p *planner) verify(s *slot, found string, past receipt.Record) {
+// verify stands in for the ownership table.
+func (p *planner) verify(s *slot) {
 	switch {
-	case !s.live() && found != "":
-		p.keep(s, "removed, but back again", true)
-	case !s.live():
-	case found == "":
-		p.keep(s, Missing, true)
-	case found != past.Fingerprint:
-		p.keep(s, "changed", true)
+	case !s.live() && s.found != "":
+		p.leaveAlone(s.left("removed, but back again"))
+	case s.live() && s.found == "":
+		p.leaveAlone(s.left(Missing))
+	case s.live() && s.found != s.past.Fingerprint:
+		p.leaveAlone(s.left("changed"))
 	}
 }

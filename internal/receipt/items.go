@@ -9,6 +9,7 @@ import (
 
 // impliedItem is the name of a record's item where the stored record has no "item" key. Format 1 began without that
 // key, so it is written only where this answer would be wrong, and committed receipts stay as they are.
+// This is the only code that reads a label.
 func impliedItem(record *Record) string {
 	switch record.Part {
 	case claim.Skills:

@@ -24,29 +24,26 @@ func Between(old, next Receipt) Receipt {
 	return both
 }
 
-// With adds what another receipt knows, for a disk that may be as either of them describes it.
-func (r Receipt) With(other Receipt) Receipt {
-	same := func(path string) string { return path }
-	r.Records = mergeRecords(r.Records, other.Records)
-	r.Created = union(r.Created, other.Created, same, nil)
-	r.Removed = union(r.Removed, other.Removed, same, nil)
-	r.Containers = union(r.Containers, other.Containers, containerName, mergeContainers)
-	r.Files = union(r.Files, other.Files, func(f SharedFile) string { return f.Path }, mergeFiles)
+// With adds what an earlier receipt knows, for a disk that may be as either of them describes it.
+func (r Receipt) With(earlier Receipt) Receipt {
+	itself := func(path string) string { return path }
+	r.Records = mergeRecords(r.Records, earlier.Records)
+	r.Created = union(r.Created, earlier.Created, itself, nil)
+	r.Removed = union(r.Removed, earlier.Removed, itself, nil)
+	r.Containers = union(r.Containers, earlier.Containers, containerName, mergeContainers)
+	r.Files = union(r.Files, earlier.Files, func(f SharedFile) string { return f.Path }, mergeFiles)
 	if r.Installed() {
-		other.Evicted = markGivenBack(other.Evicted, r.Evicted)
+		earlier.Evicted = markLost(earlier.Evicted, r.Evicted)
 	}
-	r.Evicted = union(r.Evicted, other.Evicted, func(e Evicted) string { return e.Original }, mergeEvicted)
+	r.Evicted = union(r.Evicted, earlier.Evicted, func(s Evicted) string { return s.KeptName }, mergeSetAside)
 	return r
 }
 
 // mergeRecords may leave a slot with two records. The planner merges those, the first of them leading.
 func mergeRecords(leading, others []Record) []Record {
-	if len(others) == 0 {
-		return leading
-	}
-	bySlot := make(map[string]*Record, len(leading))
-	for i := range leading {
-		bySlot[leading[i].Path+leading[i].Address()] = &leading[i]
+	bySlot := map[string]*Record{}
+	for i, record := range leading {
+		bySlot[record.Path+record.Address()] = &leading[i]
 	}
 	all := slices.Clone(leading)
 	for _, record := range others {
@@ -61,7 +58,7 @@ func mergeRecords(leading, others []Record) []Record {
 // covers reports whether another record of the same slot would tell the planner nothing new.
 func (r Record) covers(other Record) bool {
 	switch {
-	case r.Retired && !other.Retired, r.Displaced != other.Displaced:
+	case r.Retired && !other.Retired, r.Original != other.Original:
 		return false
 	case r.Ours || r.Kind == claim.Entry:
 		// The planner must see that an update is due, even if the user's edit hides the old version.
@@ -71,11 +68,11 @@ func (r Record) covers(other Record) bool {
 }
 
 func containerName(c Container) string {
-	return fmt.Sprintf("%s %t %t %q", c.Path, c.Holes > 0, c.Retired, c.Key)
+	return fmt.Sprintf("%s %t %t %q", c.Path, c.Placeholders > 0, c.Retired, c.Key)
 }
 
 func mergeContainers(container, other Container) Container {
-	container.Holes = max(container.Holes, other.Holes)
+	container.Placeholders = max(container.Placeholders, other.Placeholders)
 	return container
 }
 
@@ -85,46 +82,50 @@ func mergeFiles(file, other SharedFile) SharedFile {
 	return file
 }
 
-// markGivenBack marks the originals that the later list no longer has, so that the next run gives them back too.
-func markGivenBack(earlier, later []Evicted) []Evicted {
+// markLost marks the replacements of the originals that the later list no longer has.
+// The later run has put those originals back, and the next one must do so too.
+func markLost(earlier, later []Evicted) []Evicted {
 	earlier = slices.Clone(earlier)
 	for i := range earlier {
-		evicted := &earlier[i]
+		aside := &earlier[i]
 		var staying []Piece
-		if at := slices.IndexFunc(later, func(e Evicted) bool { return e.Original == evicted.Original }); at >= 0 {
+		at := slices.IndexFunc(later, func(other Evicted) bool { return other.KeptName == aside.KeptName })
+		if at >= 0 {
 			staying = later[at].Pieces
 		} else {
-			evicted.ReplacedBy.Lost = evicted.ReplacedBy.Part != ""
+			aside.ReplacedBy.Lost = aside.ReplacedBy.Part != ""
 		}
-		evicted.Pieces = slices.Clone(evicted.Pieces)
-		for j, piece := range evicted.Pieces {
-			stays := slices.ContainsFunc(staying, func(other Piece) bool { return other.ReplacedBy == piece.ReplacedBy })
-			evicted.Pieces[j].ReplacedBy.Lost = !stays && piece.ReplacedBy.Part != ""
+		aside.Pieces = slices.Clone(aside.Pieces)
+		for j, piece := range aside.Pieces {
+			stays := slices.ContainsFunc(staying, func(other Piece) bool {
+				return other.ReplacedBy == piece.ReplacedBy
+			})
+			aside.Pieces[j].ReplacedBy.Lost = !stays && piece.ReplacedBy.Part != ""
 		}
 	}
 	return earlier
 }
 
-// mergeEvicted keeps the pieces that one of the two has given back, since they may not be in the file.
-func mergeEvicted(evicted, other Evicted) Evicted {
-	if len(other.Pieces) > len(evicted.Pieces) {
-		evicted.Pieces = other.Pieces
+// mergeSetAside keeps the pieces that one of the two has put back, since they may not be in the file.
+func mergeSetAside(aside, other Evicted) Evicted {
+	if len(other.Pieces) > len(aside.Pieces) {
+		aside.Pieces = other.Pieces
 	}
-	evicted.Left = cmp.Or(evicted.Left, other.Left)
-	return evicted
+	aside.HashAfter = cmp.Or(aside.HashAfter, other.HashAfter)
+	return aside
 }
 
-// union lists the items of both, in order. Of two with one name it keeps the first, or what merge makes of them.
+// union lists the values of both, in order. Of two with one name it keeps the first, or what merge makes of them.
 func union[T any](first, second []T, name func(T) string, merge func(T, T) T) []T {
 	var all []T
-	places := map[string]int{}
-	for _, item := range slices.Concat(first, second) {
-		at, seen := places[name(item)]
+	indexes := map[string]int{}
+	for _, value := range slices.Concat(first, second) {
+		at, seen := indexes[name(value)]
 		if !seen {
-			places[name(item)] = len(all)
-			all = append(all, item)
+			indexes[name(value)] = len(all)
+			all = append(all, value)
 		} else if merge != nil {
-			all[at] = merge(all[at], item)
+			all[at] = merge(all[at], value)
 		}
 	}
 	return all
@@ -142,16 +143,13 @@ func (r Receipt) Split(chosen func(path string) bool) (part, rest Receipt) {
 	return part, rest
 }
 
-func split[T any](items []T, chosen func(T) bool) (part, rest []T) {
-	for _, item := range items {
-		if chosen(item) {
-			part = append(part, item)
+func split[T any](values []T, chosen func(T) bool) (part, rest []T) {
+	for _, value := range values {
+		if chosen(value) {
+			part = append(part, value)
 		} else {
-			rest = append(rest, item)
+			rest = append(rest, value)
 		}
 	}
 	return part, rest
 }
-
-// Empty reports whether the receipt leaves an uninstall nothing to take out or to put back.
-func (r Receipt) Empty() bool { return len(r.Live()) == 0 && len(r.Evicted) == 0 }

@@ -1,4 +1,8 @@
 // Package receipt is the record of what playbook installed, and of the choices behind it.
+//
+// A receipt has a record for each slot that playbook holds. A retired record is of a slot that playbook has cleared,
+// and stays so that the old value is recognised if it comes back. An original is a version of the user's that --force
+// or --take-over set aside in the kept folder. The journal is the receipt of a run in progress.
 package receipt
 
 import (
@@ -32,6 +36,18 @@ type Receipt struct {
 	Evicted    []Evicted    `json:"evicted,omitempty"`
 }
 
+// Live lists the records of what is installed now.
+func (r Receipt) Live() []Record {
+	retired := func(record Record) bool { return record.Retired }
+	if !slices.ContainsFunc(r.Records, retired) {
+		return r.Records // for speed; see decode
+	}
+	return slices.DeleteFunc(slices.Clone(r.Records), retired)
+}
+
+// Empty reports whether the receipt leaves an uninstall nothing to take out or to put back.
+func (r Receipt) Empty() bool { return len(r.Live()) == 0 && len(r.Evicted) == 0 }
+
 // Choices is what lets sync and uninstall run without arguments.
 type Choices struct {
 	Source    source.Spec       `json:"source"`
@@ -42,13 +58,14 @@ type Choices struct {
 	Harnesses []string          `json:"harnesses,omitempty"` // as named by --harness; none means detect
 	Folders   map[string]Folder `json:"folders,omitempty"`   // by harness, for those that are set up
 	Overlays  string            `json:"overlays,omitempty"`  // the folder of the user's private layers
-	// CheckoutOverlays names the private layers that were read from the checkout, so that a run can tell when one has gone.
+	// CheckoutOverlays names the private layers that were read from the checkout, so that a run can tell when one
+	// has gone.
 	CheckoutOverlays []string `json:"checkout_overlays,omitempty"`
 	// Pack marks a source whose AGENTS.md is its own guide for contributors, and not the user's rules.
 	Pack      bool     `json:"pack,omitempty"`
 	ReadGuard bool     `json:"read_guard,omitempty"`
 	Exported  []string `json:"exported,omitempty"` // variables that the user's shell sets
-	// Told is a hash of the notes about what was skipped, which are repeated only when they or the install change.
+	// Told covers the notes about what was skipped. They are repeated only when they or the install change.
 	Told string `json:"told,omitempty"`
 }
 
@@ -61,105 +78,23 @@ type Folder struct {
 	Explicit bool   `json:"explicit,omitempty"` // named by the harness's variable
 }
 
-// Record is one claim that playbook holds.
+// Record is one slot that playbook holds, or once held.
 type Record struct {
 	claim.Slot
 	claim.Origin
-	Fingerprint string    `json:"is"`
-	Earlier     []string  `json:"was,omitempty"`
-	Ours        bool      `json:"ours,omitempty"`
-	Displaced   Displaced `json:"displaced,omitzero"`
-	// Vacancy is the text of the user's empty element that this one took the place of.
-	Vacancy string `json:"vacancy,omitempty"`
+	Fingerprint string   `json:"is"`
+	Earlier     []string `json:"was,omitempty"`  // the fingerprints of what playbook wrote here before
+	Ours        bool     `json:"ours,omitempty"` // see claim.Claim
+	Original    Original `json:"displaced,omitzero"`
+	// UserPlaceholder is the text of the user's empty group that this element took the place of.
+	UserPlaceholder string `json:"vacancy,omitempty"`
 	// Retired marks what was removed, in case an editor or a harness writes back its older copy of the file.
 	Retired bool `json:"retired,omitempty"`
-	// Inherited marks a value that was already there, beside playbook's entries from another machine.
+	// Inherited marks a value that was already there, beside playbook's settings from another machine.
 	// It gets updates, but it may be the user's, so it is never removed.
 	Inherited bool `json:"inherited,omitempty"`
-	// Items names the hooks in a file that holds several.
+	// Items names the items of a file that installs several.
 	Items []string `json:"items,omitempty"`
-}
-
-// Live lists the records of what is installed now.
-func (r Receipt) Live() []Record {
-	retired := func(record Record) bool { return record.Retired }
-	if !slices.ContainsFunc(r.Records, retired) {
-		return r.Records
-	}
-	return slices.DeleteFunc(slices.Clone(r.Records), retired)
-}
-
-// SharedFile is what playbook knows about a whole file that it shares with the user.
-type SharedFile struct {
-	Path string `json:"path"`
-	// History has a hash of each set of playbook's entries that the file once held. It tells an older copy of the file
-	// from a value that the user has added again.
-	History []string `json:"history,omitempty"`
-	// Inherited means that the file held playbook's entries before this install.
-	Inherited bool `json:"inherited,omitempty"`
-	// Mode is what the file's mode was until it took private text.
-	Mode fs.FileMode `json:"mode,omitempty"`
-}
-
-// Remember adds a set of entries to History.
-func (f *SharedFile) Remember(entries string) {
-	if !slices.Contains(f.History, entries) {
-		all := append(slices.Clone(f.History), entries)
-		f.History = all[max(0, len(all)-maxHistory):]
-	}
-}
-
-// Displaced is the user's version of a slot, set aside by --force.
-type Displaced struct {
-	Name        string `json:"name"` // in the kept folder
-	Fingerprint string `json:"is"`
-}
-
-// Is reports whether this is the version with a fingerprint.
-func (d Displaced) Is(fingerprint string) bool {
-	return fingerprint != "" && fsutil.Hash([]byte(fingerprint)) == d.Fingerprint
-}
-
-// Container is an object, table or array that playbook added to a document.
-type Container struct {
-	Path   string      `json:"path"`
-	Format edit.Format `json:"format"`
-	Key    edit.Key    `json:"key,omitempty"`
-	// Holes is set for an array that is not ours as a whole: the number of empty elements that we left in it.
-	Holes int `json:"holes,omitempty"`
-	// Retired marks one that was removed. It is playbook's again if it comes back around a retired record.
-	Retired bool `json:"retired,omitempty"`
-}
-
-// Evicted is what --take-over lifted out of one path.
-type Evicted struct {
-	claim.Slot
-	claim.Origin
-	Original string `json:"original"`       // the whole file, link or folder, in the kept folder
-	Was      string `json:"was,omitempty"`  // a hash of the file just before the run
-	Left     string `json:"left,omitempty"` // a hash of the file with nothing of ours or theirs in it
-	// LeftLater is Left after each time that some of the pieces were given back.
-	LeftLater []string `json:"left_later,omitempty"`
-	Pieces    []Piece  `json:"pieces,omitempty"`
-	// ReplacedBy is set for a whole file, link or folder of the user's.
-	ReplacedBy claim.Replacement `json:"replaced_by,omitzero"`
-}
-
-// Unedited reports whether a file is as the takeover left it, given its content without playbook's entries.
-func (e Evicted) Unedited(content []byte) bool {
-	hash := fsutil.Hash(content)
-	return e.Left == hash || slices.Contains(e.LeftLater, hash)
-}
-
-// Piece is evicted text, the value at Key or, with a Shape, an item of the array at Key.
-type Piece struct {
-	Key     edit.Key     `json:"key,omitempty"`
-	Text    string       `json:"text"`
-	Shape   *claim.Shape `json:"shape,omitempty"`
-	Element int          `json:"element,omitempty"`
-	Item    int          `json:"item,omitempty"`
-	// ReplacedBy is set for a piece of the user's own.
-	ReplacedBy claim.Replacement `json:"replaced_by,omitzero"`
 }
 
 // Knows reports whether playbook ever wrote the value with this fingerprint here.
@@ -167,12 +102,93 @@ func (r Record) Knows(fingerprint string) bool {
 	return r.Fingerprint == fingerprint || slices.Contains(r.Earlier, fingerprint)
 }
 
-// Succeed makes r remember what old held.
-func (r *Record) Succeed(old Record) {
+// Remember adds all that an older record knows to Earlier.
+func (r *Record) Remember(old Record) {
 	for _, fingerprint := range append(slices.Clone(old.Earlier), old.Fingerprint) {
 		if fingerprint != "" && !r.Knows(fingerprint) {
 			r.Earlier = append(r.Earlier, fingerprint)
 		}
 	}
-	r.Earlier = r.Earlier[max(0, len(r.Earlier)-maxEarlier):]
+	r.Earlier = last(maxEarlier, r.Earlier)
+}
+
+func last(count int, all []string) []string { return all[max(0, len(all)-count):] }
+
+// Original is the user's version of a slot, set aside by --force.
+type Original struct {
+	KeptName string `json:"name"` // in the kept folder
+	Hash     string `json:"is"`
+}
+
+// NewOriginal hashes the fingerprint, since a link's spells out its target, which a committed receipt must not.
+func NewOriginal(keptName, fingerprint string) Original {
+	return Original{KeptName: keptName, Hash: fsutil.Hash([]byte(fingerprint))}
+}
+
+// Is reports whether this is the version with a fingerprint.
+func (o Original) Is(fingerprint string) bool {
+	return fingerprint != "" && fsutil.Hash([]byte(fingerprint)) == o.Hash
+}
+
+// SharedFile is what playbook knows about a whole file that it shares with the user.
+type SharedFile struct {
+	Path string `json:"path"`
+	// History has a hash of each set of playbook's settings that the file once held. It tells an older copy of the
+	// file from a value that the user has added again.
+	History []string `json:"history,omitempty"`
+	// Inherited means that the file held playbook's settings before this install.
+	Inherited bool `json:"inherited,omitempty"`
+	// Mode is what the file's mode was until it took private text.
+	Mode fs.FileMode `json:"mode,omitempty"`
+}
+
+// Remember adds a hash to History.
+func (f *SharedFile) Remember(hash string) {
+	if !slices.Contains(f.History, hash) {
+		f.History = last(maxHistory, append(slices.Clone(f.History), hash))
+	}
+}
+
+// Container is an object, table or array that playbook added to a document. With no Key, it is the file's own braces.
+type Container struct {
+	Path   string      `json:"path"`
+	Format edit.Format `json:"format"`
+	Key    edit.Key    `json:"key,omitempty"`
+	// Placeholders is set for an array that is not ours as a whole: the number of empty groups that we left in it.
+	Placeholders int `json:"holes,omitempty"`
+	// Retired marks one that was removed. It is playbook's again if it comes back around a retired record.
+	Retired bool `json:"retired,omitempty"`
+}
+
+// Evicted is what one takeover moved out of one path: all of an entry, or some pieces of a shared file.
+type Evicted struct {
+	claim.Slot
+	claim.Origin
+	KeptName string `json:"original"` // of the whole file, link or folder, in the kept folder
+	// HashBefore is of the file just before the run.
+	HashBefore string `json:"was,omitempty"`
+	// HashAfter is of the file without the pieces, and with nothing of playbook's in it.
+	HashAfter string `json:"left,omitempty"`
+	// LaterHashes has HashAfter anew for each time that some of the pieces were put back.
+	LaterHashes []string `json:"left_later,omitempty"`
+	Pieces      []Piece  `json:"pieces,omitempty"`
+	// ReplacedBy is set for a whole file, link or folder of the user's.
+	ReplacedBy claim.Replacement `json:"replaced_by,omitzero"`
+}
+
+// Unedited reports whether a file is as the takeover left it, given its content with nothing of playbook's in it.
+func (s Evicted) Unedited(content []byte) bool {
+	hash := fsutil.Hash(content)
+	return s.HashAfter == hash || slices.Contains(s.LaterHashes, hash)
+}
+
+// Piece is some text, the value at Key or, with a Shape, a member of the array at Key.
+type Piece struct {
+	Key     edit.Key     `json:"key,omitempty"`
+	Text    string       `json:"text"`
+	Shape   *claim.Shape `json:"shape,omitempty"`
+	Element int          `json:"element,omitempty"` // its index in the array
+	Member  int          `json:"item,omitempty"`    // its index in that element
+	// ReplacedBy is set for a piece of the user's own.
+	ReplacedBy claim.Replacement `json:"replaced_by,omitzero"`
 }

@@ -3,16 +3,17 @@ package receipt
 import (
 	"bytes"
 	"encoding/json"
+	"errors"
 	"fmt"
-	"maps"
 	"path/filepath"
 	"slices"
 
+	"playbook/internal/edit"
 	"playbook/internal/fault"
 	"playbook/internal/fsutil"
 )
 
-// Store is where a receipt is kept.
+// Store is where a receipt is stored.
 type Store struct {
 	File    string
 	Journal string
@@ -38,128 +39,86 @@ func (s Store) Load() (journal Journal, interrupted bool, err error) {
 		if err != nil {
 			return journal, false, err
 		}
-		if text != nil {
-			err = decode(bytes.TrimPrefix(text, []byte("\ufeff")), path, &journal)
-			journal.Receipt = journal.withPaths(s.absolute)
-			addImpliedItems(journal.Records)
-			journal.Source.Location = s.sourceHere(journal.Source.Location)
-			return journal, path == s.Journal, err
+		if text == nil {
+			continue
 		}
+		journal, err = decode(text, path)
+		journal.Receipt = journal.withPaths(s.loadedPath)
+		journal.Source.Location = s.loadedSource(journal.Source.Location)
+		addImpliedItems(journal.Records)
+		return journal, path == s.Journal, err
 	}
 	return journal, false, nil
 }
 
-func decode(text []byte, path string, into *Journal) error {
-	into.Records = slices.Grow(into.Records, bytes.Count(text, []byte(`"kind"`))) // Growing as they come would cost more than the rest.
-	err := json.Unmarshal(text, into)
-	switch {
-	case into.Version > Version:
-		return fault.New("written by a newer playbook (format %d)", into.Version).In(path).Try("Upgrade playbook.")
-	case err == nil && into.Version < 1:
-		err = fmt.Errorf("no format version")
-	case err == nil:
-		err = into.check()
+func decode(text []byte, path string) (journal Journal, err error) {
+	text, _ = fsutil.CutBOM(text)
+	// Records are large. Not copying their lists here, in Live and in the planner saves about a twentieth of a
+	// no-op sync of 500 skills, which is short of its target.
+	journal.Records = slices.Grow(journal.Records, bytes.Count(text, []byte(`"kind"`)))
+	err = json.Unmarshal(text, &journal)
+	if journal.Version > Version {
+		failure := fault.New("written by a newer playbook (format %d)", journal.Version)
+		return journal, failure.In(path).Try("Upgrade playbook.")
 	}
 	if err == nil {
-		return nil
+		err = journal.check()
 	}
-	failure := fault.New("damaged: %w", err).In(path)
-	if syntax, ok := err.(*json.SyntaxError); ok { //nolint:errorlint // Unmarshal does not wrap it
+	if err == nil {
+		return journal, nil
+	}
+	failure := fault.New("damaged: %w", err).In(path).
+		Try("Restore it, or move it away: playbook then still recognises its own blocks, links and hooks.")
+	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
 		failure = failure.AtOffset(text, int(syntax.Offset))
 	}
-	return failure.Try("Restore it, or move it away: playbook then still recognises its own blocks, links and hooks.")
+	return journal, failure
 }
 
 // check refuses what no playbook writes, so that the planner need not doubt a record.
 func (r Receipt) check() error {
-	kept := func(name string) bool { return filepath.IsLocal(name) && name == filepath.Base(name) && name != "." }
+	if r.Version < 1 {
+		return errors.New("no format version")
+	}
 	for _, record := range r.Records {
-		if !record.Valid() || record.Displaced != (Displaced{}) && !kept(record.Displaced.Name) {
+		validOriginal := record.Original == Original{} || isPlainName(record.Original.KeptName)
+		if !record.Valid() || !validOriginal {
 			return fmt.Errorf("the record of %q is malformed", record.Path)
 		}
 	}
-	for _, evicted := range r.Evicted {
-		if !kept(evicted.Original) {
-			return fmt.Errorf("the record of %q is malformed", evicted.Path)
+	for _, aside := range r.Evicted {
+		if !isPlainName(aside.KeptName) {
+			return fmt.Errorf("the record of %q is malformed", aside.Path)
 		}
 	}
 	return nil
 }
 
+// isPlainName reports whether a name stays directly inside the folder that it is joined to.
+func isPlainName(name string) bool {
+	return filepath.IsLocal(name) && name == filepath.Base(name) && name != "."
+}
+
 // Encode writes a receipt or journal with one record a line, which keeps a committed one easy to merge.
 func (s Store) Encode(journal Journal) []byte {
-	journal.Receipt = journal.withPaths(s.relative)
 	journal.Version = Version
-	journal.Source.Location = s.sourceAnywhere(journal.Source.Location)
+	journal.Receipt = journal.withPaths(s.storedPath)
+	journal.Source.Location = s.storedSource(journal.Source.Location)
 	records := journal.Records
 	dropImpliedItems(records)
 	journal.Records = nil
 
 	var out bytes.Buffer
-	encoder := json.NewEncoder(&out)
-	encoder.SetEscapeHTML(false)
-	put := func(value any, unwanted, then string) {
-		if err := encoder.Encode(value); err != nil {
-			panic(err)
-		}
-		out.Truncate(out.Len() - len(unwanted))
-		out.WriteString(then)
-	}
-	encoder.SetIndent("", "  ")
-	put(journal, "\n}\n", ",\n  \"records\": [")
-	encoder.SetIndent("", "")
+	_ = json.Indent(&out, edit.Encode(journal), "", "  ") // It fails only on what is not JSON.
+	out.Truncate(out.Len() - len("\n}"))
+	out.WriteString(",\n  \"records\": [")
 	for i := range records {
 		if i > 0 {
-			out.WriteByte(',')
+			out.WriteString(",")
 		}
 		out.WriteString("\n    ")
-		put(&records[i], "\n", "")
+		out.Write(edit.Encode(&records[i]))
 	}
 	out.WriteString("\n  ]\n}\n")
 	return out.Bytes()
-}
-
-func (s Store) relative(path string) string {
-	if rest, ok := fsutil.Within(s.Base, path); ok && rest != "" {
-		return filepath.ToSlash(rest)
-	}
-	return path
-}
-
-func (s Store) absolute(path string) string {
-	if filepath.IsAbs(path) {
-		return filepath.Clean(path)
-	}
-	return filepath.Join(s.Base, path)
-}
-
-func (r Receipt) withPaths(convert func(string) string) Receipt {
-	r.Records = converted(r.Records, convert, func(x *Record) *string { return &x.Path })
-	r.Created = converted(r.Created, convert, func(x *string) *string { return x })
-	r.Removed = converted(r.Removed, convert, func(x *string) *string { return x })
-	r.Files = converted(r.Files, convert, func(x *SharedFile) *string { return &x.Path })
-	r.Containers = converted(r.Containers, convert, func(x *Container) *string { return &x.Path })
-	r.Evicted = converted(r.Evicted, convert, func(x *Evicted) *string { return &x.Path })
-	if r.Overlays != "" {
-		r.Overlays = convert(r.Overlays)
-	}
-	r.Folders = maps.Clone(r.Folders)
-	for name, folder := range r.Folders {
-		if folder.Dir != "" {
-			folder.Dir = convert(folder.Dir)
-			r.Folders[name] = folder
-		}
-	}
-	return r
-}
-
-func converted[T any](items []T, convert func(string) string, path func(*T) *string) []T {
-	if len(items) == 0 {
-		return nil
-	}
-	items = slices.Clone(items)
-	for i := range items {
-		*path(&items[i]) = convert(*path(&items[i]))
-	}
-	return items
 }

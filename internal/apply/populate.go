@@ -3,10 +3,8 @@ package apply
 import (
 	"errors"
 	"path/filepath"
-	"slices"
 
 	"playbook/internal/fsutil"
-	"playbook/internal/machine"
 	"playbook/internal/plan"
 )
 
@@ -14,9 +12,9 @@ import (
 func Populate(dir string, entries []fsutil.Child) error {
 	dir = fsutil.Real(dir)
 	var steps []step
-	for missing := dir; !fsutil.Exists(missing) && missing != filepath.Dir(missing); missing = filepath.Dir(missing) {
+	for _, missing := range missingFolders(dir) {
 		folder := &plan.Write{Path: missing, After: fsutil.Node{Type: fsutil.Folder, Mode: 0o777}, Bookkeeping: true}
-		steps = slices.Insert(steps, 0, step{Write: folder})
+		steps = append(steps, step{Write: folder})
 	}
 	for _, entry := range entries {
 		steps = append(steps, step{Write: &plan.Write{Path: filepath.Join(dir, entry.Name), After: entry.Node}})
@@ -27,16 +25,11 @@ func Populate(dir string, entries []fsutil.Child) error {
 	return nil
 }
 
-// PutOwn replaces one file of playbook's own folder in one step, making the folder if need be. An absent node removes it.
-func PutOwn(own machine.Folder, path string, node fsutil.Node) error {
-	if node.Type != fsutil.Absent {
-		if err := Prepare(own); err != nil {
-			return err
-		}
+// missingFolders lists dir and those of its parents that do not exist, outermost first.
+func missingFolders(dir string) []string {
+	parent := filepath.Dir(dir)
+	if fsutil.Exists(dir) || parent == dir {
+		return nil
 	}
-	written, err := replace(path, node)
-	if err != nil {
-		return err
-	}
-	return written.clean()
+	return append(missingFolders(parent), dir)
 }
