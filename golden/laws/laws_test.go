@@ -1,14 +1,17 @@
 // Package laws tests the five laws of an install over generated homes, rules repos and sequences of events.
 //
-// The cases are the same on every run. For others, or more:
+// Each law runs with a fixed seed, whose cases never change, and then with a fresh one. For one seed, or more cases:
 //
 //	go test ./golden/laws -rapid.seed=7 -rapid.checks=1000
 package laws
 
 import (
 	"flag"
+	"fmt"
+	"math/rand/v2"
 	"os"
 	"strings"
+	"sync"
 	"testing"
 
 	"pgregory.net/rapid"
@@ -18,14 +21,42 @@ import (
 )
 
 func TestMain(m *testing.M) {
-	for name, value := range map[string]string{"rapid.seed": "1", "rapid.checks": "25", "rapid.nofailfile": "true"} {
-		tree.Must(flag.Set(name, value))
-	}
+	tree.Must(flag.Set("rapid.checks", "13")) // for each seed
+	tree.Must(flag.Set("rapid.nofailfile", "true"))
 	rig.Main(m)
 }
 
-func TestLawsInAHome(t *testing.T)    { t.Parallel(); rapid.Check(t, live(false)) }
-func TestLawsInAProject(t *testing.T) { t.Parallel(); rapid.Check(t, live(true)) }
+// seeds is the one that -rapid.seed names, or else the fixed one and a fresh one.
+var seeds = sync.OnceValue(func() []string {
+	if given := flag.Lookup("rapid.seed").Value.String(); given != "0" {
+		return []string{given}
+	}
+	return []string{"1", fmt.Sprint(rand.Uint64())}
+})
+
+// seedFlag is held from setting -rapid.seed until rapid has read it. That flag is its only way to take a seed.
+var seedFlag sync.Mutex
+
+// check tests a property with each seed, in parallel with the other tests.
+func check(t *testing.T, property func(*rapid.T)) {
+	t.Parallel()
+	checks := flag.Lookup("rapid.checks").Value
+	for _, seed := range seeds() {
+		// Unlike t.Log, this also shows when the test times out.
+		fmt.Printf("To repeat: go test ./golden/laws -run %s -rapid.seed=%s -rapid.checks=%s\n", t.Name(), seed, checks)
+		seedFlag.Lock()
+		unlock := sync.OnceFunc(seedFlag.Unlock)
+		tree.Must(flag.Set("rapid.seed", seed))
+		rapid.Check(t, func(t *rapid.T) {
+			unlock()
+			property(t)
+		})
+		unlock() // if there were no checks to make
+	}
+}
+
+func TestLawsInAHome(t *testing.T)    { check(t, live(false)) }
+func TestLawsInAProject(t *testing.T) { check(t, live(true)) }
 
 // live takes a world from its first install to its last uninstall. Each run is held to the laws on the way.
 func live(project bool) func(*rapid.T) {

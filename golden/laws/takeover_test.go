@@ -12,8 +12,7 @@ import (
 
 // TestLawsOfATakeover makes a repo from a generated home, and installs it in place of the originals.
 func TestLawsOfATakeover(t *testing.T) {
-	t.Parallel()
-	rapid.Check(t, func(t *rapid.T) {
+	check(t, func(t *rapid.T) {
 		w := newWorld(t, false)
 		defer tree.Remove(w.top)
 		w.moveIn()
