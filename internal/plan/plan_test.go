@@ -135,20 +135,25 @@ func TestTakeover(t *testing.T) {
 }
 
 func TestExpiringClaim(t *testing.T) {
-	h := newHome(t)
-	h.places = []claim.Place{{Kind: claim.Value, Path: h.path(file), Format: edit.JSON, Expires: true}}
-	c := h.claim(element, "v1")
-	c.Lapses = true
-	h.userWrites(element, "")
-	h.install(c)
+	for name, path := range map[string]string{"plain": file, "behind a link": "alias/file"} {
+		t.Run(name, func(t *testing.T) {
+			h := newHome(t)
+			h.userWrites(element, "")
+			h.must(os.Symlink("harness", h.path("alias")))
+			h.places = []claim.Place{{Kind: claim.Value, Path: h.path(path), Format: edit.JSON, Expires: true}}
+			c := element.claim(h.path(path), "v1")
+			c.Lapses = true
+			h.install(c)
 
-	in := h.input()
-	earlier := map[string]fsutil.Node{h.path(file): fsutil.NewFile([]byte(element.empty), 0o644)}
-	restore, err := plan.BuildRestore(in, plan.EarlierState{Nodes: earlier})
-	h.must(err)
-	h.apply(in, restore)
-	h.expect("after a restore took it out", report(h.install(c)), "add")
+			in := h.input()
+			earlier := map[string]fsutil.Node{h.path(file): fsutil.NewFile([]byte(element.empty), 0o644)}
+			restore, err := plan.BuildRestore(in, plan.EarlierState{Nodes: earlier})
+			h.must(err)
+			h.apply(in, restore)
+			h.expect("after a restore took it out", report(h.install(c)), "add")
 
-	h.userWrites(element, "")
-	h.expect("after its harness dropped it", report(h.install(c)), "it was dropped there")
+			h.userWrites(element, "")
+			h.expect("after its harness dropped it", report(h.install(c)), "it was dropped there")
+		})
+	}
 }

@@ -149,9 +149,14 @@ func (p *planner) receiptOfRestored(earlier EarlierState) receipt.Receipt {
 func (p *planner) renewExpiring(earlier EarlierState) {
 	records := p.plan.Receipt.Records
 	for i, record := range records {
-		_, restored := earlier.Nodes[record.Path]
 		expiresThere := func(place claim.Place) bool { return place.Expires && place.Holds(record.Slot) }
-		if restored && slices.ContainsFunc(p.Places, expiresThere) {
+		if !slices.ContainsFunc(p.Places, expiresThere) {
+			continue
+		}
+		// A backup lists the path that the record's led to at the time.
+		_, restored := earlier.Nodes[record.Path]
+		_, restoredBehindLink := earlier.Nodes[p.disk.Real(record.Path)]
+		if restored || restoredBehindLink {
 			records[i].Fingerprint = ""
 			records[i].Remember(record)
 		}
