@@ -81,3 +81,14 @@ func (w *world) switchAway(original tree.Tree) {
 	w.mustRun("sync")
 	w.require("idempotent", tree.Touched(after, w.read()))
 }
+
+func TestRestoreAdvisesATakeoverThroughALink(t *testing.T) {
+	b := newBench(t)
+	tree.Write(b.home+"/dotfiles/CLAUDE.md", "Be brief.\n", 0o644)
+	tree.Link(b.home+"/.claude", "dotfiles")
+	b.run("init", b.repo+"/mine", "--from-home")
+	b.run("install", "personal", "--from", b.repo+"/mine", "--take-over")
+	if output := b.run("restore", "--yes"); !strings.Contains(output, "`playbook sync --take-over`") {
+		t.Fatalf("a plain sync would load the rules twice:\n%s", output)
+	}
+}

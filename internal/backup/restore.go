@@ -39,11 +39,7 @@ func PlanRestore(scope harness.Scope, request Request, in plan.Input) (*Restore,
 	if err != nil {
 		return nil, err
 	}
-	comesBack := func(aside receipt.Evicted) bool {
-		was := earlier.Nodes[aside.Path]
-		original, _ := fsutil.Load(filepath.Join(in.KeptDir, aside.KeptName))
-		return was.Type != fsutil.Absent && (was.Equal(original) || fsutil.Hash(was.Content) == aside.HashBefore)
-	}
+	comesBack := func(aside receipt.Evicted) bool { return hasOriginal(earlier, aside, in.KeptDir) }
 	return &Restore{
 		From:           from,
 		Plan:           planned,
@@ -53,6 +49,18 @@ func PlanRestore(scope harness.Scope, request Request, in plan.Input) (*Restore,
 		// The first backup is from before any install, so it needs none.
 		lacksReceipt: earlier.Receipt.Empty() && from.Name != Names(scope.Own())[0],
 	}, nil
+}
+
+// hasOriginal reports whether an earlier state has what a takeover set aside.
+func hasOriginal(earlier plan.EarlierState, aside receipt.Evicted, keptDir string) bool {
+	original, _ := fsutil.Load(filepath.Join(keptDir, aside.KeptName)) // An unreadable one equals nothing.
+	// A backup lists the path that the receipt's led to at the time.
+	for _, path := range []string{aside.Path, inRealFolder(aside.Path), fsutil.Real(aside.Path)} {
+		if was := earlier.Nodes[path]; was.Type != fsutil.Absent {
+			return was.Equal(original) || fsutil.Hash(was.Content) == aside.HashBefore
+		}
+	}
+	return false
 }
 
 // earlierState reads what a backup has of the file with this name, or with no name, all of it.
