@@ -45,11 +45,11 @@ var (
 		File: target.File{
 			Path: target.Path{User: hooksName, Project: ".codex/" + hooksName}, Format: edit.JSON, Hint: dropsFile,
 		},
-		Commands:   target.Commands{Harness: "codex"},
-		Events:     events,
-		Unit:       time.Second,
-		Positional: true,
-		Translate:  translateHook,
+		Commands:  target.Commands{Harness: "codex"},
+		Events:    events,
+		Unit:      time.Second,
+		NoOp:      `{"type":"command","command":"true"}`,
+		Translate: translateHook,
 	}
 
 	events = []string{

@@ -8,7 +8,6 @@ import (
 
 	"playbook/internal/backup"
 	"playbook/internal/fsutil"
-	"playbook/internal/machine"
 )
 
 // writeBackup saves what the run is about to change or remove. It returns the backup's folder, if one was needed.
@@ -45,6 +44,3 @@ func dropBackup(path string) {
 	}
 	_ = os.Remove(backups) // if it is empty
 }
-
-// GivenBack is backup.FindOriginal.
-func GivenBack(own machine.Folder, name string) fsutil.Node { return backup.FindOriginal(own, name) }

@@ -1,7 +1,6 @@
 package claim
 
 import (
-	"cmp"
 	"encoding/json"
 	"maps"
 	"slices"
@@ -27,16 +26,8 @@ type Shape struct {
 	Along []string `json:"along,omitempty"`
 	// Positional means that later groups and members must keep their index, so a removed one leaves a placeholder.
 	Positional bool `json:"positional,omitempty"`
-	// NoOp is the JSON of a member that does nothing, for a positional shape. See MemberPlaceholder.
+	// NoOp is the JSON of a member that does nothing. In a positional shape, it takes the place of a removed member.
 	NoOp string `json:"no_op,omitempty"`
-}
-
-// impliedNoOp is the NoOp of a shape that names none, as those in stored receipts do not.
-const impliedNoOp = `{"type":"command","command":"true"}`
-
-// MemberPlaceholder takes the place of a removed member, so that later members of its group keep their index.
-func (s Shape) MemberPlaceholder() json.RawMessage {
-	return json.RawMessage(cmp.Or(s.NoOp, impliedNoOp))
 }
 
 // Placeholder is the empty group that takes the place of a removed one, so that later groups keep their index.

@@ -12,8 +12,6 @@ import (
 	"playbook/internal/install"
 )
 
-func init() { commands = append(commands, newBackupsCommand) }
-
 func newBackupsCommand(a *app) *cobra.Command {
 	var o runOptions
 	cmd := &cobra.Command{

@@ -16,8 +16,6 @@ import (
 	"playbook/internal/install"
 )
 
-func init() { commands = append(commands, newInitCommand) }
-
 // initReport is the result of init.
 type initReport struct {
 	Dir     string     `json:"dir"`

@@ -21,8 +21,6 @@ const (
 	listNameRoom = 28
 )
 
-func init() { commands = append(commands, newListCommand) }
-
 type listing struct {
 	Source    source.Spec     `json:"source"`
 	Commit    string          `json:"commit,omitempty"`

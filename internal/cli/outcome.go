@@ -8,11 +8,11 @@ import (
 	"strings"
 
 	"playbook/internal/content"
+	"playbook/internal/credential"
 	"playbook/internal/fsutil"
 	"playbook/internal/harness"
 	"playbook/internal/install"
 	"playbook/internal/plan"
-	"playbook/internal/preview"
 	"playbook/internal/source"
 )
 
@@ -59,7 +59,7 @@ func newRunReport(p *install.Pipeline, request install.Request, outcome *install
 	}
 	for i, change := range r.Changes {
 		if change.Command != "" {
-			r.Changes[i].Command = preview.MaskCredentials(change.Command)
+			r.Changes[i].Command = credential.Mask(change.Command)
 		}
 	}
 	for _, change := range outcome.Review {

@@ -12,8 +12,6 @@ import (
 	"playbook/internal/preview"
 )
 
-func init() { commands = append(commands, newRestoreCommand) }
-
 // restoreReport is the result of restore.
 type restoreReport struct {
 	Timestamp string         `json:"timestamp"`

@@ -23,12 +23,13 @@ const (
 // errFound ends a check that found something and has already reported it.
 var errFound = errors.New("a check found something")
 
-// commands holds the constructors, which an init function may add to. The help sorts them by group and name.
+// commands holds the constructors, and a packaging build adds one. The help sorts them by group and name.
 var commands = []func(*app) *cobra.Command{
 	newInstallCommand, newSyncCommand, newDiffCommand, newUninstallCommand, newAutomationCommand,
-	newStatusCommand, newDoctorCommand, newShowCommand,
+	newBackupsCommand, newRestoreCommand,
+	newStatusCommand, newDoctorCommand, newListCommand, newShowCommand,
 	newGuardCommand, newHookCommand, newStatsCommand, newAuditCommand,
-	newValidateCommand, newSchemaCommand, newAdoptCommand, newExportCommand,
+	newInitCommand, newValidateCommand, newSchemaCommand, newAdoptCommand, newExportCommand,
 	newVersionCommand,
 }
 

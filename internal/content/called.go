@@ -18,8 +18,8 @@ const RepoMark = "{repo}"
 
 var repoPath = lazy.Pattern(`\{repo\}["']?/([^\s"';&|<>()]+)`)
 
-// filesNamedIn lists the paths in the repo that a command names outright, with no variable or wildcard.
-func filesNamedIn(command string) (names []string) {
+// FilesNamedIn lists the paths in the repo that a command names outright, with no variable or wildcard.
+func FilesNamedIn(command string) (names []string) {
 	for _, match := range repoPath().FindAllStringSubmatch(command, -1) {
 		if !strings.ContainsAny(match[1], "$*?[{`\\") && filepath.IsLocal(match[1]) {
 			names = append(names, path.Clean(match[1]))
@@ -49,7 +49,7 @@ func (p *Playbook) CalledEntries(parts ...claim.Part) (names []string) {
 		if strings.Contains(command, RepoMark) {
 			names = append(names, scriptsFolder)
 		}
-		for _, file := range filesNamedIn(command) {
+		for _, file := range FilesNamedIn(command) {
 			top, _, _ := strings.Cut(file, "/")
 			names = append(names, top)
 		}

@@ -21,12 +21,9 @@ type Hook struct {
 	Harnesses []string       `json:"harnesses,omitempty" doc:"Default: every harness that has the event."`
 }
 
-// Files lists the paths in the repo that the command names outright.
-func (h Hook) Files() []string { return filesNamedIn(h.Command) }
-
 // Program is the file in the repo that a hook's shell starts directly, or "".
 func (h Hook) Program() string {
-	files := filesNamedIn(h.Command)
+	files := FilesNamedIn(h.Command)
 	if files != nil && strings.HasPrefix(strings.TrimLeft(h.Command, "\"' \t\n"), RepoMark) {
 		return files[0]
 	}
@@ -72,7 +69,7 @@ func (p *Playbook) checkHook(name string, hook Hook) (field string, failure *fau
 			Try("Write tool names joined by |, or a regular expression.")
 	}
 	// Only the script is sure to be read: a later path may be one that the hook writes.
-	files := filesNamedIn(hook.Command)
+	files := FilesNamedIn(hook.Command)
 	if files != nil && startsWithScript(hook.Command) && !p.hasScript(files[0]) {
 		return "command", fault.New("hook %s runs %s, which is not in the repo", name, files[0]).
 			Try("Correct the path, or commit the file.")
@@ -99,7 +96,7 @@ func startsWithScript(command string) bool {
 	return len(words) == 0 || len(words) == 1 && slices.Contains(interpreters, words[0])
 }
 
-// hasScript also accepts a path that goes on after a space, where filesNamedIn stops.
+// hasScript also accepts a path that goes on after a space, where FilesNamedIn stops.
 func (p *Playbook) hasScript(name string) bool {
 	if p.tree.exists(name) {
 		return true

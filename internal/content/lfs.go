@@ -82,7 +82,7 @@ func (p *Playbook) checkPointers() error {
 	}
 	var problems []error
 	for _, command := range p.commands(claim.Hooks, claim.MCP) {
-		for _, file := range filesNamedIn(command) {
+		for _, file := range FilesNamedIn(command) {
 			if p.tree.isPointer(file) {
 				problems = append(problems, pointerFailure(p.tree.path(file)))
 			}

@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"playbook/hooks"
-	"playbook/internal/apply"
+	"playbook/internal/backup"
 	"playbook/internal/claim"
 	"playbook/internal/content"
 	"playbook/internal/fsutil"
@@ -18,7 +18,7 @@ import (
 
 // planInput is what an install and an uninstall have in common.
 func (r *runner) planInput() plan.Input {
-	p := r.Pipeline
+	p := r.installer
 	own := p.Own()
 	var checkouts []string
 	for _, spec := range slices.Compact([]source.Spec{r.Choices.Source, r.Old.Source}) {
@@ -35,7 +35,7 @@ func (r *runner) planInput() plan.Input {
 		OwnDirs:   []string{string(own), string(p.Generated())},
 		StateDir:  string(own),
 		KeptDir:   own.Kept(),
-		GivenBack: func(name string) fsutil.Node { return apply.GivenBack(own, name) },
+		GivenBack: func(name string) fsutil.Node { return backup.FindOriginal(own, name) },
 		Fence:     p.Refusal(checkouts...),
 	}
 	if p.Links() {

@@ -14,12 +14,12 @@ func (p *Pipeline) Restore(
 		return nil, err
 	}
 	defer unlock()
-	r := &runner{Pipeline: p, Outcome: &Outcome{}, request: Request{DryRun: dryRun}}
+	r := p.newRunner(Request{DryRun: dryRun})
 	if err := r.loadReceipt(); err != nil {
 		return nil, err
 	}
 	in := r.planInput()
-	in.Places = p.places(in.Receipt.Choices, true)
+	in.Places = p.places(p.Adapters, in.Receipt.Choices)
 	restore, err := backup.PlanRestore(p.Scope, request, in)
 	if err != nil {
 		return nil, err

@@ -21,8 +21,6 @@ var ErrNotInstalled = errors.New("nothing is installed")
 // runner is one run. The fields in upper case, such as Old and Choices, are those of the Outcome that it fills in.
 type runner struct {
 	*Outcome
-	// A restore makes a runner with only this, Outcome and request, and then calls loadReceipt and planInput.
-	*Pipeline
 
 	request   Request
 	installer *Pipeline
@@ -38,7 +36,6 @@ type runner struct {
 func (p *Pipeline) newRunner(request Request) *runner {
 	return &runner{
 		Outcome:   &Outcome{},
-		Pipeline:  p,
 		request:   request,
 		installer: p,
 		scope:     p.Scope,
@@ -74,7 +71,7 @@ func (p *Pipeline) Run(request Request, report func(*Outcome) error) error {
 
 // loadReceipt reads what is installed, and clears up after a run that was cut short.
 func (r *runner) loadReceipt() error {
-	p := r.Pipeline
+	p := r.installer
 	journal, interrupted, err := p.Store().Load()
 	if err != nil {
 		return err
@@ -84,7 +81,7 @@ func (r *runner) loadReceipt() error {
 	if interrupted || r.request.Action == Uninstall {
 		r.Old.Records = plan.WithoutOriginals(r.Old, p.Own().Kept())
 	}
-	if err := p.steps().vetReceipt(r.Old); err != nil || r.request.DryRun {
+	if err := r.steps.vetReceipt(r.Old); err != nil || r.request.DryRun {
 		return err
 	}
 	return apply.Recover(p.Store(), journal.Staged)

@@ -105,7 +105,7 @@ func (a *array) remove(at position, siblingsLeft int) error {
 	siblingFollows := at.member < siblingsLeft
 	switch {
 	case siblingFollows && a.shape.Positional:
-		return a.set(a.memberKey(at.element, at.member), a.shape.MemberPlaceholder())
+		return a.set(a.memberKey(at.element, at.member), json.RawMessage(a.shape.NoOp))
 	case siblingsLeft > 0:
 		return a.doc.Delete(a.memberKey(at.element, at.member))
 	case a.shape.Positional:

@@ -181,7 +181,7 @@ func (a *array) addAtOldPosition(piece receipt.Piece) (added bool, err error) {
 	switch {
 	case !sameValue(edit.Encode(group), edit.Encode(oldGroup)):
 		return false, nil
-	case piece.Member < len(members) && sameValue(members[piece.Member], a.shape.MemberPlaceholder()):
+	case piece.Member < len(members) && sameValue(members[piece.Member], json.RawMessage(a.shape.NoOp)):
 		return true, a.set(a.memberKey(piece.Element, piece.Member), cut[0])
 	case piece.Member == len(members):
 		_, err = a.doc.Append(a.elementKey(piece.Element, a.shape.Within), cut[0])

@@ -45,10 +45,6 @@ func Mask(text string) string {
 	return credential.Mask(text)
 }
 
-// MaskCredentials hides only what looks like a credential.
-// It is for code that is being reviewed, where a secret's name must not hide a command.
-func MaskCredentials(text string) string { return credential.Mask(text) }
-
 // maskMatches keeps a value's line breaks, so that the line numbers of a diff stay true.
 func maskMatches(text string, pattern *regexp.Regexp) string {
 	var masked strings.Builder

@@ -11,6 +11,7 @@ import (
 
 	"github.com/aymanbagabas/go-udiff"
 
+	"playbook/internal/credential"
 	"playbook/internal/fsutil"
 )
 
@@ -36,7 +37,7 @@ func Folders(path, before, after string) ([]File, error) {
 		return nil, err
 	}
 	now, err := fsutil.Load(after)
-	return compare(path, old, now, MaskCredentials), err
+	return compare(path, old, now, credential.Mask), err
 }
 
 // Upstream compares two versions of a rules repo's file, either of which may be nil for absent.
@@ -47,7 +48,7 @@ func Upstream(path string, before, after []byte) []File {
 		}
 		return fsutil.NewFile(text, 0o644)
 	}
-	return compare(path, node(before), node(after), MaskCredentials)
+	return compare(path, node(before), node(after), credential.Mask)
 }
 
 func compare(path string, before, after fsutil.Node, mask func(string) string) (files []File) {

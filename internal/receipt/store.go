@@ -46,6 +46,7 @@ func (s Store) Load() (journal Journal, interrupted bool, err error) {
 		journal.Receipt = journal.withPaths(s.loadedPath)
 		journal.Source.Location = s.loadedSource(journal.Source.Location)
 		addImpliedItems(journal.Records)
+		addImpliedNoOps(journal.Receipt)
 		return journal, path == s.Journal, err
 	}
 	return journal, false, nil

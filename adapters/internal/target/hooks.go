@@ -17,8 +17,9 @@ type Hooks struct {
 	Commands Commands
 	Events   []string      // as playbook.toml spells them
 	Unit     time.Duration // of a timeout
-	// Positional means that a group's index means something to the harness.
-	Positional bool
+	// NoOp is set where a hook's index means something to the harness. It is the JSON of a hook that does nothing,
+	// which takes the place of a removed one.
+	NoOp string
 	// Translate, if set, respells a hook for the harness. It tells the user of what is lost, and may drop the hook.
 	Translate func(s *harness.Setup, name string, hook content.Hook) (translated content.Hook, keep bool)
 }
@@ -41,7 +42,7 @@ func (h Hooks) Target() harness.Target { return harness.Target{Install: h.instal
 
 // Shape says how the groups are told apart.
 func (h Hooks) Shape() claim.Shape {
-	return claim.Shape{Identity: "command", Within: "hooks", Positional: h.Positional}
+	return claim.Shape{Identity: "command", Within: "hooks", Positional: h.NoOp != "", NoOp: h.NoOp}
 }
 
 // Places lists where the hooks are.

@@ -77,7 +77,7 @@ func (s *Survey) MoveHook(b harness.Belonging) (moved string, scripts map[string
 	command := b.Hook.Command
 	inFolder := regexp.MustCompile(`(^|[\s"'=(;&|>])` + homePattern(f.machine, f.dir) + `/`)
 	moved = inFolder.ReplaceAllString(command, "${1}"+content.RepoMark+"/hooks/")
-	named := content.Hook{Command: moved}.Files()
+	named := content.FilesNamedIn(moved)
 	if len(named) != strings.Count(moved, content.RepoMark) || outputInRepo().MatchString(moved) {
 		return command, nil, ""
 	}

@@ -58,3 +58,23 @@ func TestItemsSurviveStoring(t *testing.T) {
 		})
 	}
 }
+
+func TestAStoredPositionalShapeGetsItsNoOp(t *testing.T) {
+	store := Store{File: filepath.Join(t.TempDir(), "receipt.json"), Base: t.TempDir()}
+	const shape = `"shape":{"within":"hooks","positional":true}`
+	const slot = `"kind":"element","path":"hooks.json","format":"json","key":["hooks","Stop"],` + shape
+	text := `{"version":1,"records":[{` + slot + `}],"evicted":[{` + slot + `,"original":"a","pieces":[{` + shape + `}]}]}`
+	if err := os.WriteFile(store.File, []byte(text), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	loaded, _, err := store.Load()
+	if err != nil {
+		t.Fatal(err)
+	}
+	aside := loaded.Evicted[0]
+	for _, got := range []*claim.Shape{loaded.Records[0].Shape, aside.Shape, aside.Pieces[0].Shape} {
+		if got.NoOp != `{"type":"command","command":"true"}` {
+			t.Errorf("the shape is %+v", got)
+		}
+	}
+}

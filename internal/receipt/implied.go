@@ -7,8 +7,10 @@ import (
 	"playbook/internal/claim"
 )
 
-// impliedItem is the name of a record's item where the stored record has no "item" key. Format 1 began without that
-// key, so it is written only where this answer would be wrong, and committed receipts stay as they are.
+// Format 1 began without some of today's keys. This file says what a receipt means where it lacks them.
+
+// impliedItem is the name of a record's item where the stored record has no "item" key. That key is written only
+// where this answer would be wrong, so that committed receipts stay as they are.
 // This is the only code that reads a label.
 func impliedItem(record *Record) string {
 	switch record.Part {
@@ -37,6 +39,24 @@ func dropImpliedItems(records []Record) {
 	for i := range records {
 		if records[i].Item == impliedItem(&records[i]) {
 			records[i].Item = ""
+		}
+	}
+}
+
+// addImpliedNoOps gives each positional shape without a "no_op" key the only one that was in use before that key.
+func addImpliedNoOps(r Receipt) {
+	add := func(shape *claim.Shape) {
+		if shape != nil && shape.Positional && shape.NoOp == "" {
+			shape.NoOp = `{"type":"command","command":"true"}`
+		}
+	}
+	for i := range r.Records {
+		add(r.Records[i].Shape)
+	}
+	for _, aside := range r.Evicted {
+		add(aside.Shape)
+		for _, piece := range aside.Pieces {
+			add(piece.Shape)
 		}
 	}
 }
