@@ -29,8 +29,8 @@ type Settings struct {
 	FeedbackSettings
 }
 
-// Or returns a setting, or its default when it is not above zero.
-func Or[S, T ~int | ~int64](setting S, fallback T) T {
+// SettingOr returns a setting, or its default when it is not above zero.
+func SettingOr[S, T ~int | ~int64](setting S, fallback T) T {
 	if setting <= 0 {
 		return fallback
 	}

@@ -8,8 +8,8 @@ const (
 	MaxProjectPolicyPatterns = 500
 )
 
-// Patterns counts what each tool call may be matched against.
-func (p Policy) Patterns() int {
+// PatternCount counts what each tool call may be matched against.
+func (p Policy) PatternCount() int {
 	paths := len(p.Guards.Secrets.Paths) + len(p.Guards.Secrets.Allow)
 	return len(p.Guards.Git.Protected) + paths + len(p.Guards.Commands.Rules) + len(p.DeniedCommands)
 }

@@ -71,7 +71,7 @@ func flawOf(skill inspect.Skill) string {
 		return "it is reached through a link"
 	case skill.StrictFlaw() != "":
 		return skill.StrictFlaw()
-	case skill.Encoded:
+	case skill.HasBOM:
 		return "its SKILL.md starts with a byte order mark"
 	case skill.Declared != skill.Name || !regexp.MustCompile(`^[a-z0-9]+(-[a-z0-9]+)*$`).MatchString(skill.Name):
 		return "its name must be the folder's, in lower-case letters, digits and hyphens"

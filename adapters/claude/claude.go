@@ -88,7 +88,7 @@ func Adapter() harness.Adapter {
 		EnvFiles:       envFiles,
 		Check:          checkSettings,
 		CheckRepo:      checkRepo,
-		Belongings:     belongings,
+		ReadUserItems:  userItems,
 		OwnRules:       ownRules,
 		PluginSwitches: pluginSwitches,
 		Plugin:         pluginAdapter,

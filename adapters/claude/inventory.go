@@ -12,7 +12,7 @@ import (
 	"playbook/internal/harness"
 )
 
-func belongings(v *harness.Inventory) error {
+func userItems(v *harness.Inventory) error {
 	if err := inventory.Rules(v, claudeFile); err != nil {
 		return err
 	}
@@ -25,13 +25,13 @@ func belongings(v *harness.Inventory) error {
 	return inventory.Variables(v, variables)
 }
 
-func readAgent(path string, text []byte) (agent content.Agent, markdown []byte, stays string) {
+func readAgent(path string, text []byte) (agent content.Agent, markdown []byte, whyNot string) {
 	agent, err := content.ReadAgent(filepath.Split(path))
 	if err != nil {
 		agent.Name = strings.TrimSuffix(filepath.Base(path), ".md")
-		stays = "its frontmatter is not valid YAML with a name and a description"
+		whyNot = "its frontmatter is not valid YAML with a name and a description"
 	}
-	return agent, text, stays
+	return agent, text, whyNot
 }
 
 func pluginSwitches(at harness.Location) (slots []claim.Slot) {

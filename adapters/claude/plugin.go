@@ -100,7 +100,7 @@ func addManifests(s *harness.Setup, about harness.Plugin) {
 	owner := map[string]string{"name": name}
 	suggest := func(document claim.Document, value any, key ...string) {
 		c := document.Value("", key, value)
-		c.Quiet = true
+		c.Fallback = true
 		s.Add(c)
 	}
 	s.Add(manifest.Value("", edit.Key{"name"}, name))

@@ -48,7 +48,7 @@ func renderAgent(s *harness.Setup, agent content.Agent) ([]byte, error) {
 }
 
 // readAgent is renderAgent in reverse, for the user's own subagents.
-func readAgent(_ string, text []byte) (agent content.Agent, markdown []byte, stays string) {
+func readAgent(_ string, text []byte) (agent content.Agent, markdown []byte, whyNot string) {
 	var file agentFile
 	err := toml.NewDecoder(bytes.NewReader(text)).DisallowUnknownFields().Decode(&file)
 	agent.Name = file.Name
@@ -59,14 +59,14 @@ func readAgent(_ string, text []byte) (agent content.Agent, markdown []byte, sta
 	}
 	otherSandbox := file.SandboxMode != "" && agent.Tools == nil
 	if isBuiltInAgent(agent.Name) {
-		stays = "it replaces a built-in agent, which a rules repo's subagent does not"
+		whyNot = "it replaces a built-in agent, which a rules repo's subagent does not"
 	} else if err != nil || agent.Description == "" || otherSandbox {
-		stays = "a rules repo cannot express all of its settings"
+		whyNot = "a rules repo cannot express all of its settings"
 	}
 	header, _ := yaml.Marshal(struct { // Strings always encode.
 		Name        string `yaml:"name"`
 		Description string `yaml:"description"`
 		Tools       string `yaml:"tools,omitempty"`
 	}{agent.Name, agent.Description, strings.Join(agent.Tools, ", ")})
-	return agent, fmt.Appendf(nil, "---\n%s---\n\n%s\n", header, agent.Body), stays
+	return agent, fmt.Appendf(nil, "---\n%s---\n\n%s\n", header, agent.Body), whyNot
 }

@@ -80,7 +80,7 @@ func checkSkills(in *harness.Inspection) {
 		shared := inspect.Skills(in, target.SharedSkills.At(scope), depth)
 		for _, skill := range append(shared, inspect.Skills(in, ownSkillsDir.At(scope), depth)...) {
 			flaw := skill.StrictFlaw()
-			if skill.Linked || skill.Encoded {
+			if skill.Linked || skill.HasBOM {
 				flaw = inspect.LinkedOrEncoded
 			}
 			if flaw == "" {

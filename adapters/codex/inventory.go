@@ -8,7 +8,7 @@ import (
 	"playbook/internal/harness"
 )
 
-func belongings(v *harness.Inventory) error {
+func userItems(v *harness.Inventory) error {
 	if err := addRulesFiles(v); err != nil {
 		return err
 	}
@@ -44,7 +44,7 @@ func addRulesFiles(v *harness.Inventory) error {
 	}
 	if hidden > 0 && len(v.Items) > hidden {
 		for i := range v.Items {
-			v.Items[i].Stays = overrideName + " hides " + rulesName + "; merge the two first"
+			v.Items[i].WhyNotCopied = overrideName + " hides " + rulesName + "; merge the two first"
 		}
 	}
 	return nil

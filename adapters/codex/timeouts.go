@@ -57,8 +57,8 @@ func addTimeout(s *harness.Setup, setting string, key edit.Key, value int64) {
 	}
 	c := configFile.At(s.Location).Value(claim.Timeouts, key, value)
 	c.Label = "timeout " + c.Label
-	c.Quiet = true
-	c.Needy = true
+	c.Fallback = true
+	c.RemoveEmptyTable = true
 	s.AddSetting(c, "timeouts", setting)
 }
 
@@ -69,7 +69,7 @@ func usersConfig(s *harness.Setup, staying []string) (edit.Document, error) {
 		isServer := r.Path == config.Path && r.Part == claim.MCP && len(r.Key) == 2
 		return isServer && !slices.Contains(staying, r.Key[1])
 	}
-	if !slices.ContainsFunc(s.EverRecorded, isLeaving) {
+	if !slices.ContainsFunc(s.AllRecords, isLeaving) {
 		return config.Read()
 	}
 	text, err := s.Preview(nil, config.Path)

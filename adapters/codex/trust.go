@@ -79,9 +79,9 @@ func noteProjectTrust(s *harness.Setup) {
 
 func noteUntrusted(s *harness.Setup, ending string) {
 	s.Note(harness.Note{
-		Kind:  harness.Next,
-		Text:  "Codex will ask you to trust the new hooks, and skips them until then" + ending,
-		After: []claim.Part{claim.Hooks, claim.Guards},
+		Kind:          harness.Next,
+		Text:          "Codex will ask you to trust the new hooks, and skips them until then" + ending,
+		OnlyIfChanged: []claim.Part{claim.Hooks, claim.Guards},
 	})
 }
 
@@ -97,7 +97,7 @@ func previewGroups(s *harness.Setup, ours []claim.Claim) (map[string][]json.RawM
 func trustKeys(s *harness.Setup, hook claim.Claim, groups []json.RawMessage) (keys []string) {
 	wanted := hook.Fingerprint()
 	for group, element := range groups {
-		for handler, item := range hook.Shape.Items(element) {
+		for handler, item := range hook.Shape.Members(element) {
 			if claim.ValueFingerprint(hook.Shape.Meaning(item.View)) == wanted {
 				keys = append(keys, trustKey(trustedFile(s.Location), hook.Key[1], group, handler))
 			}

@@ -24,7 +24,7 @@ func isBuiltIn(name string) bool {
 func noteApproval(s *harness.Setup) {
 	if s.Shared() {
 		const text = "Start Gemini CLI in the project, and accept its subagents when it asks."
-		s.Note(harness.Note{Kind: harness.Next, Text: text, After: []claim.Part{claim.Agents}})
+		s.Note(harness.Note{Kind: harness.Next, Text: text, OnlyIfChanged: []claim.Part{claim.Agents}})
 	}
 }
 

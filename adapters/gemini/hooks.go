@@ -47,7 +47,7 @@ func translateHook(s *harness.Setup, name string, hook content.Hook) (content.Ho
 	}
 	if keep && event == "BeforeTool" {
 		const quirks = " gets Gemini CLI's own tool names, and blocks by exit status 2, not by permissionDecision"
-		s.Note(harness.Note{Kind: harness.Info, Text: "hook " + name + quirks, After: []claim.Part{claim.Hooks}})
+		s.Note(harness.Note{Kind: harness.Info, Text: "hook " + name + quirks, OnlyIfChanged: []claim.Part{claim.Hooks}})
 	}
 	return hook, keep
 }

@@ -79,7 +79,7 @@ func claimSchema(s *harness.Setup) error {
 		schema := file.Value(s.Claims[first].Part, edit.Key{"$schema"}, "https://opencode.ai/config.json")
 		if _, recorded := s.Record(schema.Slot); recorded || !fsutil.Exists(file.Path) {
 			schema.Owner = s.Identity.Name
-			schema.Quiet = true
+			schema.Fallback = true
 			s.Claims = slices.Insert(s.Claims, first, schema)
 		}
 	}

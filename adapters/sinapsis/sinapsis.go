@@ -78,9 +78,9 @@ func install(s *harness.Setup) error {
 		return err
 	}
 	shape := claim.Shape{
-		Identity: "id",
-		Compare:  []string{"id", "domain", "original_domain", "seed_level", "trigger_pattern", "inject", "origin"},
-		Along:    []string{"level"},
+		Identity:  "id",
+		Compare:   []string{"id", "domain", "original_domain", "seed_level", "trigger_pattern", "inject", "origin"},
+		AlsoWrite: []string{"level"},
 	}
 	file := indexFile.At(s.Location)
 	live, archived := read(file)
@@ -97,14 +97,14 @@ func install(s *harness.Setup) error {
 			continue
 		}
 		for _, limit := range limits(want) {
-			s.Note(harness.Note{Kind: harness.Info, Text: label + ": " + limit, After: []claim.Part{claim.Instincts}})
+			s.Note(harness.Note{Kind: harness.Info, Text: label + ": " + limit, OnlyIfChanged: []claim.Part{claim.Instincts}})
 		}
 		if now.SeedLevel == want.SeedLevel {
 			want.Level = now.Level
 		}
 		c := file.Element(claim.Instincts, label, edit.Key{"instincts"}, shape, want)
 		c.Item = instinct.ID
-		c.Lapses = want.SeedLevel != permanent && !s.Interrupted
+		c.Expires = want.SeedLevel != permanent && !s.Interrupted
 		s.Add(c)
 	}
 	return nil

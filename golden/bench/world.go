@@ -88,7 +88,7 @@ func (w *world) resetHome(files tree) {
 func (w *world) flush() { w.exec("sync", "--file-system", w.root) }
 
 func everyHarness() string {
-	return strings.Join((&install.Pipeline{Adapters: adapters.All()}).HarnessNames(), ",")
+	return strings.Join((&install.Installer{Adapters: adapters.All()}).HarnessNames(), ",")
 }
 
 // installStarter returns the world with everything installed, and the given project as its working folder.

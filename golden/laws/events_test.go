@@ -48,7 +48,7 @@ func (w *world) chooseInstall() []string {
 		args = []string{"install", "work", "--from", "starter"}
 	}
 	w.source = args[3]
-	harnesses := (&install.Pipeline{Adapters: adapters.All()}).HarnessNames()
+	harnesses := (&install.Installer{Adapters: adapters.All()}).HarnessNames()
 	if named := w.some("harness", harnesses...); w.oneIn(3, "names harnesses") && named != nil {
 		args = append(args, "--harness", strings.Join(named, ","))
 	} else if w.oneIn(2, "every harness") {

@@ -75,7 +75,7 @@ func readProjectPolicy(path string, info os.FileInfo) (hooks.Policy, error) {
 
 // CheckProjectPolicy applies the limits on a project's policy, given its size in bytes.
 func CheckProjectPolicy(policy hooks.Policy, size int64) error {
-	if size <= hooks.MaxProjectPolicyBytes && policy.Patterns() <= hooks.MaxProjectPolicyPatterns {
+	if size <= hooks.MaxProjectPolicyBytes && policy.PatternCount() <= hooks.MaxProjectPolicyPatterns {
 		return nil
 	}
 	return fmt.Errorf("a project's guard settings are limited to %d KB, and to %d branches, paths and command rules",

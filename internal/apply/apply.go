@@ -31,7 +31,7 @@ func Apply(run Run) (backupDir string, err error) {
 	if len(run.Plan.Writes) == 0 {
 		return "", removeIfThere(run.Store.Journal)
 	}
-	if err := Prepare(run.Own); err != nil {
+	if err := MakeOwn(run.Own); err != nil {
 		return "", err
 	}
 	steps := make([]step, len(run.Plan.Writes))

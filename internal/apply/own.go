@@ -19,8 +19,8 @@ const madeName = ".made"
 // IgnoreName is the file that hides the kept folder from git once playbook's own has gone.
 const IgnoreName = ".gitignore"
 
-// Prepare makes playbook's own folder. It appears at once with its missing parents, and with the count of them.
-func Prepare(own machine.Folder) error {
+// MakeOwn makes playbook's own folder. It appears at once with its missing parents, and with the count of them.
+func MakeOwn(own machine.Folder) error {
 	missing := missingFolders(fsutil.Real(string(own)))
 	if missing == nil {
 		return nil
@@ -67,7 +67,7 @@ func CheckOwn(own machine.Folder) error {
 // An absent node removes the file.
 func PutOwn(own machine.Folder, path string, node fsutil.Node) error {
 	if node.Type != fsutil.Absent {
-		if err := Prepare(own); err != nil {
+		if err := MakeOwn(own); err != nil {
 			return err
 		}
 	}
@@ -78,9 +78,9 @@ func PutOwn(own machine.Folder, path string, node fsutil.Node) error {
 	return written.dropSpare()
 }
 
-// Vacate empties playbook's own folder once nothing is installed, apart from the backups and the kept folder.
+// ClearOwn empties playbook's own folder once nothing is installed, apart from the backups and the kept folder.
 // purge removes the backups too.
-func Vacate(own machine.Folder, purge bool) error {
+func ClearOwn(own machine.Folder, purge bool) error {
 	doomed := []string{
 		own.State(), own.Sources(), stagedName(own.Backups()),
 		own.Policy(), own.Current(), own.Ignore(), own.Binary(), // The plan has removed these, if it had a receipt.
@@ -94,7 +94,7 @@ func Vacate(own machine.Folder, purge bool) error {
 	if err := hideKept(own); err != nil {
 		return fsutil.Failure(own.Kept(), "write", err)
 	}
-	return Withdraw(own, purge)
+	return RemoveOwnIfEmpty(own, purge)
 }
 
 // hideKept gives the kept folder an ignore file for as long as it holds anything else.
@@ -110,9 +110,9 @@ func hideKept(own machine.Folder) error {
 	return nil
 }
 
-// Withdraw removes playbook's own folder, and the parents made for it, if nothing else is in it.
+// RemoveOwnIfEmpty removes playbook's own folder, and the parents made for it, if nothing else is in it.
 // purge removes the backups first.
-func Withdraw(own machine.Folder, purge bool) error {
+func RemoveOwnIfEmpty(own machine.Folder, purge bool) error {
 	dir := fsutil.Real(string(own))
 	countFile := filepath.Join(dir, madeName)
 	if err := keepOrPurgeBackups(own, countFile, purge); err != nil {

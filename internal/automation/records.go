@@ -80,7 +80,7 @@ func (m *Manager) withRecords(change func(*records) error) error {
 		return err
 	}
 	if len(all) == 0 && !fsutil.Exists(m.machine.Own.Policy()) { // playbook's folder was there only for the records
-		return apply.Withdraw(m.machine.Own, false)
+		return apply.RemoveOwnIfEmpty(m.machine.Own, false)
 	}
 	return nil
 }

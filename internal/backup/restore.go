@@ -39,20 +39,20 @@ func PlanRestore(scope harness.Scope, request Request, in plan.Input) (*Restore,
 	if err != nil {
 		return nil, err
 	}
-	comesBack := func(aside receipt.Evicted) bool { return hasOriginal(earlier, aside, in.KeptDir) }
+	comesBack := func(aside receipt.SetAside) bool { return hasOriginal(earlier, aside, in.KeptDir) }
 	return &Restore{
 		From:           from,
 		Plan:           planned,
 		scope:          scope,
 		installed:      in.Receipt.Installed(),
-		undoesTakeover: slices.ContainsFunc(in.Receipt.Evicted, comesBack),
+		undoesTakeover: slices.ContainsFunc(in.Receipt.SetAside, comesBack),
 		// The first backup is from before any install, so it needs none.
 		lacksReceipt: earlier.Receipt.Empty() && from.Name != Names(scope.Own())[0],
 	}, nil
 }
 
 // hasOriginal reports whether an earlier state has what a takeover set aside.
-func hasOriginal(earlier plan.EarlierState, aside receipt.Evicted, keptDir string) bool {
+func hasOriginal(earlier plan.EarlierState, aside receipt.SetAside, keptDir string) bool {
 	original, _ := fsutil.Load(filepath.Join(keptDir, aside.KeptName)) // An unreadable one equals nothing.
 	// A backup lists the path that the receipt's led to at the time.
 	for _, path := range []string{aside.Path, inRealFolder(aside.Path), fsutil.Real(aside.Path)} {

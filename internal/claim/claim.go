@@ -42,8 +42,8 @@ type Slot struct {
 	Shape  *Shape      `json:"shape,omitempty"`
 	ID     string      `json:"id,omitempty"`  // an element's identity
 	Nth    int         `json:"nth,omitempty"` // tells apart elements with one identity
-	// Needy drops the table with its last key, for a harness that will not start on an empty one.
-	Needy bool `json:"needy,omitempty"`
+	// RemoveEmptyTable drops the table with its last key, for a harness that will not start on an empty one.
+	RemoveEmptyTable bool `json:"needy,omitempty"`
 }
 
 // Address tells apart the slots of one path. Stored hashes are made from it, so its spelling must not change.
@@ -93,16 +93,16 @@ type Claim struct {
 	Rank    int    // where claims meet in one slot, the highest wins
 	Private bool   // holds something from an overlay
 	Force   bool   // replaces the user's version without --force
-	// Quiet gives way to the user's own version without a word, even with --force.
-	Quiet bool
+	// Fallback gives way to the user's own version without a word, even with --force.
+	Fallback bool
 	// Confidential makes a file that has to be created for the claim readable only by the user. So does Private.
 	Confidential bool
-	// Lapses marks what its harness drops in time, so it is added again only when it changes, or by --force.
-	Lapses bool
+	// Expires marks what its harness drops in time, so it is added again only when it changes, or by --force.
+	Expires bool
 	// Ours marks what can only be playbook's, so it is recognised without a receipt.
 	Ours bool
-	// Omissible is an object of fields that an equal value of the user's may have or lack.
-	Omissible json.RawMessage
+	// OptionalFields is an object of fields that an equal value of the user's may have or lack.
+	OptionalFields json.RawMessage
 	// Items names the items of a file that installs several.
 	Items []string
 }
@@ -140,7 +140,7 @@ func ValueFingerprint(value []byte) string { return fsutil.Hash(edit.Canonical(v
 // Equivalent reports whether an object of the user's differs from the claim's only in empty and optional fields.
 func (c *Claim) Equivalent(theirs json.RawMessage) bool {
 	var optional fields
-	if json.Unmarshal(c.Omissible, &optional) != nil {
+	if json.Unmarshal(c.OptionalFields, &optional) != nil {
 		return false
 	}
 	return bytes.Equal(withoutOptional(c.Value, optional), withoutOptional(theirs, optional))
@@ -161,9 +161,9 @@ func withoutOptional(value json.RawMessage, optional fields) []byte {
 	return edit.Canonical(edit.Encode(object))
 }
 
-// Eviction asks a takeover to move something to the kept folder.
+// SetAside asks a takeover to move something to the kept folder.
 // It is put back at uninstall, or when its replacement goes.
-type Eviction struct {
+type SetAside struct {
 	Slot
 	Origin
 	ReplacedBy Replacement // none for what another installer left

@@ -29,7 +29,7 @@ func (d Document) Element(part Part, label string, key edit.Key, shape Shape, va
 	c.Kind = Element
 	c.Shape = &shape
 	c.Label = label
-	c.ID = shape.Items(c.Value)[0].ID
+	c.ID = shape.Members(c.Value)[0].ID
 	return c
 }
 

@@ -51,7 +51,7 @@ func (p Place) Elements(document edit.Document) []Slot {
 		elements, _ := document.Elements(key) // What is not an array has no elements.
 		seen := map[string]int{}
 		for _, element := range elements {
-			for _, member := range p.Shape.Items(element) {
+			for _, member := range p.Shape.Members(element) {
 				slot.ID = member.ID
 				slot.Nth = seen[member.ID]
 				slots = append(slots, slot)

@@ -18,12 +18,12 @@ import (
 type Shape struct {
 	// Identity is the field that names a member. Without one, the whole value does.
 	Identity string `json:"identity,omitempty"`
-	// Within is the field that holds a group's members. The user may add members beside ours.
-	Within string `json:"within,omitempty"`
+	// Nested is the field that holds a group's members. The user may add members beside ours.
+	Nested string `json:"within,omitempty"`
 	// Compare lists the only fields that are ours. Without it, all are.
 	Compare []string `json:"compare,omitempty"`
-	// Along lists further fields that an update writes, though they are not compared.
-	Along []string `json:"along,omitempty"`
+	// AlsoWrite lists further fields that an update writes, though they are not compared.
+	AlsoWrite []string `json:"along,omitempty"`
 	// Positional means that later groups and members must keep their index, so a removed one leaves a placeholder.
 	Positional bool `json:"positional,omitempty"`
 	// NoOp is the JSON of a member that does nothing. In a positional shape, it takes the place of a removed member.
@@ -31,15 +31,15 @@ type Shape struct {
 }
 
 // Placeholder is the empty group that takes the place of a removed one, so that later groups keep their index.
-func (s Shape) Placeholder() json.RawMessage { return edit.Encode(fields{s.Within: []byte("[]")}) }
+func (s Shape) Placeholder() json.RawMessage { return edit.Encode(fields{s.Nested: []byte("[]")}) }
 
 // IsPlaceholder reports whether an element does nothing but hold a position.
 func (s Shape) IsPlaceholder(element json.RawMessage) bool {
 	return s.Positional && string(edit.Canonical(element)) == string(s.Placeholder())
 }
 
-// Item is one identifiable thing in an array element.
-type Item struct {
+// Member is one identifiable thing in an array element.
+type Member struct {
 	ID string
 	// View is the element as it would be if it held only this member.
 	View json.RawMessage
@@ -47,19 +47,19 @@ type Item struct {
 
 type fields = map[string]json.RawMessage
 
-// Items lists what an element holds: itself, or the members of its nested array.
-func (s Shape) Items(element json.RawMessage) []Item {
-	if s.Within == "" {
-		return []Item{{s.identify(element), element}}
+// Members lists what an element holds: itself, or the members of its nested array.
+func (s Shape) Members(element json.RawMessage) []Member {
+	if s.Nested == "" {
+		return []Member{{s.identify(element), element}}
 	}
 	group, nested := s.Split(element)
 	if len(nested) == 1 {
-		return []Item{{s.identify(nested[0]), element}}
+		return []Member{{s.identify(nested[0]), element}}
 	}
-	var members []Item
+	var members []Member
 	for _, value := range nested {
-		group[s.Within] = edit.Encode([]json.RawMessage{value})
-		members = append(members, Item{s.identify(value), edit.Encode(group)})
+		group[s.Nested] = edit.Encode([]json.RawMessage{value})
+		members = append(members, Member{s.identify(value), edit.Encode(group)})
 	}
 	return members
 }
@@ -67,9 +67,9 @@ func (s Shape) Items(element json.RawMessage) []Item {
 // Split parts a group into its own fields and its nested array. An element of another form has no nested array.
 func (s Shape) Split(element json.RawMessage) (own map[string]json.RawMessage, nested []json.RawMessage) {
 	if json.Unmarshal(element, &own) == nil {
-		_ = json.Unmarshal(own[s.Within], &nested)
+		_ = json.Unmarshal(own[s.Nested], &nested)
 	}
-	delete(own, s.Within)
+	delete(own, s.Nested)
 	return own, nested
 }
 

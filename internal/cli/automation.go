@@ -99,7 +99,7 @@ func (a *app) runAutomationAdd(o automationOptions) error {
 // automationRepo is the rules repo that from names, or with nil the installed one, without a profile or overlays.
 func (a *app) automationRepo(from *string) automation.Repo {
 	return func(use func(*content.Playbook) error) error {
-		return a.look(install.Request{From: from, Profile: new(install.NoProfile)}, func(view *install.View) error {
+		return a.openRepo(install.Request{From: from, Profile: new(install.NoProfile)}, func(view *install.View) error {
 			p, err := view.ComposeShared("")
 			if err != nil {
 				return err

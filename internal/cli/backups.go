@@ -24,7 +24,7 @@ The first and the 20 latest are kept, also after uninstall. Timestamps are in UT
   playbook backups --project --json`,
 		Args: cobra.NoArgs,
 		RunE: func(*cobra.Command, []string) error {
-			p, err := a.pipeline(o.project)
+			p, err := a.installer(o.project)
 			if err != nil {
 				return err
 			}
@@ -36,11 +36,11 @@ The first and the 20 latest are kept, also after uninstall. Timestamps are in UT
 }
 
 // pathsOf is an empty report of a run, for its way of spelling paths and changes.
-func pathsOf(p *install.Pipeline) runReport {
-	return runReport{pipeline: p, realHome: fsutil.Real(p.Machine.Home)}
+func pathsOf(p *install.Installer) runReport {
+	return runReport{installer: p, realHome: fsutil.Real(p.Machine.Home)}
 }
 
-func (a *app) listBackups(p *install.Pipeline) error {
+func (a *app) listBackups(p *install.Installer) error {
 	backups := backup.List(p.Scope)
 	return a.report(map[string][]backup.Summary{"backups": backups}, func(w io.Writer) {
 		if len(backups) == 0 {

@@ -57,7 +57,7 @@ func (a *app) runDiff(o *diffOptions, request install.Request) error {
 		request.Pinned = true
 		request.OrReceipt = true
 	}
-	p, err := a.pipeline(o.project)
+	p, err := a.installer(o.project)
 	if err != nil {
 		return err
 	}
@@ -95,7 +95,7 @@ func (a *app) reportDiff(run runReport, exitCode bool) error {
 // drifted reports whether something of playbook's was edited in a project. No run would overwrite that, but it is a
 // difference from the commit that the project pins.
 func (r diffReport) drifted() bool {
-	return r.pipeline.Shared() && slices.ContainsFunc(r.Kept, func(kept plan.Kept) bool { return kept.Edited })
+	return r.installer.Shared() && slices.ContainsFunc(r.Kept, func(kept plan.LeftAlone) bool { return kept.Edited })
 }
 
 func (a *app) printDiffRemarks(w io.Writer, r diffReport) {
@@ -117,7 +117,7 @@ func (a *app) printDiffRemarks(w io.Writer, r diffReport) {
 func (r runReport) previews() ([]preview.File, error) {
 	files := []preview.File{}
 	outcome := r.outcome
-	current := machine.Folder(fsutil.Real(string(r.pipeline.Own()))).Current()
+	current := machine.Folder(fsutil.Real(string(r.installer.Own()))).Current()
 	for _, write := range outcome.Plan.Writes {
 		if write.Bookkeeping {
 			continue

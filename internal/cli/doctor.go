@@ -30,7 +30,7 @@ It changes no configuration and uses no network. The exit status is 1 if somethi
 }
 
 func (a *app) runDoctor(o *runOptions) error {
-	p, err := a.pipeline(o.project)
+	p, err := a.installer(o.project)
 	if err != nil {
 		return err
 	}

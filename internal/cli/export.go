@@ -65,7 +65,7 @@ func (a *app) runExportPlugin(o *exportOptions, request install.Request) error {
 	if o.dir == "" {
 		return fault.New("the folder's name is empty").Try("Name the folder to write the plugin to.")
 	}
-	return a.look(request, func(view *install.View) error { return a.exportPlugin(o, view) })
+	return a.openRepo(request, func(view *install.View) error { return a.exportPlugin(o, view) })
 }
 
 // slug turns any text into a plugin's name.
@@ -112,7 +112,7 @@ func (a *app) printExport(w io.Writer, view *install.View, result export.Result)
 			runs = append(runs, oneLine(change.Label+": "+change.Command))
 		}
 	}
-	run := runReport{Kept: result.Kept, pipeline: &install.Pipeline{Scope: harness.ForPlugin(a.machine, result.Dir)}}
+	run := runReport{Kept: result.Kept, installer: &install.Installer{Scope: harness.ForPlugin(a.machine, result.Dir)}}
 	a.printSection(w, "It runs", runs)
 	a.printSection(w, "Kept as yours", run.keptLines())
 	a.printSection(w, "Not in the plugin", noteLines(result.Notes, harness.Skipped))

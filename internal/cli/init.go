@@ -53,7 +53,7 @@ DIR is new or empty; a fresh clone with a README or a licence will do. Nothing e
 }
 
 func (a *app) initRepo(dir string, fromHome bool) error {
-	installer := install.Pipeline{Scope: harness.ForUser(a.machine), Adapters: adapters.All()}
+	installer := install.Installer{Scope: harness.ForUser(a.machine), Adapters: adapters.All()}
 	a.writing = true
 	made, err := installer.Home().Init(dir, playbook.Starter(), fromHome)
 	if err != nil {
@@ -92,10 +92,10 @@ func (a *app) printInit(w io.Writer, result *initReport, fromHome bool) {
 	a.printSection(w, "Next", []string{advice, oneLine(result.Install)})
 }
 
-func homeItems(belongings []harness.Belonging) []homeItem {
+func homeItems(userItems []harness.UserItem) []homeItem {
 	items := []homeItem{}
-	for _, b := range belongings {
-		items = append(items, homeItem{b.Owner, b.Label, b.Path, b.Stays})
+	for _, b := range userItems {
+		items = append(items, homeItem{b.Owner, b.Label, b.Path, b.WhyNotCopied})
 	}
 	return items
 }

@@ -80,7 +80,7 @@ Only the backups remain, and --purge removes those too.`,
 
 // runInstall carries out an install, a sync or an uninstall, and prints what it did.
 func (a *app) runInstall(o *runOptions, request install.Request) error {
-	p, err := a.pipeline(o.project)
+	p, err := a.installer(o.project)
 	if err != nil {
 		return err
 	}

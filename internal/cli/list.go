@@ -45,7 +45,7 @@ func newListCommand(a *app) *cobra.Command {
 		Example: `  playbook list
   playbook list work --from github:acme/rules`,
 		RunE: func(cmd *cobra.Command, args []string) error {
-			return a.look(o.request("", cmd, args), a.list)
+			return a.openRepo(o.request("", cmd, args), a.list)
 		},
 	}
 	o.addLookFlags(cmd)
@@ -74,11 +74,11 @@ func (a *app) list(view *install.View) error {
 		if err != nil {
 			return err
 		}
-		installer, err := a.pipeline(false)
+		installer, err := a.installer(false)
 		if err != nil {
 			return err
 		}
-		status := doctor.Look(installer)
+		status := doctor.ReadStatus(installer)
 		state = &catalog.Install{Present: status.Present(), Switches: a.guards().Statuses(), Scheduled: scheduled}
 		l.pending = status.SyncAdds()
 	}

@@ -65,7 +65,7 @@ func (o *runOptions) addChoiceFlags(a *app, cmd *cobra.Command) {
 	for _, part := range claim.Parts() {
 		parts = append(parts, string(part))
 	}
-	harnesses := (&install.Pipeline{Adapters: a.adapters}).HarnessNames()
+	harnesses := (&install.Installer{Adapters: a.adapters}).HarnessNames()
 	flags := cmd.Flags()
 	addList := func(list *[]string, name, usage string, choices []string) {
 		flags.StringSliceVar(list, name, nil, usage)

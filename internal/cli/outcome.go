@@ -18,41 +18,41 @@ import (
 
 // runReport is the result of install, sync, diff or uninstall.
 type runReport struct {
-	Action    install.Action `json:"action"`
-	DryRun    bool           `json:"dry_run"`
-	Source    source.Spec    `json:"source,omitzero"`
-	Commit    string         `json:"commit,omitempty"`
-	Profile   string         `json:"profile,omitempty"`
-	Harnesses []string       `json:"harnesses"`
-	Changes   []plan.Change  `json:"changes"`
-	Kept      []plan.Kept    `json:"kept"`
-	Notes     []harness.Note `json:"notes"`
-	Backup    string         `json:"backup,omitempty"`
-	Rescued   []string       `json:"rescued,omitempty"`
+	Action     install.Action   `json:"action"`
+	DryRun     bool             `json:"dry_run"`
+	Source     source.Spec      `json:"source,omitzero"`
+	Commit     string           `json:"commit,omitempty"`
+	Profile    string           `json:"profile,omitempty"`
+	Harnesses  []string         `json:"harnesses"`
+	Changes    []plan.Change    `json:"changes"`
+	Kept       []plan.LeftAlone `json:"kept"`
+	Notes      []harness.Note   `json:"notes"`
+	Backup     string           `json:"backup,omitempty"`
+	SavedEdits []string         `json:"rescued,omitempty"`
 	// NeedsYes lists the files of a new commit that go beyond Markdown text.
 	NeedsYes []string `json:"needs_yes,omitempty"`
 
-	pipeline *install.Pipeline
-	outcome  *install.Outcome
-	realHome string
+	installer *install.Installer
+	outcome   *install.Outcome
+	realHome  string
 }
 
-func newRunReport(p *install.Pipeline, request install.Request, outcome *install.Outcome) runReport {
+func newRunReport(p *install.Installer, request install.Request, outcome *install.Outcome) runReport {
 	r := runReport{
-		Action:    request.Action,
-		DryRun:    request.DryRun,
-		Source:    outcome.Choices.Source,
-		Commit:    outcome.Choices.Commit,
-		Profile:   outcome.Choices.Profile,
-		Harnesses: []string{},
-		Changes:   orEmpty(outcome.Plan.Changes),
-		Kept:      orEmpty(outcome.Plan.Kept),
-		Notes:     orEmpty(outcome.Notes),
-		Backup:    outcome.Backup,
-		Rescued:   outcome.Rescued,
-		pipeline:  p,
-		outcome:   outcome,
-		realHome:  fsutil.Real(p.Machine.Home),
+		Action:     request.Action,
+		DryRun:     request.DryRun,
+		Source:     outcome.Choices.Source,
+		Commit:     outcome.Choices.Commit,
+		Profile:    outcome.Choices.Profile,
+		Harnesses:  []string{},
+		Changes:    orEmpty(outcome.Plan.Changes),
+		Kept:       orEmpty(outcome.Plan.LeftAlone),
+		Notes:      orEmpty(outcome.Notes),
+		Backup:     outcome.Backup,
+		SavedEdits: outcome.SavedEdits,
+		installer:  p,
+		outcome:    outcome,
+		realHome:   fsutil.Real(p.Machine.Home),
 	}
 	for _, setup := range outcome.Setups {
 		r.Harnesses = append(r.Harnesses, setup.Identity.Name)
@@ -70,10 +70,10 @@ func newRunReport(p *install.Pipeline, request install.Request, outcome *install
 
 // show spells a path of a plan, whose links are resolved, with ~ also where the home folder is a link.
 func (r runReport) show(path string) string {
-	if rest, inside := fsutil.Within(r.realHome, path); inside && !r.pipeline.Shared() {
-		path = filepath.Join(r.pipeline.Machine.Home, rest)
+	if rest, inside := fsutil.Within(r.realHome, path); inside && !r.installer.Shared() {
+		path = filepath.Join(r.installer.Machine.Home, rest)
 	}
-	return oneLine(r.pipeline.Show(path))
+	return oneLine(r.installer.Show(path))
 }
 
 func (r runReport) name(path, label string) string {
@@ -115,7 +115,7 @@ func (r runReport) headline() string {
 	if r.Action == install.Uninstall {
 		return r.uninstallHeadline()
 	}
-	what := describeInstall(r.pipeline.Machine, r.Profile, r.Source, r.Commit)
+	what := describeInstall(r.installer.Machine, r.Profile, r.Source, r.Commit)
 	switch {
 	case len(r.Changes) == 0:
 		return "Up to date: " + what + "." + r.keptInShort()
@@ -159,7 +159,7 @@ func (a *app) printRemarks(w io.Writer, r runReport) {
 		}
 	}
 	info := noteLines(notes, harness.Info)
-	for _, path := range r.Rescued {
+	for _, path := range r.SavedEdits {
 		info = append(info, "Files of the old snapshot had been edited. The edited copy is in "+r.show(path)+".")
 	}
 	if r.Backup != "" {
@@ -184,7 +184,7 @@ func (r runReport) nextSteps() (steps []string) {
 	if r.Action == install.Uninstall {
 		return nil
 	}
-	if slices.ContainsFunc(r.Kept, func(kept plan.Kept) bool { return !kept.Fenced && !kept.Unsure }) {
+	if slices.ContainsFunc(r.Kept, func(kept plan.LeftAlone) bool { return !kept.Refused && !kept.Unsure }) {
 		steps = append(steps, "--force replaces what was kept, and uninstall puts it back.")
 	}
 	cameBack := slices.ContainsFunc(r.Changes, func(change plan.Change) bool { return change.CameBack })
@@ -199,7 +199,7 @@ func (r runReport) nextSteps() (steps []string) {
 	}
 	changed := !r.DryRun && len(r.Changes) > 0
 	switch {
-	case changed && r.pipeline.Shared():
+	case changed && r.installer.Shared():
 		steps = append(steps, "Commit these files; `playbook diff --project --exit-code` checks them in CI.")
 	case changed && r.Action == install.Install:
 		steps = append(steps, "Start a new session in your agent. `playbook doctor` checks that it all works.")

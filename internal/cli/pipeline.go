@@ -12,10 +12,10 @@ import (
 	"playbook/internal/install"
 )
 
-// pipeline sets up the user's scope, or that of the project around the current folder.
-func (a *app) pipeline(project bool) (p *install.Pipeline, err error) {
+// installer sets up the user's scope, or that of the project around the current folder.
+func (a *app) installer(project bool) (p *install.Installer, err error) {
 	deferCollection()
-	p = &install.Pipeline{
+	p = &install.Installer{
 		Scope:    harness.ForUser(a.machine),
 		Adapters: a.adapters,
 		Starter:  playbook.Starter(),
@@ -34,9 +34,9 @@ func (a *app) pipeline(project bool) (p *install.Pipeline, err error) {
 	return p, err
 }
 
-// look opens a rules repo only to read it.
-func (a *app) look(request install.Request, use func(*install.View) error) error {
-	p, err := a.pipeline(false)
+// openRepo opens a rules repo only to read it.
+func (a *app) openRepo(request install.Request, use func(*install.View) error) error {
+	p, err := a.installer(false)
 	if err != nil {
 		return err
 	}

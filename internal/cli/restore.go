@@ -43,7 +43,7 @@ Without it, the latest backup is used, or the latest that has FILE. To take play
 			return a.restore(&o, request)
 		},
 		ValidArgsFunction: func(_ *cobra.Command, args []string, _ string) ([]string, cobra.ShellCompDirective) {
-			p, err := a.pipeline(o.project)
+			p, err := a.installer(o.project)
 			if err != nil || len(args) > 0 {
 				return nil, cobra.ShellCompDirectiveDefault
 			}
@@ -57,7 +57,7 @@ Without it, the latest backup is used, or the latest that has FILE. To take play
 }
 
 func (a *app) restore(o *runOptions, request backup.Request) error {
-	p, err := a.pipeline(o.project)
+	p, err := a.installer(o.project)
 	if err != nil {
 		return err
 	}

@@ -18,7 +18,7 @@ Editors that use Taplo find it through a first line "#:schema ./playbook.schema.
 		Args:        cobra.NoArgs,
 		Annotations: map[string]string{worksWithoutHome: "yes"},
 		RunE: func(*cobra.Command, []string) error {
-			vocabulary := (&install.Pipeline{Adapters: a.adapters}).Vocabulary()
+			vocabulary := (&install.Installer{Adapters: a.adapters}).Vocabulary()
 			return a.printJSON(schema.Settings(vocabulary))
 		},
 	}

@@ -39,14 +39,14 @@ It changes nothing, and fetches only a URL that you name.`,
 
 func (a *app) runShow(o *showOptions, request install.Request) error {
 	if !o.asPage {
-		return a.look(request, a.showRules)
+		return a.openRepo(request, a.showRules)
 	}
 	namesFile := request.Profile != nil && strings.HasSuffix(*request.Profile, ".html")
 	if a.json || isTerminal(a.out) || namesFile {
 		return fault.New("--html prints a web page on standard output").
 			Try("Send it to a file: playbook show --html > overview.html")
 	}
-	return a.look(request, a.showPage)
+	return a.openRepo(request, a.showPage)
 }
 
 func (a *app) showRules(view *install.View) error {

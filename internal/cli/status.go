@@ -30,15 +30,15 @@ It does not fetch. The exit status is 0 whatever it shows; doctor is the check.`
 }
 
 func (a *app) runStatus(o *runOptions) error {
-	p, err := a.pipeline(o.project)
+	p, err := a.installer(o.project)
 	if err != nil {
 		return err
 	}
-	status := doctor.Look(p)
+	status := doctor.ReadStatus(p)
 	return a.report(status, func(w io.Writer) { a.printStatus(w, status, p) })
 }
 
-func (a *app) printStatus(w io.Writer, status *doctor.Status, p *install.Pipeline) {
+func (a *app) printStatus(w io.Writer, status *doctor.Status, p *install.Installer) {
 	row := func(name, value string) { fmt.Fprintf(w, "%-10s %s\n", name, oneLine(value)) }
 	if status.Installed {
 		var titles []string

@@ -33,8 +33,8 @@ type Skill struct {
 	Manual      bool  // only a person may invoke it
 	Flaw        error // the frontmatter cannot be read
 	Strictness  markdown.Strictness
-	Encoded     bool // SKILL.md starts with a byte order mark
-	Wide        bool // that of UTF-16
+	HasBOM      bool // SKILL.md starts with a byte order mark
+	IsUTF16     bool // that of UTF-16
 	Linked      bool // SKILL.md is a link
 	Plugin      bool // it holds a PluginFolder
 	HasHooks    bool // its frontmatter has hooks of its own
@@ -162,9 +162,9 @@ func (t tree) readSkill(folder string, buffer []byte) (_ *Skill, err error) {
 
 func (s *Skill) parse(text []byte) {
 	_, hasMark := fsutil.CutBOM(text)
-	s.Wide = fsutil.IsUTF16(text)
-	s.Encoded = hasMark || s.Wide
-	if s.Encoded {
+	s.IsUTF16 = fsutil.IsUTF16(text)
+	s.HasBOM = hasMark || s.IsUTF16
+	if s.HasBOM {
 		text = fsutil.Text(text)
 	}
 	var header struct {

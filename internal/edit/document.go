@@ -56,10 +56,10 @@ type Document interface {
 	Set(key Key, value json.RawMessage) (created []Key, err error)
 	// Delete removes a value or a table, or an array's element. An absent one is no error.
 	Delete(key Key) error
-	// Displace replaces an existing value, and returns the text with which PutBack restores it exactly.
+	// SetAside replaces an existing value, and returns the text with which PutBack restores it exactly.
 	// The lines of a TOML table stay in the file until then, as marked comments.
-	Displace(key Key, value json.RawMessage) (original string, err error)
-	// PutBack undoes Displace. If the key has gone, it is added again.
+	SetAside(key Key, value json.RawMessage) (original string, err error)
+	// PutBack undoes SetAside. If the key has gone, it is added again.
 	PutBack(key Key, original string) error
 	// Elements returns the meaning of each element of the array at key, or nil when it is absent.
 	Elements(key Key) ([]json.RawMessage, error)

@@ -129,7 +129,7 @@ func TestPutBackAddsAKeyThatHasGone(t *testing.T) {
 		{TOML, "s.x = 0x1f\n", "a = 1\n", "a = 1\n\n[s]\nx = 0x1f\n"},
 		{TOML, "[s.x]\nk = 'v'\n[s.x.env]\nd = 1979-05-27\n", "[s.x]\nours = 1\n", "[s]\nx = {env = {d = 1979-05-27}, k = 'v'}\n"},
 	} {
-		original, err := parse(t, c.format, c.text).Displace(path("s>x"), json.RawMessage(`{"ours":1}`))
+		original, err := parse(t, c.format, c.text).SetAside(path("s>x"), json.RawMessage(`{"ours":1}`))
 		check(t, err)
 		doc := parse(t, c.format, c.rewritten)
 		check(t, doc.PutBack(path("s>x"), original))
@@ -139,7 +139,7 @@ func TestPutBackAddsAKeyThatHasGone(t *testing.T) {
 
 func TestPutBackLeavesAKeyInTheTableThatTheUserPutItIn(t *testing.T) {
 	doc := parse(t, TOML, "[a]\n[x]\nk = 1 # mine\n[b]\n")
-	original, err := doc.Displace(path("x"), json.RawMessage(`{"ours":1}`))
+	original, err := doc.SetAside(path("x"), json.RawMessage(`{"ours":1}`))
 	check(t, err)
 	doc = parse(t, TOML, strings.Replace(textOf(t, doc), "[b]", "added = 2\n[b]", 1))
 	check(t, doc.PutBack(path("x"), original))

@@ -18,7 +18,7 @@ func duplicateKey(key Key) *fault.Error {
 	return fault.New("duplicate key %s", dottedKey(key)).Try("Merge the two, or remove one.")
 }
 
-func nothingToDisplace(key Key) error {
+func nothingToSetAside(key Key) error {
 	return fault.New("there is no %s to replace", dottedKey(key))
 }
 

@@ -24,7 +24,7 @@ func roundTrips(t *testing.T, format Format, text, dotted string, sample uint8) 
 	var created []Key
 	var original string
 	if old != nil {
-		original, err = doc.Displace(key, json.RawMessage(value))
+		original, err = doc.SetAside(key, json.RawMessage(value))
 	} else if created, err = doc.Set(key, json.RawMessage(value)); err != nil && strings.Contains(err.Error(), "has no element") {
 		return
 	}
@@ -62,7 +62,7 @@ func FuzzTOML(f *testing.F) {
 		f.Add(text, "a>x>y", uint8(i))
 	}
 	f.Fuzz(func(t *testing.T, text, key string, sample uint8) {
-		if !nearDepthLimit(text) && !strings.Contains(text, displacedMark) {
+		if !nearDepthLimit(text) && !strings.Contains(text, asideMark) {
 			decodesLikeTheLibrary(t, text)
 			roundTrips(t, TOML, text, key, sample)
 		}

@@ -171,13 +171,13 @@ func (d *jsonDocument) remove(at spot) {
 	d.trail = at.before + trimEmptyLine(d.trail)
 }
 
-func (d *jsonDocument) Displace(key Key, value json.RawMessage) (string, error) {
+func (d *jsonDocument) SetAside(key Key, value json.RawMessage) (string, error) {
 	at, err := d.find(key)
 	if err != nil {
 		return "", err
 	}
 	if !at.found() {
-		return "", nothingToDisplace(key)
+		return "", nothingToSetAside(key)
 	}
 	spelled, err := at.layout.render(value)
 	if err != nil {

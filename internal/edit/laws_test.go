@@ -150,7 +150,7 @@ func TestPutBackUndoesDisplace(t *testing.T) {
 			return
 		}
 		key, value := w.key(in.all), w.pick(sampleValues...)
-		original, err := doc.Displace(key, json.RawMessage(value))
+		original, err := doc.SetAside(key, json.RawMessage(value))
 		check(w.t, err)
 		created, undo := w.insert(doc, contents{objects: []Key{nil}}, 0)
 		doc = w.maybeReparse(doc)

@@ -77,7 +77,7 @@ func (s *section) firstFreeLine() int {
 		if !l.isComment() {
 			return i
 		}
-		if strings.HasPrefix(l.head, displacedMark) {
+		if strings.HasPrefix(l.head, asideMark) {
 			break
 		}
 	}

@@ -43,8 +43,8 @@ type Adapter struct {
 	// OwnRules lists the files that it reads instead of the AGENTS.md in the same folder.
 	OwnRules []OwnRules
 
-	// Belongings adds to the inventory what the user has put in the harness, for init and take-over.
-	Belongings func(*Inventory) error
+	// ReadUserItems adds to the inventory what the user has put in the harness, for init and take-over.
+	ReadUserItems func(*Inventory) error
 	// PluginSwitches lists the values that switch a plugin on. The last step of each key is NAME@MARKETPLACE.
 	PluginSwitches func(Location) []claim.Slot
 	// Plugin returns the adapter that lays a profile out as a plugin. Its notes of kind Next say how to install it.

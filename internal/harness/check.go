@@ -20,7 +20,7 @@ type Inspection struct {
 	Block    edit.Block
 	Records  []receipt.Record // this harness's; none when the receipt is damaged
 	WorkDir  string           // where doctor runs
-	Around   string           // the top of the git working tree there, if any, in either scope
+	RepoTop  string           // the top of the git working tree there, if any, in either scope
 
 	Findings []Finding
 	Calls    []GuardCall // for doctor to run
@@ -123,7 +123,7 @@ func (in *Inspection) User() Location { return in.In(ForUser(in.Machine)) }
 
 // Scopes lists the locations whose settings apply where doctor runs: the user's, then the project's or the folder's.
 func (in *Inspection) Scopes() []Location {
-	top := cmp.Or(in.Around, in.WorkDir)
+	top := cmp.Or(in.RepoTop, in.WorkDir)
 	isUsersHome := !in.Shared() && top == fsutil.Real(in.Machine.Home)
 	if top == "" || isUsersHome {
 		return []Location{in.User()}

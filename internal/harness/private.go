@@ -54,7 +54,7 @@ func (s *Setup) Exposed(path string) bool {
 		return exposed
 	}
 	resolved := s.paths.Real(path)
-	if s.Evicts(path) { // A file takes the link's place.
+	if s.SetsAside(path) { // A file takes the link's place.
 		resolved = filepath.Join(s.paths.Real(filepath.Dir(path)), filepath.Base(path))
 	}
 	if s.exposed == nil {

@@ -66,10 +66,10 @@ func isBlock(c claim.Claim, form RulesForm) bool { return c.Kind == claim.Block 
 // OwnText is the user's text in a rules file as it will be after this run.
 func (s *Setup) OwnText(path string) string {
 	own := string(withoutBlock(path, s.Block))
-	for _, eviction := range s.Evictions {
-		if eviction.Kind == claim.Block && s.paths.Real(eviction.Path) == s.paths.Real(path) {
-			evicted := strings.TrimSpace(strings.ReplaceAll(eviction.Text, "\r\n", "\n"))
-			own = strings.Replace(own, evicted, "", 1)
+	for _, aside := range s.SetAside {
+		if aside.Kind == claim.Block && s.paths.Real(aside.Path) == s.paths.Real(path) {
+			text := strings.TrimSpace(strings.ReplaceAll(aside.Text, "\r\n", "\n"))
+			own = strings.Replace(own, text, "", 1)
 		}
 	}
 	return strings.TrimSpace(own + "\n" + s.ReturningRules[path])

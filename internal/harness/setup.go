@@ -15,26 +15,26 @@ import (
 type Run struct {
 	Playbook *content.Playbook
 	Records  []receipt.Record // of the install so far
-	// EverRecorded also has the retired records, for what an older copy of a file may have brought back.
-	EverRecorded []receipt.Record
-	Block        edit.Block      // the markers of this install
-	Parts        []claim.Part    // to install
-	Options      map[string]bool // by flag
+	// AllRecords also has the retired records, for what an older copy of a file may have brought back.
+	AllRecords []receipt.Record
+	Block      edit.Block      // the markers of this install
+	Parts      []claim.Part    // to install
+	Options    map[string]bool // by flag
 	// Interrupted means that the last run was cut short, so Records may list what it never wrote.
 	Interrupted bool
-	// Evictions is what this run sets aside, which is then in nobody's way.
-	Evictions []claim.Eviction
+	// SetAside is what this run sets aside, which is then in nobody's way.
+	SetAside []claim.SetAside
 	// ReturningRules has the text of the user's that this run gives back, by the path of its file.
 	ReturningRules map[string]string
-	// Swapped has each skill that this run takes from the user or gives back, by its path.
+	// SkillsChangingHands has each skill that this run takes from the user or gives back, by its path.
 	// The value says whether a skill of the user's is there afterwards.
-	Swapped map[string]bool
+	SkillsChangingHands map[string]bool
 	// Exported lists the variables that the user's own shell is known to set. Installers add to it.
 	Exported []string
 	// Preview is what the file at path would hold after a run with these claims.
 	Preview func(claims []claim.Claim, path string) ([]byte, error)
-	// Fence, if set, says why nothing may be written at a resolved path, or returns "".
-	Fence func(path string) string
+	// WhyRefused, if set, says why nothing may be written at a resolved path, or returns "".
+	WhyRefused func(path string) string
 
 	exposed map[string]bool
 	paths   fsutil.Resolver
@@ -65,24 +65,26 @@ type Note struct {
 	Kind  NoteKind `json:"kind"`
 	Owner string   `json:"owner,omitempty"`
 	Text  string   `json:"text"`
-	// Standing repeats the note even when the run changes nothing.
-	Standing bool `json:"-"`
-	// After holds the note back unless the run adds or updates one of these parts for its owner.
-	After []claim.Part `json:"-"`
+	// Always repeats the note even when the run changes nothing.
+	Always bool `json:"-"`
+	// OnlyIfChanged holds the note back unless the run adds or updates one of these parts for its owner.
+	OnlyIfChanged []claim.Part `json:"-"`
 }
 
 // StartOver forgets the claims made so far, for another pass over the harnesses.
 func (r *Run) StartOver() { r.blocks = nil }
 
-// Evicts reports whether this run sets aside the file, link or folder at path.
-func (r *Run) Evicts(path string) bool {
-	return slices.ContainsFunc(r.Evictions, func(e claim.Eviction) bool {
+// SetsAside reports whether this run sets aside the file, link or folder at path.
+func (r *Run) SetsAside(path string) bool {
+	return slices.ContainsFunc(r.SetAside, func(e claim.SetAside) bool {
 		return e.Kind == claim.Entry && e.Path == path
 	})
 }
 
 // Refuses reports whether nothing may be written where path leads.
-func (r *Run) Refuses(path string) bool { return r.Fence != nil && r.Fence(r.paths.Real(path)) != "" }
+func (r *Run) Refuses(path string) bool {
+	return r.WhyRefused != nil && r.WhyRefused(r.paths.Real(path)) != ""
+}
 
 // Gather runs an adapter's installers.
 func Gather(adapter Adapter, at Location, run *Run) (*Setup, error) {

@@ -27,16 +27,16 @@ func (r *runner) planInput() plan.Input {
 		}
 	}
 	in := plan.Input{
-		Receipt:   r.Old,
-		Choices:   r.Choices,
-		Store:     p.Store(),
-		Block:     p.Block(),
-		Force:     r.request.Force,
-		OwnDirs:   []string{string(own), string(p.Generated())},
-		StateDir:  string(own),
-		KeptDir:   own.Kept(),
-		GivenBack: func(name string) fsutil.Node { return backup.FindOriginal(own, name) },
-		Fence:     p.Refusal(checkouts...),
+		Receipt:       r.Old,
+		Choices:       r.Choices,
+		Store:         p.Store(),
+		Block:         p.Block(),
+		Force:         r.request.Force,
+		OwnDirs:       []string{string(own), string(p.Generated())},
+		StateDir:      string(own),
+		KeptDir:       own.Kept(),
+		FindInBackups: func(name string) fsutil.Node { return backup.FindOriginal(own, name) },
+		Refusal:       p.Refusal(checkouts...),
 	}
 	if p.Links() {
 		in.LinkedDir = own.Current()
@@ -119,7 +119,7 @@ func (r *runner) planClaims(swapped map[string]bool) error {
 
 	r.Choices.CheckoutOverlays = takeover.CheckoutOverlays
 	r.Choices.Exported = run.Exported
-	r.Choices.Told = digestOfSkipped(r.Notes)
+	r.Choices.SkippedHash = digestOfSkipped(r.Notes)
 	in.Choices = r.Choices
 	in.Places = r.installer.places(r.installer.chosen(r.Choices), r.Choices)
 	for _, setup := range r.Setups {
@@ -137,20 +137,20 @@ func (r *runner) planClaims(swapped map[string]bool) error {
 // harnessRun is what the adapters are given. Their previews see in as it is at the time.
 func (r *runner) harnessRun(in *plan.Input, swapped map[string]bool) *harness.Run {
 	return &harness.Run{
-		Playbook:     r.Playbook,
-		Records:      r.Old.Live(),
-		EverRecorded: r.Old.Records,
-		Block:        in.Block,
-		Parts:        r.installer.Parts(r.Choices),
-		Options:      r.request.Options,
-		Exported:     slices.Clone(r.Old.Exported),
-		Interrupted:  r.Interrupted,
-		Swapped:      swapped,
-		Fence:        in.Fence,
+		Playbook:            r.Playbook,
+		Records:             r.Old.Live(),
+		AllRecords:          r.Old.Records,
+		Block:               in.Block,
+		Parts:               r.installer.Parts(r.Choices),
+		Options:             r.request.Options,
+		Exported:            slices.Clone(r.Old.Exported),
+		Interrupted:         r.Interrupted,
+		SkillsChangingHands: swapped,
+		WhyRefused:          in.Refusal,
 		Preview: func(claims []claim.Claim, path string) ([]byte, error) {
 			trial := *in
 			trial.Claims = claims
-			return plan.Content(trial, path)
+			return plan.ContentAfter(trial, path)
 		},
 	}
 }

@@ -13,11 +13,11 @@ import (
 )
 
 // HarnessNames lists the harnesses that can be chosen, which add-ons cannot.
-func (p *Pipeline) HarnessNames() []string {
+func (p *Installer) HarnessNames() []string {
 	return p.namesWhere(func(harness.Adapter) bool { return true })
 }
 
-func (p *Pipeline) namesWhere(test func(harness.Adapter) bool) (names []string) {
+func (p *Installer) namesWhere(test func(harness.Adapter) bool) (names []string) {
 	for _, adapter := range p.Adapters {
 		if !adapter.IsAddOn() && test(adapter) {
 			names = append(names, adapter.Name)
@@ -27,7 +27,7 @@ func (p *Pipeline) namesWhere(test func(harness.Adapter) bool) (names []string) 
 }
 
 // Vocabulary is what the adapters add to playbook.toml.
-func (p *Pipeline) Vocabulary() content.Vocabulary {
+func (p *Installer) Vocabulary() content.Vocabulary {
 	var events []string
 	tables := map[string]any{}
 	for _, adapter := range p.Adapters {
@@ -41,7 +41,7 @@ func (p *Pipeline) Vocabulary() content.Vocabulary {
 }
 
 // Locate is where a harness is set up under these choices, or would be in this environment.
-func (p *Pipeline) Locate(adapter harness.Adapter, choices receipt.Choices) harness.Location {
+func (p *Installer) Locate(adapter harness.Adapter, choices receipt.Choices) harness.Location {
 	if folder := p.steps().rememberedFolder(choices, adapter.Name); folder.Dir != "" {
 		return harness.Location{Scope: p.Scope, Dir: folder.Dir, Explicit: folder.Explicit}
 	}
@@ -50,7 +50,7 @@ func (p *Pipeline) Locate(adapter harness.Adapter, choices receipt.Choices) harn
 }
 
 // namedOrFound lists the harnesses that the user named, or else those that are present, or else the default ones.
-func (p *Pipeline) namedOrFound(choices receipt.Choices, present func(harness.Adapter) bool) []string {
+func (p *Installer) namedOrFound(choices receipt.Choices, present func(harness.Adapter) bool) []string {
 	if choices.Harnesses != nil {
 		return choices.Harnesses
 	}
@@ -61,7 +61,7 @@ func (p *Pipeline) namedOrFound(choices receipt.Choices, present func(harness.Ad
 }
 
 // isPresent reports whether this machine has a harness.
-func (p *Pipeline) isPresent(adapter harness.Adapter, old receipt.Receipt) bool {
+func (p *Installer) isPresent(adapter harness.Adapter, old receipt.Receipt) bool {
 	dir := p.Locate(adapter, old.Choices).Dir
 	if fsutil.Exists(dir) {
 		return true
@@ -76,7 +76,7 @@ func (p *Pipeline) isPresent(adapter harness.Adapter, old receipt.Receipt) bool 
 }
 
 // chosen lists the adapters of the harnesses that these choices set up.
-func (p *Pipeline) chosen(choices receipt.Choices) []harness.Adapter {
+func (p *Installer) chosen(choices receipt.Choices) []harness.Adapter {
 	return slices.DeleteFunc(slices.Clone(p.Adapters), func(adapter harness.Adapter) bool {
 		_, setUp := choices.Folders[adapter.Name]
 		return !setUp
@@ -84,7 +84,7 @@ func (p *Pipeline) chosen(choices receipt.Choices) []harness.Adapter {
 }
 
 // places lists where some adapters may have claims.
-func (p *Pipeline) places(adapters []harness.Adapter, choices receipt.Choices) (places []claim.Place) {
+func (p *Installer) places(adapters []harness.Adapter, choices receipt.Choices) (places []claim.Place) {
 	for _, adapter := range adapters {
 		for _, place := range adapter.Places(p.Locate(adapter, choices)) {
 			place.Owner = adapter.Name

@@ -18,8 +18,8 @@ import (
 	"playbook/internal/source"
 )
 
-// Pipeline installs in one scope. Its fields are what runs need from their surroundings.
-type Pipeline struct {
+// Installer installs in one scope. Its fields are what runs need from their surroundings.
+type Installer struct {
 	harness.Scope
 	Adapters []harness.Adapter
 	Starter  fs.FS
@@ -34,14 +34,14 @@ type Pipeline struct {
 }
 
 // Receipt reads what is installed in this scope, for a look that needs no source.
-func (p *Pipeline) Receipt() (installed receipt.Receipt, interrupted bool, err error) {
+func (p *Installer) Receipt() (installed receipt.Receipt, interrupted bool, err error) {
 	r := p.newRunner(Request{DryRun: true})
 	err = r.loadReceipt()
 	return r.Old, r.Interrupted, err
 }
 
 // Verify lists those of an install's records that the disk no longer holds.
-func (p *Pipeline) Verify(choices receipt.Choices, records []receipt.Record) ([]plan.Kept, error) {
+func (p *Installer) Verify(choices receipt.Choices, records []receipt.Record) ([]plan.LeftAlone, error) {
 	r := p.newRunner(Request{})
 	r.Choices = choices
 	r.Old = receipt.Receipt{Choices: choices, Records: records}
@@ -49,6 +49,6 @@ func (p *Pipeline) Verify(choices receipt.Choices, records []receipt.Record) ([]
 }
 
 // Home is where init and a take-over look for what the user had before playbook.
-func (p *Pipeline) Home() migrate.Home {
+func (p *Installer) Home() migrate.Home {
 	return migrate.Home{Scope: p.Scope, Adapters: p.Adapters, Locate: p.Locate}
 }

@@ -18,13 +18,13 @@ type View struct {
 	// Receipt is set when the view shows just what is installed.
 	Receipt *receipt.Receipt
 
-	installer *Pipeline
+	installer *Installer
 	dir       string
 }
 
 // Look opens the repo and profile that a request names; by default the installed ones, or else the starter. It fetches
 // only a URL or ref that the request names, and writes only to a temporary folder, which lasts while use runs.
-func (p *Pipeline) Look(request Request, use func(*View) error) error {
+func (p *Installer) Look(request Request, use func(*View) error) error {
 	journal, _, err := p.Store().Load()
 	if err != nil {
 		return err

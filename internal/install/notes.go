@@ -19,7 +19,7 @@ import (
 
 // noteFlaws names what would be installed and yet do nothing, such as a hook whose script cannot start.
 func (r *runner) noteFlaws(parts []claim.Part) {
-	findings := harness.Scripts(r.Playbook, r.Playbook.Dir)
+	findings := harness.CheckScripts(r.Playbook, r.Playbook.Dir)
 	for _, adapter := range r.installer.chosen(r.Choices) {
 		if adapter.CheckRepo != nil {
 			findings = append(findings, adapter.CheckRepo(r.Playbook)...)

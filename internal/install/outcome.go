@@ -29,7 +29,7 @@ type Outcome struct {
 	// Unfinished means that an uninstall had to leave some files as they are.
 	Unfinished bool
 	Backup     string
-	Rescued    []string // snapshots that somebody had edited
+	SavedEdits []string // snapshots that somebody had edited
 }
 
 func (o *Outcome) note(kind harness.NoteKind, format string, args ...any) {
@@ -44,16 +44,16 @@ func (o *Outcome) News() []harness.Note {
 func (o *Outcome) isNews(note harness.Note) bool {
 	changed := len(o.Plan.Changes) > 0
 	switch {
-	case note.Standing:
+	case note.Always:
 		return true
-	case note.After != nil:
+	case note.OnlyIfChanged != nil:
 		return slices.ContainsFunc(o.Plan.Changes, func(change plan.Change) bool {
-			return change.Owner == note.Owner && change.Verb != plan.Remove && slices.Contains(note.After, change.Part)
+			return change.Owner == note.Owner && change.Verb != plan.Remove && slices.Contains(note.OnlyIfChanged, change.Part)
 		})
 	case note.Kind == harness.Skipped:
-		return changed || o.Choices.Told != o.Old.Told
+		return changed || o.Choices.SkippedHash != o.Old.SkippedHash
 	}
-	return changed || !o.Choices.Installed() || o.Rescued != nil
+	return changed || !o.Choices.Installed() || o.SavedEdits != nil
 }
 
 // digestOfSkipped is what the receipt keeps of the notes, to tell whether those of the next run are news.

@@ -13,7 +13,7 @@ import (
 const linesShown = 12
 
 // isPack decides whether a source's AGENTS.md is left out. In a pack it is nearly always a guide for contributors.
-func (p *Pipeline) isPack(dir string, request Request, from source.Spec, old receipt.Choices) bool {
+func (p *Installer) isPack(dir string, request Request, from source.Spec, old receipt.Choices) bool {
 	installed := old.Installed() && from.SameRepo(old.Source)
 	switch {
 	case content.DeclaresRules(dir):

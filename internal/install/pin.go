@@ -67,6 +67,6 @@ func (r *runner) whyUnpinned(commit string, openErr error) string {
 // compareWithReceipt stands in for a plan where the pinned source cannot be had.
 func (r *runner) compareWithReceipt() error {
 	drift, err := plan.Verify(r.planInput())
-	r.Plan = &plan.Plan{Kept: drift, Receipt: r.Old}
+	r.Plan = &plan.Plan{LeftAlone: drift, Receipt: r.Old}
 	return err
 }

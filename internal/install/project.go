@@ -20,7 +20,7 @@ import (
 
 // projectSteps are those of a project's install. Its files are committed, so they are copies, hold nothing private,
 // and come out the same on every teammate's machine. Its checks are in project_vet.go, and its commit in pin.go.
-type projectSteps struct{ *Pipeline }
+type projectSteps struct{ *Installer }
 
 func (p projectSteps) chooseSource(request Request, next *receipt.Choices) error {
 	if request.TakeOver {

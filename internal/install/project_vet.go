@@ -49,8 +49,8 @@ func slotsOf(committed receipt.Receipt, places []claim.Place) (slots []claim.Slo
 	for _, record := range committed.Records {
 		slots = append(slots, record.Slot)
 	}
-	for _, evicted := range committed.Evicted {
-		slots = append(slots, evicted.Slot)
+	for _, aside := range committed.SetAside {
+		slots = append(slots, aside.Slot)
 	}
 	for _, container := range committed.Containers {
 		// A file's own braces are recorded under the path that it resolves to.
@@ -84,7 +84,7 @@ func (p projectSteps) checkTop(r *runner) error {
 
 // userPlaces has each path that the user's own install may write to, by where it leads.
 func (p projectSteps) userPlaces() map[string]string {
-	user := Pipeline{Scope: harness.ForUser(p.Machine)}
+	user := Installer{Scope: harness.ForUser(p.Machine)}
 	var paths fsutil.Resolver
 	places := map[string]string{}
 	for _, place := range user.places(p.Adapters, receipt.Choices{}) {

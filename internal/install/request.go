@@ -55,7 +55,7 @@ func (r Request) NamesChoices() bool {
 }
 
 // choose lays the request over the remembered choices.
-func (p *Pipeline) choose(request Request, old receipt.Choices) (next receipt.Choices, err error) {
+func (p *Installer) choose(request Request, old receipt.Choices) (next receipt.Choices, err error) {
 	next = old
 	if !old.Installed() {
 		next.Source = source.Spec{Kind: source.Starter}
@@ -129,7 +129,7 @@ func unknownName[T ~string](what, name string, known []T) error {
 }
 
 // Parts lists what a run with these choices installs.
-func (p *Pipeline) Parts(choices receipt.Choices) []claim.Part {
+func (p *Installer) Parts(choices receipt.Choices) []claim.Part {
 	skip := choices.Skip
 	value := p.Machine.Getenv("PLAYBOOK_NO_HOOKS")
 	if value != "" && value != "0" && !strings.EqualFold(value, "false") {

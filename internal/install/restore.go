@@ -6,7 +6,7 @@ import (
 )
 
 // Restore makes files as they were in a backup, once consent has returned no error.
-func (p *Pipeline) Restore(
+func (p *Installer) Restore(
 	request backup.Request, dryRun bool, consent func(*backup.Restore) error,
 ) (*backup.Restore, error) {
 	unlock, err := apply.Lock(p.Top, p.Waiting)

@@ -23,7 +23,7 @@ type runner struct {
 	*Outcome
 
 	request   Request
-	installer *Pipeline
+	installer *Installer
 	scope     harness.Scope
 	steps     scopeSteps
 
@@ -33,7 +33,7 @@ type runner struct {
 	blocked []*fault.Error // the files that an uninstall cannot edit
 }
 
-func (p *Pipeline) newRunner(request Request) *runner {
+func (p *Installer) newRunner(request Request) *runner {
 	return &runner{
 		Outcome:   &Outcome{},
 		request:   request,
@@ -45,7 +45,7 @@ func (p *Pipeline) newRunner(request Request) *runner {
 }
 
 // Run carries out a request, and passes the outcome to report while the source's files are still there.
-func (p *Pipeline) Run(request Request, report func(*Outcome) error) error {
+func (p *Installer) Run(request Request, report func(*Outcome) error) error {
 	unlock, err := apply.Lock(p.Top, p.Waiting)
 	if err != nil {
 		return err
@@ -178,7 +178,7 @@ func (r *runner) withdraw() error {
 		return nil
 	}
 	if r.Old.Installed() || !r.Old.Empty() {
-		return apply.Withdraw(own, false)
+		return apply.RemoveOwnIfEmpty(own, false)
 	}
-	return apply.Vacate(own, false)
+	return apply.ClearOwn(own, false)
 }

@@ -14,7 +14,7 @@ import (
 )
 
 // sourceStore is the scope's store of fetched sources and their snapshots.
-func (p *Pipeline) sourceStore() source.Store {
+func (p *Installer) sourceStore() source.Store {
 	return source.Store{
 		Dir:       p.Own().Sources(),
 		Starter:   p.Starter,
@@ -32,7 +32,7 @@ func (r *runner) openStore() (cleanUp func(), err error) {
 	case r.request.DryRun:
 		return makeTemporary(&r.sources)
 	}
-	return func() {}, apply.Prepare(r.scope.Own())
+	return func() {}, apply.MakeOwn(r.scope.Own())
 }
 
 // makeTemporary moves a store to a folder that lasts until cleanUp.
@@ -105,7 +105,7 @@ func (r *runner) readSource() (err error) {
 }
 
 // composeInput reads a rules repo as others may see it: with no overlay.
-func (p *Pipeline) composeInput(dir string, choices receipt.Choices) content.Input {
+func (p *Installer) composeInput(dir string, choices receipt.Choices) content.Input {
 	return content.Input{
 		Dir:        dir,
 		Profile:    choices.Profile,
@@ -148,7 +148,7 @@ func (r *runner) pruneSources() (err error) {
 	if r.Tree.Commit != "" {
 		keep = r.Tree.Dir
 	}
-	r.Rescued, err = r.sources.Prune(keep, r.scope.Own().Kept())
+	r.SavedEdits, err = r.sources.Prune(keep, r.scope.Own().Kept())
 	if err != nil || keep != "" {
 		return err
 	}

@@ -45,7 +45,7 @@ type scopeSteps interface {
 }
 
 // steps is the only place in a run that asks which scope this is.
-func (p *Pipeline) steps() scopeSteps {
+func (p *Installer) steps() scopeSteps {
 	if p.Shared() {
 		return projectSteps{p}
 	}

@@ -48,7 +48,7 @@ func (r *runner) clearOwnFolder() error {
 	if err := r.pruneSources(); err != nil {
 		return err
 	}
-	if err := apply.Vacate(own, r.request.Purge); err != nil {
+	if err := apply.ClearOwn(own, r.request.Purge); err != nil {
 		return err
 	}
 	if !fsutil.Exists(r.Backup) {
@@ -140,7 +140,7 @@ func (r *runner) reportBlocked(report func(*Outcome) error) error {
 		other := *failure
 		other.File = r.scope.Machine.Tilde(other.File)
 		text := other.Error() + ". " + other.Hint
-		r.Notes = append(r.Notes, harness.Note{Kind: harness.Next, Text: text, Standing: true})
+		r.Notes = append(r.Notes, harness.Note{Kind: harness.Next, Text: text, Always: true})
 	}
 	if err := report(r.Outcome); err != nil || r.request.DryRun {
 		return errors.Join(err, r.blocked[0])

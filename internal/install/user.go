@@ -18,7 +18,7 @@ import (
 )
 
 // userSteps are those of a user's own install, which links to the rules repo and reads the private overlays.
-type userSteps struct{ *Pipeline }
+type userSteps struct{ *Installer }
 
 func (u userSteps) vetReceipt(old receipt.Receipt) error {
 	if old.Version == 0 { // There is no receipt, so the folder may be somebody else's.

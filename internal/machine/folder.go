@@ -32,7 +32,7 @@ func (f Folder) Sources() string { return f.join("sources") }
 // Backups holds one folder per run that changed the user's files.
 func (f Folder) Backups() string { return f.join("backups") }
 
-// Kept holds what --force displaced and the edits rescued from playbook's own files. It is never pruned.
+// Kept holds the user's originals that are set aside, and their edits to playbook's own files. It is never pruned.
 func (f Folder) Kept() string { return f.join("kept") }
 
 // State holds what hooks and guard switches write: session state, switches and the failure log.

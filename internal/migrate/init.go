@@ -15,8 +15,8 @@ import (
 // NewRepo is a rules repo that Init has made.
 type NewRepo struct {
 	Files  []string
-	Copied []harness.Belonging
-	Left   []harness.Belonging // each with the reason in Stays
+	Copied []harness.UserItem
+	Left   []harness.UserItem // each with the reason in WhyNotCopied
 	Notes  []string
 	// Install is the command that installs it.
 	Install string
@@ -25,7 +25,7 @@ type NewRepo struct {
 // files is a rules repo in memory, by slash-separated path.
 type files map[string]fsutil.Node
 
-// Init makes a rules repo in dir: a copy of the starter, or with fromHome, one of the user's belongings.
+// Init makes a rules repo in dir: a copy of the starter, or with fromHome, one of the user's own items.
 // It writes all of the repo or none of it, and changes nothing else.
 func (h Home) Init(dir string, starter fs.FS, fromHome bool) (*NewRepo, error) {
 	if err := checkVacant(dir); err != nil {
@@ -39,7 +39,7 @@ func (h Home) Init(dir string, starter fs.FS, fromHome bool) (*NewRepo, error) {
 	made := &NewRepo{Install: "playbook install work --from " + from}
 	if fromHome {
 		made.Install = "playbook install " + homeProfile + " --from " + from + " --take-over"
-		repo, err = h.copyBelongings(made, repo)
+		repo, err = h.copyUserItems(made, repo)
 		if err != nil {
 			return nil, err
 		}

@@ -24,19 +24,19 @@ func homeOverlay(extension string) string {
 	return filepath.ToSlash(content.CheckoutOverlay(homeProfile, extension))
 }
 
-// copyBelongings returns the files of a repo of the user's belongings, and says in made what became of each.
-func (h Home) copyBelongings(made *NewRepo, starter files) (files, error) {
+// copyUserItems returns the files of a repo of the user's own items, and says in made what became of each.
+func (h Home) copyUserItems(made *NewRepo, starter files) (files, error) {
 	journal, _, err := h.Scope.Store().Load()
 	if err != nil {
 		return nil, err
 	}
 	found := h.findPredecessors(receipt.Choices{})
-	belongings, err := h.belongings(journal.Receipt, found, nil)
+	userItems, err := h.userItems(journal.Receipt, found, nil)
 	if err != nil {
 		return nil, err
 	}
-	// One belonging that stays may keep others in place, so the draft starts over until it leaves no more.
-	survey := ties.NewSurvey(h.Scope.Machine, belongings)
+	// One user item that stays may keep others in place, so the draft starts over until it leaves no more.
+	survey := ties.NewSurvey(h.Scope.Machine, userItems)
 	d := newDraft(survey)
 	for survey.KeepDependants(d.left) {
 		d = newDraft(survey)
@@ -55,20 +55,20 @@ func (h Home) copyBelongings(made *NewRepo, starter files) (files, error) {
 	return d.files, d.finish(starter)
 }
 
-// draft is a rules repo that is being filled with belongings.
+// draft is a rules repo that is being filled with user items.
 type draft struct {
 	survey *ties.Survey
-	copied []harness.Belonging
-	left   []harness.Belonging
+	copied []harness.UserItem
+	left   []harness.UserItem
 	flags  []string // that the install needs
 
 	files     files
 	originals originalsList
-	rules     []harness.Belonging
+	rules     []harness.UserItem
 	env       map[string]string
 	hooks     map[string]*hookTable
 	// An item may clash with an earlier one by the name that it declares, or by its name in the repo.
-	byDeclaredName, byName map[item]harness.Belonging
+	byDeclaredName, byName map[item]harness.UserItem
 }
 
 type item struct {
@@ -76,7 +76,7 @@ type item struct {
 	name string
 }
 
-// newDraft copies each belonging that has no reason to stay so far.
+// newDraft copies each user item that has no reason to stay so far.
 func newDraft(survey *ties.Survey) *draft {
 	d := &draft{
 		survey:         survey,
@@ -84,28 +84,28 @@ func newDraft(survey *ties.Survey) *draft {
 		originals:      originalsList{Profile: homeProfile},
 		env:            map[string]string{},
 		hooks:          map[string]*hookTable{},
-		byDeclaredName: map[item]harness.Belonging{},
-		byName:         map[item]harness.Belonging{},
+		byDeclaredName: map[item]harness.UserItem{},
+		byName:         map[item]harness.UserItem{},
 	}
-	for _, b := range survey.Belongings {
-		if b.Stays == "" {
-			b.Name, b.Stays = d.add(b)
+	for _, b := range survey.Items {
+		if b.WhyNotCopied == "" {
+			b.Name, b.WhyNotCopied = d.add(b)
 		}
-		if b.Stays != "" {
+		if b.WhyNotCopied != "" {
 			d.left = append(d.left, b)
 			continue
 		}
 		d.copied = append(d.copied, b)
 		d.originals.add(survey.Machine, b)
-		if b.Flag != "" {
-			d.flags = appendNew(d.flags, b.Flag)
+		if b.NeedsFlag != "" {
+			d.flags = appendNew(d.flags, b.NeedsFlag)
 		}
 	}
 	return d
 }
 
-// add puts a belonging in the repo and returns its name there, or says why it stays.
-func (d *draft) add(b harness.Belonging) (name, stays string) {
+// add puts a user item in the repo and returns its name there, or says why it stays.
+func (d *draft) add(b harness.UserItem) (name, whyNot string) {
 	switch b.Part {
 	case claim.Rules:
 		d.rules = append(d.rules, b)
@@ -136,7 +136,7 @@ func (d *draft) add(b harness.Belonging) (name, stays string) {
 
 // meansSame compares two harnesses' versions of an item: a folder by its files, and anything else by its Text,
 // which does not depend on the harness's format.
-func meansSame(a, b harness.Belonging) bool {
+func meansSame(a, b harness.UserItem) bool {
 	if a.Node.Type == fsutil.Folder {
 		return a.Digest == b.Digest
 	}

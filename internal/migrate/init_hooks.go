@@ -27,10 +27,10 @@ type hookSettings struct {
 }
 
 // addHook limits a hook to the harnesses that have it now, since it was written for their payloads.
-func (d *draft) addHook(b harness.Belonging) (name, stays string) {
-	command, scripts, stays := d.survey.MoveHook(b)
-	if stays != "" {
-		return "", stays
+func (d *draft) addHook(b harness.UserItem) (name, whyNot string) {
+	command, scripts, whyNot := d.survey.MoveHook(b)
+	if whyNot != "" {
+		return "", whyNot
 	}
 	for _, path := range content.Names(scripts) {
 		if other, taken := d.files[path]; taken && !other.Equal(scripts[path]) {
@@ -54,7 +54,7 @@ func (d *draft) addHook(b harness.Belonging) (name, stays string) {
 // hookName names a hook for its script or its event, with a number if a different hook has that name.
 func (d *draft) hookName(settings hookSettings) string {
 	base := settings.Event
-	if scripts := (content.Hook{Command: settings.Command}).Files(); scripts != nil {
+	if scripts := content.FilesNamedIn(settings.Command); scripts != nil {
 		base = cmp.Or(fsutil.Stem(scripts[0]), base)
 	}
 	base = strings.ToLower(base)

@@ -80,7 +80,7 @@ type ruleJoiner struct {
 }
 
 // joinRules joins the files. People keep near copies for each harness, so what they share is written once.
-func joinRules(m machine.Machine, files []harness.Belonging) string {
+func joinRules(m machine.Machine, files []harness.UserItem) string {
 	var joined []string
 	earlier := map[placed]bool{}
 	for _, file := range files {
@@ -210,7 +210,7 @@ func headingLevel(line string) int {
 }
 
 // rebaseImports makes the imports in a line of the file from work in the repo, where all of joined is one text.
-func rebaseImports(m machine.Machine, from string, joined []harness.Belonging, line string) string {
+func rebaseImports(m machine.Machine, from string, joined []harness.UserItem, line string) string {
 	for _, found := range slices.Backward(markdown.ImportsIn(line)) {
 		// Punctuation after a path belongs to the sentence.
 		whole := line[found.Start:found.End]
@@ -223,7 +223,7 @@ func rebaseImports(m machine.Machine, from string, joined []harness.Belonging, l
 
 		path := filepath.Clean(found.Path(from, m.Home))
 		exists := fsutil.Exists(path)
-		isJoined := slices.ContainsFunc(joined, func(b harness.Belonging) bool {
+		isJoined := slices.ContainsFunc(joined, func(b harness.UserItem) bool {
 			return fsutil.Real(b.Path) == fsutil.Real(path)
 		})
 		respelled := written

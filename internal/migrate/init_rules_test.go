@@ -19,7 +19,7 @@ func TestRebaseImports(t *testing.T) {
 			t.Fatal(err)
 		}
 	}
-	joined := []harness.Belonging{{Path: filepath.Join(home, "joined.md")}}
+	joined := []harness.UserItem{{Path: filepath.Join(home, "joined.md")}}
 	for line, want := range map[string]string{
 		"@style.md":                     "@~/style.md",
 		`@my\ notes.md`:                 `@~/my\ notes.md`,

@@ -21,7 +21,7 @@ type originalsList struct {
 	Items   []listedOriginal `toml:"original"`
 }
 
-// listedOriginal is one belonging as it was when it was copied.
+// listedOriginal is one user item as it was when it was copied.
 type listedOriginal struct {
 	Harness string `toml:"harness"`
 	Path    string `toml:"path"`
@@ -44,7 +44,7 @@ func readOriginals(repoDir string) (list originalsList, err error) {
 	return list, nil
 }
 
-func (l *originalsList) add(m machine.Machine, b harness.Belonging) {
+func (l *originalsList) add(m machine.Machine, b harness.UserItem) {
 	item := listedOriginal{Harness: b.Owner, Path: m.Tilde(b.Path), What: b.Label, Name: b.Name, Digest: b.Digest}
 	l.Items = append(l.Items, item)
 }
@@ -57,8 +57,8 @@ func (l *originalsList) paths(m machine.Machine) (paths []string) {
 	return paths
 }
 
-// find reports whether a belonging was copied, and whether it is unchanged. If so, name is the copy's.
-func (l *originalsList) find(m machine.Machine, b harness.Belonging) (name string, unchanged, listed bool) {
+// find reports whether a user item was copied, and whether it is unchanged. If so, name is the copy's.
+func (l *originalsList) find(m machine.Machine, b harness.UserItem) (name string, unchanged, listed bool) {
 	for _, item := range l.Items {
 		if item.Harness == b.Owner && item.What == b.Label && item.Path == m.Tilde(b.Path) {
 			if item.Digest == b.Digest {

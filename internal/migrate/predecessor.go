@@ -22,7 +22,7 @@ const (
 const (
 	generatedRules = "/.generated/AGENTS.md"  // in a clone of agent-playbook
 	hookTag        = "AGENT_PLAYBOOK_HOOK=1 " // starts the commands of its hooks
-	backupSuffix   = ".pre-playbook.bak"      // marks what one of its links displaced
+	backupSuffix   = ".pre-playbook.bak"      // marks what one of its links took the place of
 	starterStamp   = ".agent-starter-version" // in a harness's hooks folder
 )
 
@@ -42,15 +42,15 @@ var (
 
 // predecessors is all that the predecessors left.
 type predecessors struct {
-	leftovers []leftover
-	clones    []string // of agent-playbook, which may have gone since
-	displaced []string // the user's own rules files, which agent-playbook moved aside
-	readGuard bool     // agent-starter's optional guard is on
+	leftovers  []leftover
+	clones     []string // of agent-playbook, which may have gone since
+	movedRules []string // the user's own rules files, which agent-playbook moved aside
+	readGuard  bool     // agent-starter's optional guard is on
 }
 
 // leftover is one entry of a predecessor's.
 type leftover struct {
-	claim.Eviction
+	claim.SetAside
 	tool string
 }
 
@@ -59,7 +59,7 @@ type leftover struct {
 func (h Home) findPredecessors(choices receipt.Choices) predecessors {
 	places := map[claim.Kind][]claim.Place{}
 	dirs := map[string]string{} // by harness
-	var plugins []claim.Eviction
+	var plugins []claim.SetAside
 	for _, adapter := range h.Adapters {
 		if _, chosen := choices.Folders[adapter.Name]; !chosen && choices.Folders != nil {
 			continue
@@ -72,7 +72,7 @@ func (h Home) findPredecessors(choices receipt.Choices) predecessors {
 		}
 		if adapter.PluginSwitches != nil {
 			for _, slot := range adapter.PluginSwitches(at) {
-				plugins = append(plugins, eviction(adapter.Name, claim.Guards, slot))
+				plugins = append(plugins, setAside(adapter.Name, claim.Guards, slot))
 			}
 		}
 	}
@@ -97,18 +97,18 @@ func (h Home) findPredecessors(choices receipt.Choices) predecessors {
 	return found
 }
 
-func eviction(owner string, part claim.Part, slot claim.Slot) claim.Eviction {
-	return claim.Eviction{Slot: slot, Origin: claim.Origin{Owner: owner, Part: part}}
+func setAside(owner string, part claim.Part, slot claim.Slot) claim.SetAside {
+	return claim.SetAside{Slot: slot, Origin: claim.Origin{Owner: owner, Part: part}}
 }
 
 func entrySlot(path string) claim.Slot { return claim.Slot{Kind: claim.Entry, Path: path} }
 
 // add records a leftover. what describes it, unless its path says enough.
-func (p *predecessors) add(tool, what string, eviction claim.Eviction) {
+func (p *predecessors) add(tool, what string, aside claim.SetAside) {
 	if what != "" {
-		eviction.Label = tool + "'s " + what
+		aside.Label = tool + "'s " + what
 	}
-	p.leftovers = append(p.leftovers, leftover{eviction, tool})
+	p.leftovers = append(p.leftovers, leftover{aside, tool})
 }
 
 func appendNew(list []string, item string) []string {
@@ -124,9 +124,9 @@ func (p *predecessors) findRules(place claim.Place) {
 	target, _ := os.Readlink(path)
 	if clone, theirs := strings.CutSuffix(target, generatedRules); theirs && filepath.IsAbs(clone) {
 		p.clones = appendNew(p.clones, clone)
-		p.add(agentPlaybook, "link", eviction(place.Owner, claim.Rules, entrySlot(path)))
+		p.add(agentPlaybook, "link", setAside(place.Owner, claim.Rules, entrySlot(path)))
 		if fsutil.Exists(path + backupSuffix) {
-			p.displaced = append(p.displaced, path+backupSuffix)
+			p.movedRules = append(p.movedRules, path+backupSuffix)
 		}
 		return
 	}
@@ -134,7 +134,7 @@ func (p *predecessors) findRules(place claim.Place) {
 	text := string(raw)
 	for _, at := range importLines().FindAllStringSubmatchIndex(text, -1) {
 		p.clones = appendNew(p.clones, text[at[2]:at[3]])
-		lines := eviction(place.Owner, claim.Rules, claim.Slot{Kind: claim.Block, Path: path})
+		lines := setAside(place.Owner, claim.Rules, claim.Slot{Kind: claim.Block, Path: path})
 		lines.Text = text[at[0]:at[1]]
 		lines.Offset = at[0]
 		p.add(agentPlaybook, "import", lines)
@@ -148,7 +148,7 @@ func (p *predecessors) findHooks(place claim.Place, harnessDir string) {
 	}
 	stamped := fsutil.Exists(filepath.Join(harnessDir, "hooks", starterStamp))
 	for _, slot := range place.Elements(document) {
-		hook := eviction(place.Owner, claim.Guards, slot)
+		hook := setAside(place.Owner, claim.Guards, slot)
 		command, tagged := strings.CutPrefix(slot.ID, hookTag)
 		_, quoted, _ := strings.Cut(command, `"`)
 		if end := strings.LastIndex(quoted, "/hooks/"); tagged && end > 0 {
@@ -194,7 +194,7 @@ func (p *predecessors) findLinks(place claim.Place) {
 		path := filepath.Join(place.Path, entry.Name())
 		// Harnesses load such a backup as a second skill of the same name.
 		if strings.HasSuffix(path, backupSuffix) && entry.IsDir() && p.clones != nil {
-			p.add(agentPlaybook, "backup", eviction(place.Owner, claim.Skills, entrySlot(path)))
+			p.add(agentPlaybook, "backup", setAside(place.Owner, claim.Skills, entrySlot(path)))
 		}
 		target, _ := os.Readlink(path) // CLONE/FOLDER/NAME
 		folder := filepath.Dir(target)
@@ -204,7 +204,7 @@ func (p *predecessors) findLinks(place claim.Place) {
 		}
 		if clone := filepath.Dir(folder); p.isClone(clone) {
 			p.clones = appendNew(p.clones, clone)
-			p.add(agentPlaybook, "", eviction(place.Owner, part, entrySlot(path)))
+			p.add(agentPlaybook, "", setAside(place.Owner, part, entrySlot(path)))
 		}
 	}
 }
@@ -230,9 +230,9 @@ func (p *predecessors) tools() (names []string) {
 	return names
 }
 
-func (p *predecessors) evictions() (all []claim.Eviction) {
+func (p *predecessors) toSetAside() (all []claim.SetAside) {
 	for _, leftover := range p.leftovers {
-		all = append(all, leftover.Eviction)
+		all = append(all, leftover.SetAside)
 	}
 	return all
 }

@@ -16,21 +16,21 @@ import (
 
 // An original is set aside only for as long as the rules repo gives something in its place.
 
-// orphans finds the originals whose replacements this run takes away.
-func (t *Takeover) orphans(in *plan.Input, setups []*harness.Setup) map[plan.Original]bool {
-	orphans := map[plan.Original]bool{}
-	for _, original := range plan.Originals(in.Receipt.Evicted, in.KeptDir) {
+// unreplaced finds the originals whose replacements this run takes away.
+func (t *Takeover) unreplaced(in *plan.Input, setups []*harness.Setup) map[plan.Original]bool {
+	originals := map[plan.Original]bool{}
+	for _, original := range plan.Originals(in.Receipt.SetAside, in.KeptDir) {
 		if !t.replaces(original, setups) {
-			orphans[original] = true
+			originals[original] = true
 		}
 	}
-	return orphans
+	return originals
 }
 
 // returningRules is the text of the user's rules that comes back, by the path of its file.
-func returningRules(orphans map[plan.Original]bool) map[string]string {
+func returningRules(originals map[plan.Original]bool) map[string]string {
 	texts := map[string]string{}
-	for original := range orphans {
+	for original := range originals {
 		if original.ReplacedBy.Part == claim.Rules {
 			texts[original.Path] += original.Text + "\n"
 		}
@@ -107,14 +107,14 @@ func (t *Takeover) deliversSame(setup *harness.Setup, original plan.Original) bo
 	}
 	offered := filepath.Join(t.RepoDir, path)
 	installed := filepath.Join(t.Home.Scope.Own().Current(), path)
-	return fsutil.SameContent(offered, original.Kept) || fsutil.SameContent(offered, installed)
+	return fsutil.SameContent(offered, original.KeptPath) || fsutil.SameContent(offered, installed)
 }
 
 func rulesOf(original plan.Original) string {
-	if original.Kept == "" {
+	if original.KeptPath == "" {
 		return original.Text
 	}
-	text, _ := content.ReadText(original.Kept) // With no text, it counts as not replaced.
+	text, _ := content.ReadText(original.KeptPath) // With no text, it counts as not replaced.
 	return string(text)
 }
 

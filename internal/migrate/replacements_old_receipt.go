@@ -19,16 +19,16 @@ import (
 func (t *Takeover) hasOldReceipt() bool { return t.Old.Overlays == "" }
 
 // nameReplacements fills in what replaced each original of an old receipt.
-func (t *Takeover) nameReplacements(evicted []receipt.Evicted) []receipt.Evicted {
-	if evicted == nil || !t.hasOldReceipt() {
-		return evicted
+func (t *Takeover) nameReplacements(asides []receipt.SetAside) []receipt.SetAside {
+	if asides == nil || !t.hasOldReceipt() {
+		return asides
 	}
 	scope := t.Home.Scope
 	// Without init's list, a hook or skill comes back only at uninstall.
 	list, _ := readOriginals(scope.Own().Current())
-	evicted = slices.Clone(evicted)
-	for i := range evicted {
-		e := &evicted[i]
+	asides = slices.Clone(asides)
+	for i := range asides {
+		e := &asides[i]
 		listed := slices.DeleteFunc(slices.Clone(list.Items), func(item listedOriginal) bool {
 			return item.Harness != e.Owner || scope.Machine.Abs(item.Path) != e.Path
 		})
@@ -40,7 +40,7 @@ func (t *Takeover) nameReplacements(evicted []receipt.Evicted) []receipt.Evicted
 			e.ReplacedBy = cmp.Or(e.ReplacedBy, replacementOfEntry(e.Path, listed))
 		}
 	}
-	return evicted
+	return asides
 }
 
 func replacementOfEntry(path string, listed []listedOriginal) claim.Replacement {

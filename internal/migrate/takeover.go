@@ -31,8 +31,8 @@ type Takeover struct {
 	CheckoutOverlays []string
 
 	found     predecessors
-	originals []harness.Belonging // each under its name in the repo
-	changed   []harness.Belonging // originals that were edited after init copied them
+	originals []harness.UserItem // each under its name in the repo
+	changed   []harness.UserItem // originals that were edited after init copied them
 }
 
 // PredecessorsProfile is the profile that agent-playbook was last installed with, if the rules repo has it, or "".
@@ -73,11 +73,11 @@ func (t *Takeover) findOriginals() error {
 		return err
 	}
 	m := t.Home.Scope.Machine
-	belongings, err := t.Home.belongings(t.Old, t.found, list.paths(m))
+	userItems, err := t.Home.userItems(t.Old, t.found, list.paths(m))
 	if err != nil {
 		return err
 	}
-	for _, b := range belongings {
+	for _, b := range userItems {
 		_, chosen := t.Choices.Folders[b.Owner]
 		// The copy of the rules is in one profile's overlay.
 		inOtherProfile := b.Part == claim.Rules && list.Profile != t.Choices.Profile
@@ -85,7 +85,7 @@ func (t *Takeover) findOriginals() error {
 			continue
 		}
 		name, unchanged, listed := list.find(m, b)
-		if unchanged && b.Stays == "" {
+		if unchanged && b.WhyNotCopied == "" {
 			b.Name = name
 			t.originals = append(t.originals, b)
 		} else if listed && !unchanged {
@@ -96,30 +96,30 @@ func (t *Takeover) findOriginals() error {
 }
 
 // Decide enters what is set aside and given back in the plan's input, and in t.Run. gather asks the harnesses for
-// their claims under t.Run. Claims and evictions depend on each other, so it is called until they agree, and its last
+// their claims under t.Run. Claims and what is set aside depend on each other, so it is called until they agree, and its last
 // answer is returned.
 func (t *Takeover) Decide(in *plan.Input, gather func() ([]*harness.Setup, error)) ([]*harness.Setup, error) {
-	in.Receipt.Evicted = t.nameReplacements(in.Receipt.Evicted)
+	in.Receipt.SetAside = t.nameReplacements(in.Receipt.SetAside)
 	for {
-		in.Evictions = t.evictions()
-		t.Run.Evictions = in.Evictions
+		in.SetAside = t.toSetAside()
+		t.Run.SetAside = in.SetAside
 		setups, err := gather()
 		if err != nil {
 			return nil, err
 		}
 		// An original stays if its harness would get nothing in its place.
-		t.originals = slices.DeleteFunc(t.originals, func(b harness.Belonging) bool {
+		t.originals = slices.DeleteFunc(t.originals, func(b harness.UserItem) bool {
 			return delivering(setups, b.Owner, b.Part, b.Name) == nil
 		})
-		if len(t.evictions()) != len(in.Evictions) {
+		if len(t.toSetAside()) != len(in.SetAside) {
 			continue
 		}
-		in.Orphans = t.orphans(in, setups)
-		if len(in.Orphans) == 0 {
+		in.PutBack = t.unreplaced(in, setups)
+		if len(in.PutBack) == 0 {
 			return setups, nil
 		}
 		// Originals that come back change what the harnesses' files hold.
-		t.Run.ReturningRules = returningRules(in.Orphans)
+		t.Run.ReturningRules = returningRules(in.PutBack)
 		return gather()
 	}
 }
@@ -134,20 +134,20 @@ func delivering(setups []*harness.Setup, owner string, part claim.Part, name str
 	return nil
 }
 
-func (t *Takeover) evictions() []claim.Eviction {
-	all := t.found.evictions()
+func (t *Takeover) toSetAside() []claim.SetAside {
+	all := t.found.toSetAside()
 	for _, original := range t.originals {
-		for _, eviction := range original.Lift {
-			eviction.ReplacedBy = claim.Replacement{Part: original.Part, Name: original.Name}
-			all = append(all, eviction)
+		for _, aside := range original.SetAside {
+			aside.ReplacedBy = claim.Replacement{Part: original.Part, Name: original.Name}
+			all = append(all, aside)
 		}
 	}
-	return slices.DeleteFunc(all, func(e claim.Eviction) bool { return !t.Asked && !t.resumesAt(e.Path) })
+	return slices.DeleteFunc(all, func(e claim.SetAside) bool { return !t.Asked && !t.resumesAt(e.Path) })
 }
 
 // resumesAt reports whether a take-over that was cut short had meant to set aside something at path.
 func (t *Takeover) resumesAt(path string) bool {
-	return t.Run.Interrupted && slices.ContainsFunc(t.Old.Evicted, func(e receipt.Evicted) bool {
+	return t.Run.Interrupted && slices.ContainsFunc(t.Old.SetAside, func(e receipt.SetAside) bool {
 		return fsutil.Real(e.Path) == fsutil.Real(path)
 	})
 }

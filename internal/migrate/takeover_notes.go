@@ -31,7 +31,7 @@ func next(format string, args ...any) harness.Note {
 
 // standing is a note that is printed even by a run that changes nothing.
 func standing(format string, args ...any) harness.Note {
-	return harness.Note{Kind: harness.Next, Text: fmt.Sprintf(format, args...), Standing: true}
+	return harness.Note{Kind: harness.Next, Text: fmt.Sprintf(format, args...), Always: true}
 }
 
 // notePythonHooks is for a rules repo that is a clone of agent-playbook.
@@ -66,7 +66,7 @@ func (t *Takeover) noteTaken() []harness.Note {
 	m := t.Home.Scope.Machine
 	notes := t.noteClones("The starter stands in for agent-playbook's rules and skills. " +
 		"`playbook install --from %s` uses your clone's.")
-	for _, path := range t.found.displaced {
+	for _, path := range t.found.movedRules {
 		notes = append(notes, next("agent-playbook had moved your own rules to %s, where nothing reads them. "+
 			"Copy back what you still want.", m.Tilde(path)))
 	}

@@ -36,7 +36,7 @@ func readArray(doc edit.Document, key edit.Key, shape claim.Shape) (*array, erro
 	}
 	a := &array{doc: doc, key: key, shape: shape, elements: elements, byID: map[string][]position{}}
 	for i, element := range elements {
-		members := shape.Items(element)
+		members := shape.Members(element)
 		for j, member := range members {
 			at := position{element: i, member: j, siblings: len(members) - 1, view: member.View}
 			a.byID[member.ID] = append(a.byID[member.ID], at)
@@ -76,7 +76,7 @@ func (a *array) elementKey(element int, inside ...string) edit.Key {
 }
 
 func (a *array) memberKey(element, member int) edit.Key {
-	return a.elementKey(element, a.shape.Within, strconv.Itoa(member))
+	return a.elementKey(element, a.shape.Nested, strconv.Itoa(member))
 }
 
 // set changes what is already there, and so creates no container.

@@ -101,7 +101,7 @@ func (a *arrayPlan) add(s *slot) error {
 		return err
 	}
 	a.elements[free] = s.want.Value
-	placeholder, err := a.doc.Displace(a.elementKey(free), s.want.Value)
+	placeholder, err := a.doc.SetAside(a.elementKey(free), s.want.Value)
 	if a.ourPlaceholders > 0 {
 		a.ourPlaceholders--
 	} else {
@@ -148,7 +148,7 @@ func (e *elementEditor) writeFields() error {
 	if err != nil {
 		return err
 	}
-	for _, name := range slices.Concat(e.shape.Compare, e.shape.Along) {
+	for _, name := range slices.Concat(e.shape.Compare, e.shape.AlsoWrite) {
 		key := e.elementKey(e.at.element, name)
 		if fields[name] == nil {
 			err = e.doc.Delete(key)
@@ -174,7 +174,7 @@ func (e *elementEditor) replace() (fsutil.Node, error) {
 	if !e.alone() {
 		return keptText(string(e.at.view)), e.write()
 	}
-	original, err := e.doc.Displace(e.elementKey(e.at.element), e.slot.want.Value)
+	original, err := e.doc.SetAside(e.elementKey(e.at.element), e.slot.want.Value)
 	return keptText(original), err
 }
 

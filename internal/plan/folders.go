@@ -40,7 +40,7 @@ func (p *planner) planFolders() error {
 		}
 	}
 	p.plan.Receipt.Created = slices.Sorted(maps.Keys(p.created))
-	if !p.Forget {
+	if !p.ForgetRemoved {
 		maps.DeleteFunc(p.removed, func(path string, _ bool) bool { return p.created[path] })
 		p.plan.Receipt.Removed = slices.Sorted(maps.Keys(p.removed))
 	}

@@ -161,7 +161,7 @@ func (p *planner) slotAt(at claim.Slot, origin claim.Origin) (*slot, error) {
 	}
 	isOwnFile := origin.Owner == "" && p.inOwnDir(path)
 	if !isOwnFile && p.refused(path) {
-		p.reportRefused(at, origin, p.Fence(path))
+		p.reportRefused(at, origin, p.Refusal(path))
 		return nil, nil
 	}
 	return p.fileAt(path, at).slotAt(at, origin), nil
@@ -173,9 +173,9 @@ func (p *planner) reportRefused(at claim.Slot, origin claim.Origin, reason strin
 	if at.Kind == claim.Entry {
 		path = filepath.Dir(at.Path)
 	}
-	if !slices.ContainsFunc(p.plan.Kept, func(left Kept) bool { return left.Path == path }) {
+	if !slices.ContainsFunc(p.plan.LeftAlone, func(left LeftAlone) bool { return left.Path == path }) {
 		origin = claim.Origin{Owner: origin.Owner, Part: origin.Part}
-		p.leaveAlone(Kept{Origin: origin, Path: path, Reason: reason, Fenced: true})
+		p.leaveAlone(LeftAlone{Origin: origin, Path: path, Reason: reason, Refused: true})
 	}
 }
 

@@ -81,7 +81,7 @@ func (h *home) input(claims ...claim.Claim) plan.Input {
 		OwnDirs:  []string{string(h.own)},
 		StateDir: string(h.own),
 		KeptDir:  h.own.Kept(),
-		Fence:    func(string) string { return "" },
+		Refusal:  func(string) string { return "" },
 	}
 }
 
@@ -113,7 +113,7 @@ func report(planned *plan.Plan) string {
 	for _, change := range planned.Changes {
 		words = append(words, string(change.Verb))
 	}
-	for _, left := range planned.Kept {
+	for _, left := range planned.LeftAlone {
 		words = append(words, left.Reason)
 	}
 	return strings.Join(words, ", ")

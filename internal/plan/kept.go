@@ -25,10 +25,10 @@ func (p *planner) putKept(at claim.Slot, fingerprint string, node fsutil.Node) (
 // only a backup has it, and it is kept anew.
 func (p *planner) loadKept(name string) (fsutil.Node, error) {
 	node, err := p.draft.load(p.keptPath(name))
-	if err != nil || node.Type != fsutil.Absent || p.GivenBack == nil {
+	if err != nil || node.Type != fsutil.Absent || p.FindInBackups == nil {
 		return node, err
 	}
-	node = p.GivenBack(name)
+	node = p.FindInBackups(name)
 	if node.Type == fsutil.Absent {
 		return node, nil
 	}

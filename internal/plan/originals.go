@@ -14,12 +14,12 @@ import (
 type Original struct {
 	Owner      string
 	ReplacedBy claim.Replacement
-	Kept       string // of a whole file, link or folder
+	KeptPath   string // of a whole file, link or folder
 	Path, Text string // or the file that a piece was in, and its text
 }
 
 // Originals lists what was set aside for a replacement.
-func Originals(setAside []receipt.Evicted, keptDir string) []Original {
+func Originals(setAside []receipt.SetAside, keptDir string) []Original {
 	var all []Original
 	for _, aside := range setAside {
 		all = append(all, entryOriginal(aside, fsutil.Real(keptDir)))
@@ -30,17 +30,17 @@ func Originals(setAside []receipt.Evicted, keptDir string) []Original {
 	return filter(all, func(original Original) bool { return original.ReplacedBy.Part != "" })
 }
 
-func entryOriginal(aside receipt.Evicted, keptDir string) Original {
-	return Original{Owner: aside.Owner, ReplacedBy: aside.ReplacedBy, Kept: filepath.Join(keptDir, aside.KeptName)}
+func entryOriginal(aside receipt.SetAside, keptDir string) Original {
+	return Original{Owner: aside.Owner, ReplacedBy: aside.ReplacedBy, KeptPath: filepath.Join(keptDir, aside.KeptName)}
 }
 
-func pieceOriginal(aside receipt.Evicted, piece receipt.Piece) Original {
+func pieceOriginal(aside receipt.SetAside, piece receipt.Piece) Original {
 	return Original{Owner: aside.Owner, ReplacedBy: piece.ReplacedBy, Path: aside.Path, Text: piece.Text}
 }
 
 // originalIsBack reports whether an entry is again what a takeover set aside there, as after a restore.
 func (p *planner) originalIsBack(s *slot) bool {
-	return s.Kind == claim.Entry && slices.ContainsFunc(p.aside, func(aside receipt.Evicted) bool {
+	return s.Kind == claim.Entry && slices.ContainsFunc(p.aside, func(aside receipt.SetAside) bool {
 		if aside.Path != s.Path {
 			return false
 		}
@@ -53,7 +53,7 @@ func (p *planner) originalIsBack(s *slot) bool {
 // original. An original can equal its replacement, and would otherwise pass for playbook's.
 func WithoutOriginals(journal receipt.Receipt, keptDir string) []receipt.Record {
 	records := slices.Clone(journal.Records)
-	for _, aside := range journal.Evicted {
+	for _, aside := range journal.SetAside {
 		// The kept copy is written before the original goes, and removed after it is back.
 		kept, _ := fsutil.Stat(filepath.Join(keptDir, aside.KeptName))
 		now, _ := fsutil.Stat(aside.Path)

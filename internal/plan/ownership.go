@@ -61,8 +61,8 @@ func (p *planner) planClaimed(s *slot, ed editor, past receipt.Record, recorded 
 		Original:    past.Original,
 		Inherited:   past.Inherited,
 	}
-	forced := s.want.Force || p.Force && !s.want.Quiet
-	expired := s.want.Lapses && past.Fingerprint == next.Fingerprint
+	forced := s.want.Force || p.Force && !s.want.Fallback
+	expired := s.want.Expires && past.Fingerprint == next.Fingerprint
 	overwritesEdit := forced || !recorded || s.updateIsDue(next.Fingerprint)
 
 	var err error
@@ -98,7 +98,7 @@ func (p *planner) planClaimed(s *slot, ed editor, past receipt.Record, recorded 
 		next = past
 		next.Retired = false
 	default:
-		if !s.want.Quiet && !ed.equivalent() {
+		if !s.want.Fallback && !ed.equivalent() {
 			p.leaveAlone(s.left("yours differs"))
 		}
 		return nil
@@ -213,8 +213,8 @@ func (p *planner) report(s *slot, verb Verb, saved string) {
 	s.changed = true
 }
 
-func (s *slot) left(reason string) Kept {
-	return Kept{Origin: s.Origin, Path: s.Path, Reason: reason}
+func (s *slot) left(reason string) LeftAlone {
+	return LeftAlone{Origin: s.Origin, Path: s.Path, Reason: reason}
 }
 
 func (p *planner) leaveEdited(s *slot, reason string) {

@@ -16,11 +16,11 @@ import (
 // This file cuts pieces out of a shared file's content, and puts them in again. It needs no planner.
 
 // cutPieces returns what is left of a file, and those of the requested pieces that were in it.
-func cutPieces(text []byte, requests []claim.Eviction) (rest []byte, pieces []receipt.Piece, err error) {
+func cutPieces(text []byte, requests []claim.SetAside) (rest []byte, pieces []receipt.Piece, err error) {
 	if requests[0].Kind != claim.Block {
 		return cutSettings(text, requests)
 	}
-	slices.SortFunc(requests, func(a, b claim.Eviction) int { return cmp.Compare(a.Offset, b.Offset) })
+	slices.SortFunc(requests, func(a, b claim.SetAside) int { return cmp.Compare(a.Offset, b.Offset) })
 	from := 0
 	for _, request := range requests {
 		at := request.Offset
@@ -33,7 +33,7 @@ func cutPieces(text []byte, requests []claim.Eviction) (rest []byte, pieces []re
 	return append(rest, text[from:]...), pieces, nil
 }
 
-func cutSettings(text []byte, requests []claim.Eviction) (rest []byte, pieces []receipt.Piece, err error) {
+func cutSettings(text []byte, requests []claim.SetAside) (rest []byte, pieces []receipt.Piece, err error) {
 	doc, err := edit.Parse(requests[0].Format, text)
 	if err != nil {
 		return nil, nil, err
@@ -96,7 +96,7 @@ func cutMember(doc edit.Document, arrays map[string]*array, slot claim.Slot, pie
 }
 
 // withPieces adds pieces to a file that may have been edited since they were cut. The user's later version wins.
-func withPieces(text []byte, aside receipt.Evicted) ([]byte, error) {
+func withPieces(text []byte, aside receipt.SetAside) ([]byte, error) {
 	if aside.Kind == claim.Block {
 		return withText(text, aside.Pieces), nil
 	}
@@ -136,7 +136,7 @@ func withText(text []byte, pieces []receipt.Piece) []byte {
 
 func addSetting(doc edit.Document, piece receipt.Piece) error {
 	value := json.RawMessage(piece.Text)
-	isOneThing := piece.Shape == nil || len(piece.Shape.Items(value)) == 1
+	isOneThing := piece.Shape == nil || len(piece.Shape.Members(value)) == 1
 	if !json.Valid(value) || piece.Key == nil || !isOneThing {
 		return fault.New("the receipt's record of what was set aside is damaged")
 	}
@@ -157,7 +157,7 @@ func addMember(doc edit.Document, piece receipt.Piece) error {
 		return err
 	}
 	view := json.RawMessage(piece.Text)
-	twins := a.byID[a.shape.Items(view)[0].ID]
+	twins := a.byID[a.shape.Members(view)[0].ID]
 	if slices.ContainsFunc(twins, func(at position) bool { return sameValue(at.view, view) }) {
 		return nil
 	}
@@ -184,7 +184,7 @@ func (a *array) addAtOldPosition(piece receipt.Piece) (added bool, err error) {
 	case piece.Member < len(members) && sameValue(members[piece.Member], json.RawMessage(a.shape.NoOp)):
 		return true, a.set(a.memberKey(piece.Element, piece.Member), cut[0])
 	case piece.Member == len(members):
-		_, err = a.doc.Append(a.elementKey(piece.Element, a.shape.Within), cut[0])
+		_, err = a.doc.Append(a.elementKey(piece.Element, a.shape.Nested), cut[0])
 		return true, err
 	}
 	return false, nil

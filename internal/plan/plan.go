@@ -25,14 +25,14 @@ import (
 
 // Input is all that a plan depends on, apart from the disk.
 type Input struct {
-	Claims    []claim.Claim
-	Evictions []claim.Eviction
-	Places    []claim.Place
-	Receipt   receipt.Receipt
-	Choices   receipt.Choices // of the next receipt; none for an uninstall
-	Store     receipt.Store
-	Block     edit.Block
-	Force     bool
+	Claims   []claim.Claim
+	SetAside []claim.SetAside
+	Places   []claim.Place
+	Receipt  receipt.Receipt
+	Choices  receipt.Choices // of the next receipt; none for an uninstall
+	Store    receipt.Store
+	Block    edit.Block
+	Force    bool
 
 	OwnDirs  []string // playbook's own folders: nothing in them is backed up
 	StateDir string   // the one of them that exists by the time of the first write, and outlives the last
@@ -41,24 +41,24 @@ type Input struct {
 	LinkedDir string
 	// RepoDir is where LinkedDir leads after the run.
 	RepoDir string
-	// GivenBack finds an original that has left the kept folder, or returns an absent node.
-	GivenBack func(keptName string) fsutil.Node
-	// Orphans has the originals whose replacements this run takes away.
-	Orphans map[Original]bool
+	// FindInBackups finds an original that has left the kept folder, or returns an absent node.
+	FindInBackups func(keptName string) fsutil.Node
+	// PutBack has the originals whose replacements this run takes away.
+	PutBack map[Original]bool
 	// Remaining is what an uninstall has to leave for a later one.
 	Remaining receipt.Receipt
-	// Forget leaves retired records out of the receipt, for files of which nothing writes back an older copy.
-	Forget bool
-	// Fence says why nothing of a harness may be written at a resolved path, or returns "".
-	Fence func(path string) string
+	// ForgetRemoved leaves retired records out of the receipt, for files of which nothing writes back an older copy.
+	ForgetRemoved bool
+	// Refusal says why nothing of a harness may be written at a resolved path, or returns "".
+	Refusal func(path string) string
 }
 
 // Plan is what a run would do.
 type Plan struct {
-	Writes  []Write // in the order in which to make them
-	Changes []Change
-	Kept    []Kept
-	Receipt receipt.Receipt
+	Writes    []Write // in the order in which to make them
+	Changes   []Change
+	LeftAlone []LeftAlone
+	Receipt   receipt.Receipt
 }
 
 // Verb is what happens to a slot.
@@ -88,13 +88,13 @@ type Change struct {
 	Incidental bool `json:"-"`
 }
 
-// Kept is something that a run does not change, although it is not as playbook would have it.
-type Kept struct {
+// LeftAlone is something that a run does not change, although it is not as playbook would have it.
+type LeftAlone struct {
 	claim.Origin
-	Path   string `json:"path"`
-	Reason string `json:"reason"`
-	Edited bool   `json:"edited,omitempty"` // it was playbook's
-	Fenced bool   `json:"fenced,omitempty"` // --force does not help
+	Path    string `json:"path"`
+	Reason  string `json:"reason"`
+	Edited  bool   `json:"edited,omitempty"` // it was playbook's
+	Refused bool   `json:"fenced,omitempty"` // --force does not help
 	// Unsure marks what playbook would remove if it knew that it is not the user's. --force does not help.
 	Unsure bool `json:"unsure,omitempty"`
 }
@@ -111,11 +111,11 @@ func Build(in Input) (*Plan, error) {
 	return &p.plan, nil
 }
 
-// Content is what the file at path would hold after a run with these claims.
-func Content(in Input, path string) ([]byte, error) {
+// ContentAfter is what the file at path would hold after a run with these claims.
+func ContentAfter(in Input, path string) ([]byte, error) {
 	in.Places = nil
 	in.Claims = filter(in.Claims, func(c claim.Claim) bool { return c.Path == path })
-	in.Evictions = filter(in.Evictions, func(s claim.Eviction) bool { return s.Path == path })
+	in.SetAside = filter(in.SetAside, func(s claim.SetAside) bool { return s.Path == path })
 	ofPath, rest := in.Receipt.Split(func(other string) bool { return other == path })
 	in.Receipt = ofPath
 	in.Receipt.Choices = rest.Choices

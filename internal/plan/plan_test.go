@@ -81,7 +81,7 @@ func TestRemovedValueThatIsBack(t *testing.T) {
 }
 
 func TestRemovalKeepsLaterPositions(t *testing.T) {
-	shape := claim.Shape{Identity: "run", Within: "steps", Positional: true, NoOp: `{"run":"nothing"}`}
+	shape := claim.Shape{Identity: "run", Nested: "steps", Positional: true, NoOp: `{"run":"nothing"}`}
 	const ours = `{"run":"ours"}`
 	tests := []struct{ name, before, after string }{
 		{"last", `[{"steps":[` + ours + `]}]`, `[]`},
@@ -110,7 +110,7 @@ func TestTakeover(t *testing.T) {
 			in := h.input(h.claim(k, "v1"))
 			c := in.Claims[0]
 			replacement := claim.Replacement{Part: c.Part}
-			in.Evictions = []claim.Eviction{{Slot: c.Slot, Origin: c.Origin, ReplacedBy: replacement}}
+			in.SetAside = []claim.SetAside{{Slot: c.Slot, Origin: c.Origin, ReplacedBy: replacement}}
 			h.expect("the takeover", report(h.run(in)), "set aside, add")
 			h.expect("the slot", versions(h.read(file)), "v1")
 			h.expect("the kept folder", h.keptVersions(), "v7")
@@ -120,7 +120,7 @@ func TestTakeover(t *testing.T) {
 			h := newHome(t)
 			takeOver(h)
 			in := h.input()
-			in.Orphans = map[plan.Original]bool{plan.Originals(in.Receipt.Evicted, in.KeptDir)[0]: true}
+			in.PutBack = map[plan.Original]bool{plan.Originals(in.Receipt.SetAside, in.KeptDir)[0]: true}
 			h.run(in)
 			h.expect("the slot", versions(h.read(file)), "v7")
 		})
@@ -142,7 +142,7 @@ func TestExpiringClaim(t *testing.T) {
 			h.must(os.Symlink("harness", h.path("alias")))
 			h.places = []claim.Place{{Kind: claim.Value, Path: h.path(path), Format: edit.JSON, Expires: true}}
 			c := element.claim(h.path(path), "v1")
-			c.Lapses = true
+			c.Expires = true
 			h.install(c)
 
 			in := h.input()

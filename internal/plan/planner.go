@@ -23,9 +23,9 @@ type planner struct {
 	files []*file
 	byID  map[fileID]*file
 
-	created map[string]bool   // becomes the next receipt's Created
-	removed map[string]bool   // becomes its Removed
-	aside   []receipt.Evicted // by this run and by earlier ones, oldest first
+	created map[string]bool    // becomes the next receipt's Created
+	removed map[string]bool    // becomes its Removed
+	aside   []receipt.SetAside // by this run and by earlier ones, oldest first
 
 	foundStray bool
 	verifying  bool // see Verify
@@ -39,7 +39,7 @@ func newPlanner(in Input) *planner {
 		byID:    map[fileID]*file{},
 		created: setOf(in.Receipt.Created),
 		removed: setOf(in.Receipt.Removed),
-		aside:   slices.Clone(in.Receipt.Evicted),
+		aside:   slices.Clone(in.Receipt.SetAside),
 	}
 	// For speed, as in receipt's decode.
 	p.plan.Receipt.Records = slices.Grow(p.plan.Receipt.Records, len(in.Claims))
@@ -181,7 +181,7 @@ func (p *planner) resolve(at claim.Slot) (string, error) {
 	return p.resolver.File(at.Path)
 }
 
-func (p *planner) refused(path string) bool { return p.Fence(path) != "" }
+func (p *planner) refused(path string) bool { return p.Refusal(path) != "" }
 
 func (p *planner) addRecord(record receipt.Record) {
 	p.plan.Receipt.Records = append(p.plan.Receipt.Records, record)
@@ -195,4 +195,4 @@ func (p *planner) addChangeOnce(change Change) {
 	}
 }
 
-func (p *planner) leaveAlone(left Kept) { p.plan.Kept = append(p.plan.Kept, left) }
+func (p *planner) leaveAlone(left LeftAlone) { p.plan.LeftAlone = append(p.plan.LeftAlone, left) }

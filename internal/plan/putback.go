@@ -14,7 +14,7 @@ import (
 
 // putBackUnreplaced puts back the originals that Input.PutBack lists, in the harnesses that stay installed.
 func (p *planner) putBackUnreplaced() error {
-	if len(p.Orphans) == 0 {
+	if len(p.PutBack) == 0 {
 		return nil
 	}
 	for i := range slices.Backward(p.aside) {
@@ -28,7 +28,7 @@ func (p *planner) putBackUnreplaced() error {
 		}
 		if aside.Kind != claim.Entry {
 			err = p.putBackPieces(i, path)
-		} else if p.Orphans[entryOriginal(aside, p.KeptDir)] {
+		} else if p.PutBack[entryOriginal(aside, p.KeptDir)] {
 			p.aside = slices.Delete(p.aside, i, i+1)
 			err = p.putBackEntry(aside, path)
 		}
@@ -49,7 +49,7 @@ func (p *planner) putBackOnLeaving() error {
 		f := p.byID[fileID{path, aside.Kind == claim.Entry}]
 		usedByAnother := f != nil && slices.ContainsFunc(f.slots, (*slot).claimed)
 		if p.staysInstalled(aside.Owner) || usedByAnother {
-			p.plan.Receipt.Evicted = slices.Insert(p.plan.Receipt.Evicted, 0, aside)
+			p.plan.Receipt.SetAside = slices.Insert(p.plan.Receipt.SetAside, 0, aside)
 			err = p.ensureKept(aside.KeptName)
 		} else {
 			err = p.putBackAll(aside, path)
@@ -67,7 +67,7 @@ func (p *planner) staysInstalled(harness string) bool {
 }
 
 // putBackEntry removes playbook's entry if it is unedited, and puts the original in its place.
-func (p *planner) putBackEntry(aside receipt.Evicted, path string) error {
+func (p *planner) putBackEntry(aside receipt.SetAside, path string) error {
 	original, err := p.loadKept(aside.KeptName)
 	if err != nil || original.Type == fsutil.Absent {
 		return err
@@ -90,7 +90,7 @@ func (p *planner) putBackEntry(aside receipt.Evicted, path string) error {
 }
 
 // putBackAll undoes what one takeover did to a path, and drops its copy from the kept folder.
-func (p *planner) putBackAll(aside receipt.Evicted, path string) error {
+func (p *planner) putBackAll(aside receipt.SetAside, path string) error {
 	original, err := p.loadKept(aside.KeptName)
 	if err != nil || original.Type == fsutil.Absent || p.refused(path) {
 		return err
@@ -105,7 +105,7 @@ func (p *planner) putBackAll(aside receipt.Evicted, path string) error {
 	}
 	if inTheWay {
 		const reason = "it is in the way of what was set aside"
-		p.leaveAlone(Kept{Origin: aside.Origin, Path: aside.Path, Reason: reason})
+		p.leaveAlone(LeftAlone{Origin: aside.Origin, Path: aside.Path, Reason: reason})
 		return nil
 	}
 	if !now.Equal(back) {
@@ -119,7 +119,7 @@ func (p *planner) putBackAll(aside receipt.Evicted, path string) error {
 }
 
 // afterPuttingBack is what a path holds once its original is back, unless what is there now is in the way.
-func afterPuttingBack(aside receipt.Evicted, original, now fsutil.Node) (back fsutil.Node, inTheWay bool, err error) {
+func afterPuttingBack(aside receipt.SetAside, original, now fsutil.Node) (back fsutil.Node, inTheWay bool, err error) {
 	isEntry := aside.Kind == claim.Entry
 	unedited := aside.Unedited(now.Content)
 	mode := cmp.Or(now.Mode, original.Mode)

@@ -15,10 +15,10 @@ import (
 // putBackPieces puts the pieces of p.aside[i] that Input.PutBack lists into a file that playbook goes on using.
 func (p *planner) putBackPieces(i int, path string) error {
 	aside := &p.aside[i]
-	back := receipt.Evicted{Slot: aside.Slot}
+	back := receipt.SetAside{Slot: aside.Slot}
 	var staying []receipt.Piece
 	for _, piece := range aside.Pieces {
-		if p.Orphans[pieceOriginal(*aside, piece)] {
+		if p.PutBack[pieceOriginal(*aside, piece)] {
 			back.Pieces = append(back.Pieces, piece)
 		} else {
 			staying = append(staying, piece)
@@ -103,7 +103,7 @@ func (p *planner) putBackText(text []byte, pieces []receipt.Piece) ([]byte, erro
 }
 
 // putBackSettings takes playbook's settings out of the way of the pieces, and forgets those that equal a piece.
-func (p *planner) putBackSettings(path string, text []byte, back receipt.Evicted) ([]byte, error) {
+func (p *planner) putBackSettings(path string, text []byte, back receipt.SetAside) ([]byte, error) {
 	doc, err := edit.Parse(back.Format, text)
 	if err != nil {
 		return nil, err

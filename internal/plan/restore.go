@@ -57,7 +57,7 @@ func (p *planner) restorePath(listed string, earlier EarlierState) error {
 		return err
 	}
 	if p.refused(path) {
-		return fault.New("%s", p.Fence(path)).In(listed).
+		return fault.New("%s", p.Refusal(path)).In(listed).
 			Try("Restore the other files by name, and copy this one out of the backup by hand.")
 	}
 	if was.Type == fsutil.File {
@@ -115,7 +115,7 @@ func (p *planner) stoodInForOriginal(then receipt.Receipt, path string) bool {
 	byForce := slices.ContainsFunc(then.Records, func(r receipt.Record) bool {
 		return r.Original.KeptName != "" && isHere(r.Slot)
 	})
-	return byForce || slices.ContainsFunc(then.Evicted, func(s receipt.Evicted) bool { return isHere(s.Slot) })
+	return byForce || slices.ContainsFunc(then.SetAside, func(s receipt.SetAside) bool { return isHere(s.Slot) })
 }
 
 // madePrivate reports whether playbook has changed a file's mode, by this receipt.

@@ -23,7 +23,7 @@ import (
 func (s *slot) retired() bool { return s.recorded() && !s.live() }
 
 // keepsRetired reports whether the next receipt remembers what has been removed.
-func (p *planner) keepsRetired() bool { return !p.uninstalling() && !p.Forget }
+func (p *planner) keepsRetired() bool { return !p.uninstalling() && !p.ForgetRemoved }
 
 // retire puts a slot's record into the next receipt as a retired one, where that is of use.
 func (p *planner) retire(s *slot) {

@@ -89,7 +89,7 @@ func (p *planner) searchDocument(f *file, place claim.Place) (found bool) {
 func (p *planner) inherit(f *file, place claim.Place) {
 	// Two places may be in one file, which is reported once.
 	if p.uninstalling() && !f.record.Inherited {
-		p.leaveAlone(Kept{
+		p.leaveAlone(LeftAlone{
 			Origin: claim.Origin{Owner: place.Owner, Label: "any other settings from the rules repo"},
 			Path:   place.Path,
 			Reason: "without a receipt they cannot be told from yours",

@@ -11,14 +11,14 @@ import (
 
 // setAside moves what --take-over replaces to the kept folder.
 func (p *planner) setAside() error {
-	byPath := map[string][]claim.Eviction{}
-	for _, request := range p.Evictions {
+	byPath := map[string][]claim.SetAside{}
+	for _, request := range p.SetAside {
 		path, err := p.resolve(request.Slot)
 		if err != nil {
 			return err
 		}
 		// Two harnesses may reach one thing through a link.
-		repeated := slices.ContainsFunc(byPath[path], func(other claim.Eviction) bool {
+		repeated := slices.ContainsFunc(byPath[path], func(other claim.SetAside) bool {
 			return other.Address() == request.Address() && other.Offset == request.Offset
 		})
 		if !repeated && !p.refused(path) {
@@ -39,13 +39,13 @@ func (p *planner) setAside() error {
 }
 
 // setAsideFrom takes an entry away, or pieces out of a shared file. Either way the whole original is kept.
-func (p *planner) setAsideFrom(path string, requests []claim.Eviction) error {
+func (p *planner) setAsideFrom(path string, requests []claim.SetAside) error {
 	original, err := p.draft.load(path)
 	if err != nil || original.Type == fsutil.Absent {
 		return err
 	}
 	first := requests[0]
-	aside := receipt.Evicted{
+	aside := receipt.SetAside{
 		Slot:   claim.Slot{Kind: first.Kind, Path: first.Path, Format: first.Format},
 		Origin: claim.Origin{Owner: first.Owner},
 	}
@@ -74,14 +74,14 @@ func (p *planner) setAsideFrom(path string, requests []claim.Eviction) error {
 		}
 		p.addChangeOnce(change)
 	}
-	p.aside = slices.DeleteFunc(p.aside, func(old receipt.Evicted) bool { return old.KeptName == aside.KeptName })
+	p.aside = slices.DeleteFunc(p.aside, func(old receipt.SetAside) bool { return old.KeptName == aside.KeptName })
 	p.aside = append(p.aside, aside)
 	return nil
 }
 
 // setAsidePieces cuts the requested pieces out of a shared file, and notes them and the file's hashes in aside.
 func (p *planner) setAsidePieces(
-	path string, old fsutil.Node, requests []claim.Eviction, aside *receipt.Evicted,
+	path string, old fsutil.Node, requests []claim.SetAside, aside *receipt.SetAside,
 ) error {
 	rest, pieces, err := cutPieces(old.Content, requests)
 	if err != nil || pieces == nil {
@@ -105,8 +105,8 @@ func (p *planner) withoutOurs(path string, content []byte) ([]byte, error) {
 	in.Choices = receipt.Choices{}
 	in.Claims = nil
 	in.Places = nil
-	in.Evictions = nil
-	in.Receipt.Evicted = nil
+	in.SetAside = nil
+	in.Receipt.SetAside = nil
 	in.Receipt.Records = filter(in.Receipt.Records, func(r receipt.Record) bool {
 		return r.Kind != claim.Entry && isHere(r.Path)
 	})

@@ -28,7 +28,7 @@ func (v *valueEditor) write() error {
 
 func (v *valueEditor) clear() error {
 	err := v.doc.Delete(v.slot.Key)
-	if err != nil || !v.slot.Needy {
+	if err != nil || !v.slot.RemoveEmptyTable {
 		return err
 	}
 	// The table goes even if the user made it or it holds a comment: the harness does not start while it is empty.
@@ -41,7 +41,7 @@ func (v *valueEditor) clear() error {
 }
 
 func (v *valueEditor) replace() (fsutil.Node, error) {
-	original, err := v.doc.Displace(v.slot.Key, v.slot.want.Value)
+	original, err := v.doc.SetAside(v.slot.Key, v.slot.want.Value)
 	return keptText(original), err
 }
 

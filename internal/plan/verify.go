@@ -4,21 +4,21 @@ package plan
 const Missing = "missing"
 
 // Verify lists the records whose slots no longer hold what the receipt says. It needs no claims.
-func Verify(in Input) ([]Kept, error) {
+func Verify(in Input) ([]LeftAlone, error) {
 	in.Claims = nil
-	in.Evictions = nil
+	in.SetAside = nil
 	in.Places = nil
 	in.Receipt.Containers = nil
-	in.Receipt.Evicted = nil
+	in.Receipt.SetAside = nil
 	p := newPlanner(in)
 	p.verifying = true
 	if err := p.decide(); err != nil {
 		return nil, err
 	}
-	for i := range p.plan.Kept {
-		p.plan.Kept[i].Edited = true // also a path that now leads somewhere refused
+	for i := range p.plan.LeftAlone {
+		p.plan.LeftAlone[i].Edited = true // also a path that now leads somewhere refused
 	}
-	return p.plan.Kept, nil
+	return p.plan.LeftAlone, nil
 }
 
 // verify stands in for the ownership table.

@@ -53,7 +53,7 @@ func addImpliedNoOps(r Receipt) {
 	for i := range r.Records {
 		add(r.Records[i].Shape)
 	}
-	for _, aside := range r.Evicted {
+	for _, aside := range r.SetAside {
 		add(aside.Shape)
 		for _, piece := range aside.Pieces {
 			add(piece.Shape)

@@ -71,7 +71,7 @@ func TestAStoredPositionalShapeGetsItsNoOp(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	aside := loaded.Evicted[0]
+	aside := loaded.SetAside[0]
 	for _, got := range []*claim.Shape{loaded.Records[0].Shape, aside.Shape, aside.Pieces[0].Shape} {
 		if got.NoOp != `{"type":"command","command":"true"}` {
 			t.Errorf("the shape is %+v", got)

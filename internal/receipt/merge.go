@@ -33,9 +33,9 @@ func (r Receipt) With(earlier Receipt) Receipt {
 	r.Containers = union(r.Containers, earlier.Containers, containerName, mergeContainers)
 	r.Files = union(r.Files, earlier.Files, func(f SharedFile) string { return f.Path }, mergeFiles)
 	if r.Installed() {
-		earlier.Evicted = markLost(earlier.Evicted, r.Evicted)
+		earlier.SetAside = markLost(earlier.SetAside, r.SetAside)
 	}
-	r.Evicted = union(r.Evicted, earlier.Evicted, func(s Evicted) string { return s.KeptName }, mergeSetAside)
+	r.SetAside = union(r.SetAside, earlier.SetAside, func(s SetAside) string { return s.KeptName }, mergeSetAside)
 	return r
 }
 
@@ -84,12 +84,12 @@ func mergeFiles(file, other SharedFile) SharedFile {
 
 // markLost marks the replacements of the originals that the later list no longer has.
 // The later run has put those originals back, and the next one must do so too.
-func markLost(earlier, later []Evicted) []Evicted {
+func markLost(earlier, later []SetAside) []SetAside {
 	earlier = slices.Clone(earlier)
 	for i := range earlier {
 		aside := &earlier[i]
 		var staying []Piece
-		at := slices.IndexFunc(later, func(other Evicted) bool { return other.KeptName == aside.KeptName })
+		at := slices.IndexFunc(later, func(other SetAside) bool { return other.KeptName == aside.KeptName })
 		if at >= 0 {
 			staying = later[at].Pieces
 		} else {
@@ -107,7 +107,7 @@ func markLost(earlier, later []Evicted) []Evicted {
 }
 
 // mergeSetAside keeps the pieces that one of the two has put back, since they may not be in the file.
-func mergeSetAside(aside, other Evicted) Evicted {
+func mergeSetAside(aside, other SetAside) SetAside {
 	if len(other.Pieces) > len(aside.Pieces) {
 		aside.Pieces = other.Pieces
 	}
@@ -139,7 +139,7 @@ func (r Receipt) Split(chosen func(path string) bool) (part, rest Receipt) {
 	part.Records, rest.Records = split(r.Records, func(x Record) bool { return chosen(x.Path) })
 	part.Containers, rest.Containers = split(r.Containers, func(x Container) bool { return chosen(x.Path) })
 	part.Files, rest.Files = split(r.Files, func(x SharedFile) bool { return chosen(x.Path) })
-	part.Evicted, rest.Evicted = split(r.Evicted, func(x Evicted) bool { return chosen(x.Path) })
+	part.SetAside, rest.SetAside = split(r.SetAside, func(x SetAside) bool { return chosen(x.Path) })
 	return part, rest
 }
 

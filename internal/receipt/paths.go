@@ -67,7 +67,7 @@ func (r Receipt) withPaths(convert func(string) string) Receipt {
 	r.Removed = converted(r.Removed, convert, func(x *string) *string { return x })
 	r.Files = converted(r.Files, convert, func(x *SharedFile) *string { return &x.Path })
 	r.Containers = converted(r.Containers, convert, func(x *Container) *string { return &x.Path })
-	r.Evicted = converted(r.Evicted, convert, func(x *Evicted) *string { return &x.Path })
+	r.SetAside = converted(r.SetAside, convert, func(x *SetAside) *string { return &x.Path })
 	if r.Overlays != "" {
 		r.Overlays = convert(r.Overlays)
 	}

@@ -33,7 +33,7 @@ type Receipt struct {
 	Removed    []string     `json:"removed,omitempty"` // those of them that playbook has removed again
 	Containers []Container  `json:"containers,omitempty"`
 	Files      []SharedFile `json:"files,omitempty"`
-	Evicted    []Evicted    `json:"evicted,omitempty"`
+	SetAside   []SetAside   `json:"evicted,omitempty"`
 }
 
 // Live lists the records of what is installed now.
@@ -46,7 +46,7 @@ func (r Receipt) Live() []Record {
 }
 
 // Empty reports whether the receipt leaves an uninstall nothing to take out or to put back.
-func (r Receipt) Empty() bool { return len(r.Live()) == 0 && len(r.Evicted) == 0 }
+func (r Receipt) Empty() bool { return len(r.Live()) == 0 && len(r.SetAside) == 0 }
 
 // Choices is what lets sync and uninstall run without arguments.
 type Choices struct {
@@ -65,8 +65,8 @@ type Choices struct {
 	Pack      bool     `json:"pack,omitempty"`
 	ReadGuard bool     `json:"read_guard,omitempty"`
 	Exported  []string `json:"exported,omitempty"` // variables that the user's shell sets
-	// Told covers the notes about what was skipped. They are repeated only when they or the install change.
-	Told string `json:"told,omitempty"`
+	// SkippedHash covers the notes about what was skipped. They are repeated only when they or the install change.
+	SkippedHash string `json:"told,omitempty"`
 }
 
 // Installed reports whether there is an install to speak of.
@@ -160,8 +160,8 @@ type Container struct {
 	Retired bool `json:"retired,omitempty"`
 }
 
-// Evicted is what one takeover moved out of one path: all of an entry, or some pieces of a shared file.
-type Evicted struct {
+// SetAside is what one takeover moved out of one path: all of an entry, or some pieces of a shared file.
+type SetAside struct {
 	claim.Slot
 	claim.Origin
 	KeptName string `json:"original"` // of the whole file, link or folder, in the kept folder
@@ -177,7 +177,7 @@ type Evicted struct {
 }
 
 // Unedited reports whether a file is as the takeover left it, given its content with nothing of playbook's in it.
-func (s Evicted) Unedited(content []byte) bool {
+func (s SetAside) Unedited(content []byte) bool {
 	hash := fsutil.Hash(content)
 	return s.HashAfter == hash || slices.Contains(s.LaterHashes, hash)
 }

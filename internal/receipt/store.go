@@ -87,7 +87,7 @@ func (r Receipt) check() error {
 			return fmt.Errorf("the record of %q is malformed", record.Path)
 		}
 	}
-	for _, aside := range r.Evicted {
+	for _, aside := range r.SetAside {
 		if !isPlainName(aside.KeptName) {
 			return fmt.Errorf("the record of %q is malformed", aside.Path)
 		}

@@ -25,8 +25,8 @@ func Skills(v *harness.Inventory, row target.Skills) {
 			if !fsutil.Exists(filepath.Join(path, "SKILL.md")) || !isUsers(v, path) {
 				continue
 			}
-			b := harness.Belonging{Path: path, Name: entry.Name(), Lift: whole(path), Vacates: dir != installDir}
-			b.Node, b.Stays = content.Portable(path)
+			b := harness.UserItem{Path: path, Name: entry.Name(), SetAside: whole(path), InstalledElsewhere: dir != installDir}
+			b.Node, b.WhyNotCopied = content.Portable(path)
 			b.Digest = b.Node.Fingerprint()
 			v.Add(claim.Skills, "skill "+b.Name, b)
 		}
@@ -35,7 +35,7 @@ func Skills(v *harness.Inventory, row target.Skills) {
 
 // AgentReader gives one of the user's subagents as a rules repo would hold it, and says why it cannot go there, if so.
 // The agent has no name if the harness passes over the file.
-type AgentReader func(path string, text []byte) (agent content.Agent, markdown []byte, stays string)
+type AgentReader func(path string, text []byte) (agent content.Agent, markdown []byte, whyNot string)
 
 // Agents adds each subagent.
 func Agents(v *harness.Inventory, row target.Agents, read AgentReader) {
@@ -43,25 +43,25 @@ func Agents(v *harness.Inventory, row target.Agents, read AgentReader) {
 		if !isUsers(v, path) {
 			continue
 		}
-		b := harness.Belonging{Path: path, Name: strings.TrimSuffix(filepath.Base(path), row.Extension)}
+		b := harness.UserItem{Path: path, Name: strings.TrimSuffix(filepath.Base(path), row.Extension)}
 		text, err := content.ReadText(path) // It has to fit a rules repo.
 		if err != nil {
-			b.Stays = fault.From(err).Err.Error()
+			b.WhyNotCopied = fault.From(err).Err.Error()
 			v.Add(claim.Agents, "subagent "+b.Name, b)
 			continue
 		}
-		agent, markdown, stays := read(path, text)
+		agent, markdown, whyNot := read(path, text)
 		if agent.Name == "" {
 			continue
 		}
-		b.Lift = whole(path)
-		b.Vacates = filepath.Dir(path) != row.Dir.At(v.Location)
+		b.SetAside = whole(path)
+		b.InstalledElsewhere = filepath.Dir(path) != row.Dir.At(v.Location)
 		b.Node = fsutil.NewFile(markdown, 0o666)
 		b.Digest = b.Node.Fingerprint()
 		b.Text = fsutil.Hash(edit.Encode([]any{agent.Description, agent.Body, agent.ReadOnly()}))
-		b.Stays = stays
-		if stays == "" {
-			_, b.Stays = content.Portable(path)
+		b.WhyNotCopied = whyNot
+		if whyNot == "" {
+			_, b.WhyNotCopied = content.Portable(path)
 		}
 		v.Add(claim.Agents, "subagent "+agent.Name, b)
 	}
@@ -81,6 +81,6 @@ func isUsers(v *harness.Inventory, path string) bool {
 }
 
 // whole sets aside all of a file or folder.
-func whole(path string) []claim.Eviction {
-	return []claim.Eviction{{Slot: claim.Slot{Kind: claim.Entry, Path: path}}}
+func whole(path string) []claim.SetAside {
+	return []claim.SetAside{{Slot: claim.Slot{Kind: claim.Entry, Path: path}}}
 }

@@ -38,11 +38,11 @@ func Rules(v *harness.Inventory, file target.Path) error {
 		return fault.From(err).In(path)
 	}
 	if !utf8.Valid(text) {
-		v.Add(claim.Rules, "rules", harness.Belonging{Path: path, Stays: "the file is not UTF-8"})
+		v.Add(claim.Rules, "rules", harness.UserItem{Path: path, WhyNotCopied: "the file is not UTF-8"})
 		return nil
 	}
 	var skipped []edit.Span
-	for _, e := range v.Foreign {
+	for _, e := range v.Leftovers {
 		if e.Kind == claim.Block && fsutil.Real(e.Path) == fsutil.Real(path) {
 			skipped = append(skipped, edit.Span{Start: e.Offset, End: e.Offset + len(e.Text)})
 		}
@@ -51,17 +51,17 @@ func Rules(v *harness.Inventory, file target.Path) error {
 		span := edit.Span{Start: secret.Start, End: secret.End}
 		skipped = append(skipped, span)
 		if overlapsAny(span, lines) {
-			line := harness.Belonging{Path: path, Stays: holdsCredential + ": " + secret.Kind}
+			line := harness.UserItem{Path: path, WhyNotCopied: holdsCredential + ": " + secret.Kind}
 			v.Add(claim.Rules, fmt.Sprintf("line %d", secret.Line), line)
 		}
 	}
 	lines = slices.DeleteFunc(lines, func(line edit.Span) bool { return overlapsAny(line, skipped) })
 
-	b := harness.Belonging{Path: path}
+	b := harness.UserItem{Path: path}
 	slot := claim.Slot{Kind: claim.Block, Path: path}
 	for _, span := range joinAdjacent(lines) {
 		if passage := string(text[span.Start:span.End]); strings.TrimSpace(passage) != "" {
-			b.Lift = append(b.Lift, claim.Eviction{Slot: slot, Text: passage, Offset: span.Start})
+			b.SetAside = append(b.SetAside, claim.SetAside{Slot: slot, Text: passage, Offset: span.Start})
 			b.Text += passage
 		}
 	}
@@ -96,22 +96,22 @@ func RuleFiles(v *harness.Inventory, dir target.Path, limit string) {
 			err = errors.New("the file cannot be read as text")
 		}
 		if err != nil {
-			v.Add(claim.Rules, "rules", harness.Belonging{Path: path, Stays: fault.From(err).Err.Error()})
+			v.Add(claim.Rules, "rules", harness.UserItem{Path: path, WhyNotCopied: fault.From(err).Err.Error()})
 			continue
 		}
-		b := harness.Belonging{Path: path, Text: string(text), Lift: whole(path), Vacates: true}
+		b := harness.UserItem{Path: path, Text: string(text), SetAside: whole(path), InstalledElsewhere: true}
 		var header map[string]any
 		_, _ = markdown.DecodeFrontmatter(text, &header) // A broken header sets no limit.
 		if header[limit] != nil {
-			b.Stays = "they apply only to some " + limit
+			b.WhyNotCopied = "they apply only to some " + limit
 		} else {
-			b.Stays = content.Secrets(filepath.Base(path), fsutil.NewFile(text, 0))
+			b.WhyNotCopied = content.Secrets(filepath.Base(path), fsutil.NewFile(text, 0))
 		}
 		addRules(v, b)
 	}
 }
 
-func addRules(v *harness.Inventory, b harness.Belonging) {
+func addRules(v *harness.Inventory, b harness.UserItem) {
 	_, body, _ := markdown.SplitFrontmatter(fsutil.Text([]byte(b.Text)))
 	b.Text = strings.Trim(string(body), "\n")
 	if words := strings.Fields(b.Text); len(words) > 0 {

@@ -39,15 +39,15 @@ func Variables(v *harness.Inventory, row target.Variables) error {
 		if v.Installed(c.Slot, c.Fingerprint()) {
 			continue
 		}
-		b := harness.Belonging{Path: file.Path, Name: name, Digest: c.Fingerprint()}
-		b.Lift = []claim.Eviction{{Slot: c.Slot}}
-		b.Text, b.Stays = readVariable(name, table[name])
+		b := harness.UserItem{Path: file.Path, Name: name, Digest: c.Fingerprint()}
+		b.SetAside = []claim.SetAside{{Slot: c.Slot}}
+		b.Text, b.WhyNotCopied = readVariable(name, table[name])
 		v.Add(claim.Env, "env "+name, b)
 	}
 	return nil
 }
 
-func readVariable(name string, value json.RawMessage) (text, stays string) {
+func readVariable(name string, value json.RawMessage) (text, whyNot string) {
 	if json.Unmarshal(value, &text) != nil {
 		return text, "its value is not a string"
 	}
@@ -92,11 +92,11 @@ func Hooks(v *harness.Inventory, row target.Hooks, trust Trust) error {
 func addEvent(v *harness.Inventory, row target.Hooks, trust Trust, event string, groups []json.RawMessage) {
 	file := row.File.At(v.Location)
 	shape := row.Shape()
-	var found []harness.Belonging
+	var found []harness.UserItem
 	seen := map[string]int{}
-	stays := map[string]string{} // A command is a hook's identity, so those that share one go or stay together.
+	whyNot := map[string]string{} // A command is a hook's identity, so those that share one go or stay together.
 	for i, group := range groups {
-		for j, item := range shape.Items(group) {
+		for j, item := range shape.Members(group) {
 			slot := claim.Slot{
 				Kind: claim.Element, Path: file.Path, Format: file.Format,
 				Key: edit.Key{"hooks", event}, Shape: &shape, ID: item.ID, Nth: seen[item.ID],
@@ -110,14 +110,14 @@ func addEvent(v *harness.Inventory, row target.Hooks, trust Trust, event string,
 			if why == "" && trust.WhyNot != nil {
 				why = trust.WhyNot(event, i, j, item.View)
 			}
-			stays[item.ID] = cmp.Or(why, stays[item.ID])
-			found = append(found, harness.Belonging{
-				Path: file.Path, Digest: digest, Lift: []claim.Eviction{{Slot: slot}}, Flag: trust.Flag, Hook: hook,
+			whyNot[item.ID] = cmp.Or(why, whyNot[item.ID])
+			found = append(found, harness.UserItem{
+				Path: file.Path, Digest: digest, SetAside: []claim.SetAside{{Slot: slot}}, NeedsFlag: trust.Flag, Hook: hook,
 			})
 		}
 	}
 	for _, b := range found {
-		b.Stays = stays[b.Hook.Command]
+		b.WhyNotCopied = whyNot[b.Hook.Command]
 		v.Add(claim.Hooks, fmt.Sprintf("%s hook `%.60s`", event, maskCommand(b.Hook.Command)), b)
 	}
 }
@@ -126,7 +126,7 @@ func maskCommand(command string) string {
 	return preview.Mask(credential.Hide(command, credential.FindInSetting(command)))
 }
 
-func readHook(event string, item claim.Item, unit time.Duration) (hook content.Hook, stays string) {
+func readHook(event string, item claim.Member, unit time.Duration) (hook content.Hook, whyNot string) {
 	const inexpressible = "playbook.toml cannot express all of its settings"
 	hook = content.Hook{Event: event, Command: item.ID}
 	if maskCommand(item.ID) != item.ID {

@@ -92,7 +92,7 @@ func (a Agents) usersFiles(s *harness.Setup) map[string]string {
 	files := map[string]string{}
 	for _, path := range a.Files(s.Location) {
 		isOurs := func(r receipt.Record) bool { return r.Part == claim.Agents && r.Path == path }
-		if !slices.ContainsFunc(s.Records, isOurs) && !s.Evicts(path) {
+		if !slices.ContainsFunc(s.Records, isOurs) && !s.SetsAside(path) {
 			text, _ := content.ReadHarnessText(path) // A file that cannot be read declares no name.
 			files[a.NameIn(text)] = path
 		}

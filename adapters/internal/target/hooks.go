@@ -42,7 +42,7 @@ func (h Hooks) Target() harness.Target { return harness.Target{Install: h.instal
 
 // Shape says how the groups are told apart.
 func (h Hooks) Shape() claim.Shape {
-	return claim.Shape{Identity: "command", Within: "hooks", Positional: h.NoOp != "", NoOp: h.NoOp}
+	return claim.Shape{Identity: "command", Nested: "hooks", Positional: h.NoOp != "", NoOp: h.NoOp}
 }
 
 // Places lists where the hooks are.

@@ -44,7 +44,7 @@ func (t Servers) install(s *harness.Setup) error {
 		c.Item = name
 		c.Label = "MCP server " + name
 		c.Command = server.Runs()
-		c.Omissible = edit.Encode(t.Omissible(wanted))
+		c.OptionalFields = edit.Encode(t.Omissible(wanted))
 		s.AddSetting(c, "mcp", name)
 	}
 	return nil

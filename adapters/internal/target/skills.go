@@ -90,7 +90,7 @@ func (needs Frontmatter) flaw(skill content.Skill) string {
 func (needs Frontmatter) whyCopy(skill content.Skill) string {
 	strict := needs != AnyFrontmatter
 	switch {
-	case strict && (skill.Encoded || skill.Linked):
+	case strict && (skill.HasBOM || skill.Linked):
 		return inspect.LinkedOrEncoded
 	case strict && skill.Strictness != markdown.Strict:
 		return inspect.NotStrict
@@ -98,7 +98,7 @@ func (needs Frontmatter) whyCopy(skill content.Skill) string {
 		return "its " + content.PluginFolder + " would make it a plugin"
 	case skill.Pointers:
 		return "its Git LFS pointers are left out"
-	case skill.Wide:
+	case skill.IsUTF16:
 		return "its SKILL.md is UTF-16"
 	case skill.Strictness == markdown.Loose:
 		return inspect.NotStrict
@@ -135,7 +135,7 @@ func (k Skills) rivalsByName(s *harness.Setup) map[string]string {
 	}
 	for _, record := range s.Records {
 		name := filepath.Base(record.Path)
-		if !record.Retired && paths[name] == record.Path && !s.Swapped[record.Path] {
+		if !record.Retired && paths[name] == record.Path && !s.SkillsChangingHands[record.Path] {
 			delete(paths, name) // It is playbook's, for another harness.
 		}
 	}
@@ -144,10 +144,10 @@ func (k Skills) rivalsByName(s *harness.Setup) map[string]string {
 
 // isUsersSkill reports whether a folder will hold a skill of the user's after this run, and not just lead to ours.
 func isUsersSkill(s *harness.Setup, folder, ours string, skill content.Skill) bool {
-	if s.Evicts(folder) {
+	if s.SetsAside(folder) {
 		return false
 	}
-	if theirs, swapped := s.Swapped[folder]; swapped {
+	if theirs, swapped := s.SkillsChangingHands[folder]; swapped {
 		return theirs
 	}
 	resolved := fsutil.Real(folder)

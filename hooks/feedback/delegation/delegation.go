@@ -37,8 +37,8 @@ func isSet(call *hooks.Call, variable string) bool {
 // checkBrief limits the length of the brief, which is the prompt that a subagent is started with.
 func checkBrief(call *hooks.Call) []hooks.Verdict {
 	settings := call.Policy.Guards.Delegation
-	foregroundLimit := hooks.Or(settings.ForegroundChars, 800)
-	briefLimit := hooks.Or(settings.BriefChars, 5000)
+	foregroundLimit := hooks.SettingOr(settings.ForegroundChars, 800)
+	briefLimit := hooks.SettingOr(settings.BriefChars, 5000)
 	length := utf8.RuneCountInString(call.Spawn.Prompt)
 	switch {
 	case call.Spawn.Foreground && length >= foregroundLimit && !isSet(call, "AGENT_FOREGROUND_GUARD_DISABLED"):
@@ -60,8 +60,8 @@ func checkSkills(call *hooks.Call) []hooks.Verdict {
 	}
 	// Anything but a number counts as unset.
 	fromEnvironment, _ := strconv.Atoi(strings.TrimSpace(call.Getenv("AGENT_SKILLS_BUDGET")))
-	fromPolicy := hooks.Or(call.Policy.Guards.Delegation.SkillBytes, 25<<10)
-	budget := hooks.Or(fromEnvironment, fromPolicy)
+	fromPolicy := hooks.SettingOr(call.Policy.Guards.Delegation.SkillBytes, 25<<10)
+	budget := hooks.SettingOr(fromEnvironment, fromPolicy)
 	size := call.Session.SkillBytes(agent)
 	if size <= budget {
 		return nil

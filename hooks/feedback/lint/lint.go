@@ -47,7 +47,7 @@ type run struct {
 }
 
 func lintChanges(call *hooks.Call) []hooks.Verdict {
-	limit := min(hooks.Or(call.Policy.Guards.Lint.Timeout, 20*time.Second), longestTimeout)
+	limit := min(hooks.SettingOr(call.Policy.Guards.Lint.Timeout, 20*time.Second), longestTimeout)
 	r := run{Call: call, limit: limit, deadline: time.Now().Add(limit)}
 	for _, change := range code.Changes(call) {
 		tools := toolsFor(change, call.Policy.Guards.Lint)

@@ -48,7 +48,7 @@ func CheckStart(call *hooks.Call) []hooks.Verdict {
 	}
 	var text strings.Builder
 	fmt.Fprintf(&text, "%s over the target of %d lines. The longest:\n", count, target(call))
-	listed := min(len(long), hooks.Or(call.Policy.Guards.Health.List, 5))
+	listed := min(len(long), hooks.SettingOr(call.Policy.Guards.Health.List, 5))
 	for _, f := range long[:listed] {
 		fmt.Fprintf(&text, "%s: %d\n", code.Name(call, f.path), f.lines)
 	}

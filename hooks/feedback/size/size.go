@@ -7,7 +7,7 @@ import (
 	"playbook/hooks/internal/state"
 )
 
-func target(call *hooks.Call) int { return hooks.Or(call.Policy.Guards.FileSize.Target, 300) }
+func target(call *hooks.Call) int { return hooks.SettingOr(call.Policy.Guards.FileSize.Target, 300) }
 
 // CheckEdit implements hooks.Guard for file-size.
 func CheckEdit(call *hooks.Call) (verdicts []hooks.Verdict) {

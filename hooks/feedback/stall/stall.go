@@ -34,9 +34,9 @@ func Check(call *hooks.Call) []hooks.Verdict {
 		settings := call.Policy.Guards.StallWatch
 		w := watch{
 			Call:   call,
-			idle:   hooks.Or(settings.Idle, 10*time.Minute),
-			grace:  hooks.Or(settings.Grace, 90*time.Second),
-			repeat: hooks.Or(settings.Repeat, 15*time.Minute),
+			idle:   hooks.SettingOr(settings.Idle, 10*time.Minute),
+			grace:  hooks.SettingOr(settings.Grace, 90*time.Second),
+			repeat: hooks.SettingOr(settings.Repeat, 15*time.Minute),
 		}
 		return w.scan()
 	}

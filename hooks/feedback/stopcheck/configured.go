@@ -96,7 +96,7 @@ func (c configuredCheck) hold(last checkState, failure string) []hooks.Verdict {
 
 // run returns what went wrong, if anything did.
 func (c configuredCheck) run() (failure string) {
-	limit := min(hooks.Or(c.Policy.Guards.StopCheck.Timeout, longestTimeout), longestTimeout)
+	limit := min(hooks.SettingOr(c.Policy.Guards.StopCheck.Timeout, longestTimeout), longestTimeout)
 	sh := process.Command{Program: "sh", Dir: c.root, Deadline: time.Now().Add(limit)}
 	result, err := sh.Tail("-c", c.command)
 	output := process.LastLines(result.Stdout, shownLines)

@@ -26,17 +26,17 @@ type Report struct {
 
 // examination is one run of the checks.
 type examination struct {
-	*install.Pipeline
+	*install.Installer
 	*Report
 	workDir string
 }
 
 // Examine runs every check, as seen from workDir.
-func Examine(p *install.Pipeline, workDir string) *Report {
+func Examine(p *install.Installer, workDir string) *Report {
 	e := &examination{
-		Pipeline: p,
-		Report:   &Report{Status: Look(p), Findings: []harness.Finding{}, Calls: []Call{}},
-		workDir:  fsutil.Real(workDir),
+		Installer: p,
+		Report:    &Report{Status: ReadStatus(p), Findings: []harness.Finding{}, Calls: []Call{}},
+		workDir:   fsutil.Real(workDir),
 	}
 	if !e.Installed && !e.receiptDamaged {
 		failure := fault.From(install.ErrNotInstalled).Try("Run %s.%s", e.Command("install"), OtherScope(p, workDir))
@@ -118,6 +118,6 @@ func (e *examination) checkDrift() {
 // checkScripts finds the installed hooks of the repo's own that cannot start. It runs none of them.
 func (e *examination) checkScripts() {
 	if e.playbook != nil && slices.Contains(e.Parts(e.receipt.Choices), claim.Hooks) {
-		e.Findings = append(e.Findings, harness.Scripts(e.playbook, fsutil.Real(e.Repo()))...)
+		e.Findings = append(e.Findings, harness.CheckScripts(e.playbook, fsutil.Real(e.Repo()))...)
 	}
 }

@@ -77,7 +77,7 @@ func (s *Status) comparePlan(next *plan.Plan, scope harness.Scope) {
 		}
 		s.Drift = append(s.Drift, drift)
 	}
-	for _, kept := range next.Kept {
+	for _, kept := range next.LeftAlone {
 		drift := Drift{Origin: kept.Origin, State: Kept, Path: kept.Path, Detail: kept.Reason}
 		if kept.Edited {
 			drift.State = Edited
@@ -91,7 +91,7 @@ func (s *Status) comparePlan(next *plan.Plan, scope harness.Scope) {
 
 // compareRecords finds the drift without a plan. It compares the receipt with the disk a file at a time, so that
 // neither a bad file nor the rules repo can stop it.
-func (s *Status) compareRecords(p *install.Pipeline) {
+func (s *Status) compareRecords(p *install.Installer) {
 	var places []claim.Place
 	for _, adapter := range p.Adapters {
 		places = append(places, adapter.Places(p.Locate(adapter, s.receipt.Choices))...)

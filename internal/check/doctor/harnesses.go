@@ -50,7 +50,7 @@ func (e *examination) inspect(adapter harness.Adapter) *harness.Inspection {
 		WorkDir:  e.workDir,
 	}
 	if repo, inside := git.Find(e.workDir); inside {
-		in.Around = repo.Root
+		in.RepoTop = repo.Root
 	}
 	for _, record := range e.receipt.Live() {
 		if record.Owner == adapter.Name {

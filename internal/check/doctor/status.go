@@ -28,8 +28,8 @@ type Status struct {
 	playbook       *content.Playbook // nil if the rules repo could not be read
 }
 
-// Look reads the receipt, and compares it with the disk and with the rules at the installed commit.
-func Look(p *install.Pipeline) *Status {
+// ReadStatus reads the receipt, and compares it with the disk and with the rules at the installed commit.
+func ReadStatus(p *install.Installer) *Status {
 	s := &Status{Harnesses: []string{}, Drift: []Drift{}, Trouble: []harness.Finding{}}
 	next, syncErr := previewSync(p)
 	interrupted := s.loadReceipt(p, next)
@@ -67,7 +67,7 @@ func Look(p *install.Pipeline) *Status {
 }
 
 // previewSync plans a sync to the installed commit. The outcome is nil if that fails, or if the commit cannot be had.
-func previewSync(p *install.Pipeline) (next *install.Outcome, err error) {
+func previewSync(p *install.Installer) (next *install.Outcome, err error) {
 	// PLAYBOOK_NO_HOOKS holds for one run, so it must not show as drift.
 	asInstalled := *p
 	asInstalled.Machine.Getenv = func(name string) string {
@@ -87,7 +87,7 @@ func previewSync(p *install.Pipeline) (next *install.Outcome, err error) {
 }
 
 // loadReceipt takes the receipt from the preview, or without one from the disk.
-func (s *Status) loadReceipt(p *install.Pipeline, next *install.Outcome) (interrupted bool) {
+func (s *Status) loadReceipt(p *install.Installer, next *install.Outcome) (interrupted bool) {
 	if next != nil {
 		s.receipt = next.Old
 		return next.Interrupted
@@ -126,7 +126,7 @@ func namesFile(findings []harness.Finding, file string) bool {
 
 // OtherScope is a sentence about the install of the project around dir, for somebody who looked at their own.
 // It is "" if there is none.
-func OtherScope(p *install.Pipeline, dir string) string {
+func OtherScope(p *install.Installer, dir string) string {
 	scope, err := harness.FindProject(p.Machine, dir)
 	if err != nil || scope.Kind == p.Kind {
 		return ""

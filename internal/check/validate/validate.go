@@ -71,7 +71,7 @@ func (v *validation) load(profile string) (*content.Playbook, error) {
 		Profile:    profile,
 		Checkout:   true,
 		Home:       nowhere().Home,
-		Vocabulary: (&install.Pipeline{Adapters: v.adapters}).Vocabulary(),
+		Vocabulary: (&install.Installer{Adapters: v.adapters}).Vocabulary(),
 		Report:     func(problem error) { v.broken("compose", fault.From(problem)) },
 	})
 }
@@ -112,7 +112,7 @@ func (v *validation) checkProfile(p *content.Playbook) {
 	v.checkSkills(p)
 	v.checkVariables(p)
 	v.checkCommitted(p)
-	v.add(harness.Scripts(p, v.dir)...)
+	v.add(harness.CheckScripts(p, v.dir)...)
 	for _, adapter := range v.adapters {
 		if adapter.IsAddOn() {
 			continue

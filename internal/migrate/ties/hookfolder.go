@@ -34,7 +34,7 @@ type hookFolder struct {
 }
 
 // hookFolderOf reads the folder beside a hook's settings file, once.
-func (s *Survey) hookFolderOf(b harness.Belonging) *hookFolder {
+func (s *Survey) hookFolderOf(b harness.UserItem) *hookFolder {
 	dir := filepath.Join(filepath.Dir(b.Path), "hooks")
 	if folder := s.hookFolders[dir]; folder != nil {
 		return folder
@@ -72,7 +72,7 @@ func homePattern(m machine.Machine, dir string) string {
 // MoveHook points a hook's command at copies of the scripts that it names in its harness's hooks folder, and of the
 // neighbours that those name. It returns the copies by their paths in a rules repo, or says why the hook stays.
 // A command that names anything else there keeps using the folder itself.
-func (s *Survey) MoveHook(b harness.Belonging) (moved string, scripts map[string]fsutil.Node, stays string) {
+func (s *Survey) MoveHook(b harness.UserItem) (moved string, scripts map[string]fsutil.Node, whyNot string) {
 	f := s.hookFolderOf(b)
 	command := b.Hook.Command
 	inFolder := regexp.MustCompile(`(^|[\s"'=(;&|>])` + homePattern(f.machine, f.dir) + `/`)
@@ -93,11 +93,11 @@ func (s *Survey) MoveHook(b harness.Belonging) (moved string, scripts map[string
 		entries = append(entries, entryOf(name))
 	}
 	entries = f.withNeighbours(entries...)
-	if stays := f.whyTied(f.filesIn(entries)); stays != "" {
-		return "", nil, stays
+	if whyNot := f.whyTied(f.filesIn(entries)); whyNot != "" {
+		return "", nil, whyNot
 	}
-	scripts, stays = f.copy(entries)
-	return moved, scripts, stays
+	scripts, whyNot = f.copy(entries)
+	return moved, scripts, whyNot
 }
 
 // entryOf is the entry of the folder that a file is, or lies in.
@@ -152,7 +152,7 @@ func isOutput(name string) bool {
 	return outputName().MatchString(name) && !textFile{name: name}.isScript()
 }
 
-func (f *hookFolder) copy(entries []string) (scripts map[string]fsutil.Node, stays string) {
+func (f *hookFolder) copy(entries []string) (scripts map[string]fsutil.Node, whyNot string) {
 	scripts = map[string]fsutil.Node{}
 	for _, name := range entries {
 		file := filepath.Join(f.dir, name)

@@ -1,4 +1,4 @@
-// Package ties finds the belongings that work only where they are, which init must leave in place. A tie is whatever
+// Package ties finds the user items that work only where they are, which init must leave in place. A tie is whatever
 // a copy in a rules repo would break: a link, a path that leads outside, or a script that writes beside itself.
 //
 // Scripts are read with patterns, and never run. What the patterns do not know counts as a tie.
@@ -20,49 +20,51 @@ import (
 	"playbook/internal/markdown"
 )
 
-// Survey knows the ties of a user's belongings.
+// Survey knows the ties of a user's own items.
 type Survey struct {
 	Machine machine.Machine
-	// Belongings has the reason in Stays for each one that is known to be tied.
-	Belongings []harness.Belonging
+	// Items has the reason in WhyNotCopied for each one that is known to be tied.
+	Items []harness.UserItem
 
 	hookFolders map[string]*hookFolder // by path
 	// siblings has, by a skill's path, its references into other skills of the same folder.
 	siblings  map[string][]reference
-	realPaths map[string]string // by a belonging's path
+	realPaths map[string]string // by a user item's path
 }
 
-// NewSurvey gives a reason to stay to each belonging that has one whatever becomes of the others.
-func NewSurvey(m machine.Machine, belongings []harness.Belonging) *Survey {
+// NewSurvey gives a reason to stay to each user item that has one whatever becomes of the others.
+func NewSurvey(m machine.Machine, userItems []harness.UserItem) *Survey {
 	s := &Survey{
 		Machine:     m,
-		Belongings:  slices.Clone(belongings),
+		Items:       slices.Clone(userItems),
 		hookFolders: map[string]*hookFolder{},
 		siblings:    map[string][]reference{},
 		realPaths:   map[string]string{},
 	}
-	for _, b := range belongings {
+	for _, b := range userItems {
 		s.realPaths[b.Path] = fsutil.Real(b.Path)
 	}
-	for i := range s.Belongings {
-		b := &s.Belongings[i]
-		if b.Stays == "" && isWhole(*b) {
-			b.Stays = s.whyLinked(*b)
+	for i := range s.Items {
+		b := &s.Items[i]
+		if b.WhyNotCopied == "" && isWhole(*b) {
+			b.WhyNotCopied = s.whyLinked(*b)
 		}
 		// The references of a skill that stays count too: it may need a sibling to stay.
 		if b.Part == claim.Skills {
-			b.Stays = cmp.Or(b.Stays, s.whySkillIsTied(*b))
+			b.WhyNotCopied = cmp.Or(b.WhyNotCopied, s.whySkillIsTied(*b))
 		}
 	}
 	s.keepNamedPaths()
 	return s
 }
 
-// isWhole reports whether a belonging is a file or folder of its own.
-func isWhole(b harness.Belonging) bool { return len(b.Lift) == 1 && b.Lift[0].Kind == claim.Entry }
+// isWhole reports whether a user item is a file or folder of its own.
+func isWhole(b harness.UserItem) bool {
+	return len(b.SetAside) == 1 && b.SetAside[0].Kind == claim.Entry
+}
 
-// DeclaredName is the name that a harness knows a belonging by. A Markdown file's frontmatter beats its file name.
-func DeclaredName(b harness.Belonging) string {
+// DeclaredName is the name that a harness knows a user item by. A Markdown file's frontmatter beats its file name.
+func DeclaredName(b harness.UserItem) string {
 	var header struct{ Name string }
 	_, _, _ = markdown.DecodeFrontmatterLoosely(b.Node.Content, &header) // A broken header declares none.
 	return cmp.Or(header.Name, b.Name)
@@ -78,12 +80,12 @@ func linkedTo(m machine.Machine, target string) string {
 }
 
 // whyLinked keeps a link, unless it only gives one harness what another has.
-func (s *Survey) whyLinked(b harness.Belonging) string {
+func (s *Survey) whyLinked(b harness.UserItem) string {
 	if !isLink(b.Path) {
 		return ""
 	}
 	target := s.realPaths[b.Path]
-	for _, other := range s.Belongings {
+	for _, other := range s.Items {
 		isTarget := s.realPaths[other.Path] == target && !isLink(other.Path)
 		if isTarget && other.Part == b.Part && DeclaredName(other) == DeclaredName(b) {
 			return ""
@@ -93,7 +95,7 @@ func (s *Survey) whyLinked(b harness.Belonging) string {
 }
 
 // whySkillIsTied also records the skill's references to its siblings, which are no tie while those move too.
-func (s *Survey) whySkillIsTied(b harness.Belonging) string {
+func (s *Survey) whySkillIsTied(b harness.UserItem) string {
 	files := textFiles("", b.Node)
 	lookedUp := lookedUpReferences(s.Machine.Home, filepath.Dir(fsutil.Real(b.Path)), files)
 	var strays []reference
@@ -122,7 +124,7 @@ func (s *Survey) whySkillIsTied(b harness.Belonging) string {
 }
 
 // skillFolderPattern matches the ways in which a skill's files spell out its folder.
-func skillFolderPattern(m machine.Machine, b harness.Belonging) string {
+func skillFolderPattern(m machine.Machine, b harness.UserItem) string {
 	name := regexp.QuoteMeta(b.Name)
 	return strings.Join([]string{
 		`\$\{CLAUDE_SKILL_DIR\}|\$CLAUDE_SKILL_DIR`,
@@ -133,8 +135,8 @@ func skillFolderPattern(m machine.Machine, b harness.Belonging) string {
 }
 
 // isInSibling reports whether target lies in a skill beside b.
-func (s *Survey) isInSibling(b harness.Belonging, target string) bool {
-	return slices.ContainsFunc(s.Belongings, func(other harness.Belonging) bool {
+func (s *Survey) isInSibling(b harness.UserItem, target string) bool {
+	return slices.ContainsFunc(s.Items, func(other harness.UserItem) bool {
 		isSibling := other.Part == b.Part && filepath.Dir(other.Path) == filepath.Dir(b.Path)
 		return isSibling && fsutil.Contains(other.Path, target)
 	})
@@ -142,17 +144,17 @@ func (s *Survey) isInSibling(b harness.Belonging, target string) bool {
 
 // keepNamedPaths keeps what take-over would remove from a path that something else names.
 func (s *Survey) keepNamedPaths() {
-	texts := make([][]textFile, len(s.Belongings))
-	for i, b := range s.Belongings {
+	texts := make([][]textFile, len(s.Items))
+	for i, b := range s.Items {
 		texts[i] = s.textsOf(b)
 	}
-	for i := range s.Belongings {
-		b := &s.Belongings[i]
-		if b.Stays != "" || !b.Vacates {
+	for i := range s.Items {
+		b := &s.Items[i]
+		if b.WhyNotCopied != "" || !b.InstalledElsewhere {
 			continue
 		}
 		folder := "/" + filepath.Base(filepath.Dir(b.Path)) + "/"
-		for j, other := range s.Belongings {
+		for j, other := range s.Items {
 			// Rules that name other rules still have them, in the same text.
 			if b.Part == claim.Rules && other.Part == claim.Rules {
 				continue
@@ -162,7 +164,7 @@ func (s *Survey) keepNamedPaths() {
 				return byPattern || file.names(folder+filepath.Base(b.Path))
 			}
 			if slices.ContainsFunc(texts[j], names) {
-				b.Stays = "its path is named in " + other.Label
+				b.WhyNotCopied = "its path is named in " + other.Label
 				break
 			}
 		}
@@ -172,8 +174,8 @@ func (s *Survey) keepNamedPaths() {
 // absoluteWord matches a path in a command. The first group is the home folder, if it starts from there.
 var absoluteWord = lazy.Pattern(`(~|\$HOME"?|\$\{HOME\}"?)?(/[^\s"';&|<>()]+)`)
 
-// textsOf returns a belonging's text. A hook's includes the scripts that it runs.
-func (s *Survey) textsOf(b harness.Belonging) []textFile {
+// textsOf returns a user item's text. A hook's includes the scripts that it runs.
+func (s *Survey) textsOf(b harness.UserItem) []textFile {
 	if b.Part != claim.Hooks {
 		return append(textFiles("", b.Node), textFile{text: b.Text})
 	}
@@ -195,31 +197,31 @@ func (s *Survey) textsOf(b harness.Belonging) []textFile {
 }
 
 // KeepDependants keeps what cannot move without something that is left, and reports whether there was any.
-func (s *Survey) KeepDependants(left []harness.Belonging) (changed bool) {
-	for i := range s.Belongings {
-		b := &s.Belongings[i]
-		if b.Stays != "" || !isWhole(*b) {
+func (s *Survey) KeepDependants(left []harness.UserItem) (changed bool) {
+	for i := range s.Items {
+		b := &s.Items[i]
+		if b.WhyNotCopied != "" || !isWhole(*b) {
 			continue
 		}
 		for _, other := range left {
 			if isWhole(other) && other.Path != b.Path {
-				b.Stays = cmp.Or(b.Stays, s.whyNeeded(*b, other))
+				b.WhyNotCopied = cmp.Or(b.WhyNotCopied, s.whyNeeded(*b, other))
 			}
 		}
-		changed = changed || b.Stays != ""
+		changed = changed || b.WhyNotCopied != ""
 	}
 	return changed
 }
 
 // whyNeeded says why b has to stay with something that is left, or returns "".
-func (s *Survey) whyNeeded(b, left harness.Belonging) string {
+func (s *Survey) whyNeeded(b, left harness.UserItem) string {
 	for _, r := range s.siblings[b.Path] {
 		if fsutil.Contains(left.Path, r.target) {
 			return r.describe(s.Machine, b.Name) + ", which stays"
 		}
 	}
 	for _, r := range s.siblings[left.Path] {
-		if b.Vacates && fsutil.Contains(b.Path, r.target) {
+		if b.InstalledElsewhere && fsutil.Contains(b.Path, r.target) {
 			return "its path is named in " + left.Label
 		}
 	}

@@ -25,10 +25,10 @@ const sourceKind source.Kind = "export"
 
 // Result is what an export did.
 type Result struct {
-	Dir     string         `json:"dir"`
-	Changes []plan.Change  `json:"changes"`
-	Kept    []plan.Kept    `json:"kept"`
-	Notes   []harness.Note `json:"notes"`
+	Dir     string           `json:"dir"`
+	Changes []plan.Change    `json:"changes"`
+	Kept    []plan.LeftAlone `json:"kept"`
+	Notes   []harness.Note   `json:"notes"`
 }
 
 // Plugin makes or updates the plugin in dir. The playbook must have been loaded without overlays.
@@ -57,7 +57,7 @@ func Plugin(m machine.Machine, layout harness.Adapter, p *content.Playbook, dir 
 	if err != nil {
 		return Result{}, err
 	}
-	return Result{Dir: scope.Top, Changes: done.Changes, Kept: done.Kept, Notes: setup.Notes}, nil
+	return Result{Dir: scope.Top, Changes: done.Changes, Kept: done.LeftAlone, Notes: setup.Notes}, nil
 }
 
 // checkFolder refuses a folder that has another job. One at the top of the rules repo, such as plugin/, is fine.
@@ -86,7 +86,7 @@ func loadReceipt(scope harness.Scope) (receipt.Receipt, error) {
 		return refusal(filepath.Join(fsutil.Real(filepath.Dir(path)), filepath.Base(path))) != ""
 	}
 	journal.Created = slices.DeleteFunc(journal.Created, outside)
-	journal.Evicted = nil
+	journal.SetAside = nil
 	return journal.Receipt, apply.Recover(scope.Store(), slices.DeleteFunc(journal.Staged, outside))
 }
 
@@ -123,27 +123,27 @@ func write(s *harness.Setup, old receipt.Receipt) (*plan.Plan, error) {
 	if err := os.MkdirAll(s.Top, 0o777); err != nil {
 		return nil, fsutil.Failure(s.Top, "create", err).Try("Name a folder that you can write to.")
 	}
-	// An edit is the user's even where only playbook could have written the thing, since no rescued copy would be kept.
+	// An edit is the user's even where only playbook could have written the thing, since no copy of it would be saved.
 	for i := range s.Claims {
 		s.Claims[i].Ours = false
 	}
 	own := machine.Folder(scratch)
 	planned, err := plan.Build(plan.Input{
-		Claims:   s.Claims,
-		Receipt:  old,
-		Choices:  receipt.Choices{Source: source.Spec{Kind: sourceKind}, Profile: s.Playbook.Profile},
-		Store:    s.Store(),
-		Forget:   true,
-		OwnDirs:  []string{scratch},
-		StateDir: scratch,
-		KeptDir:  own.Kept(),
-		Fence:    s.Refusal(),
+		Claims:        s.Claims,
+		Receipt:       old,
+		Choices:       receipt.Choices{Source: source.Spec{Kind: sourceKind}, Profile: s.Playbook.Profile},
+		Store:         s.Store(),
+		ForgetRemoved: true,
+		OwnDirs:       []string{scratch},
+		StateDir:      scratch,
+		KeptDir:       own.Kept(),
+		Refusal:       s.Refusal(),
 	})
 	if err != nil {
 		return nil, err
 	}
 	// Going on would pass the user's file off as part of the profile.
-	for _, kept := range planned.Kept {
+	for _, kept := range planned.LeftAlone {
 		if !kept.Edited {
 			what := strings.TrimPrefix(kept.Label+": "+kept.Reason, ": ")
 			return nil, fault.New("is in the way (%s)", what).In(kept.Path).

@@ -9,14 +9,14 @@ import (
 	"playbook/internal/fault"
 )
 
-// A table's lines may lie anywhere in a file, so Displace turns them into marked comments where they stand.
-const displacedMark = "# playbook displaced "
+// A table's lines may lie anywhere in a file, so SetAside turns them into marked comments where they stand.
+const asideMark = "# playbook displaced "
 
 // tableRecord starts the original of a table. No TOML value starts so.
 const tableRecord = "table "
 
-// displacedTable is the original of a value that was not one piece of text.
-type displacedTable struct {
+// asideTable is the original of a value that was not one piece of text.
+type asideTable struct {
 	// Inline restores the meaning when the file no longer allows more.
 	Inline string `json:"inline"`
 	// AddedHeader says that the parent got a header.
@@ -26,10 +26,10 @@ type displacedTable struct {
 	Became string `json:"became,omitempty"`
 }
 
-// markOf starts each line of a displaced table.
-func markOf(key Key) string { return displacedMark + dottedKey(key) + ": " }
+// markOf starts each line of a table that is set aside.
+func markOf(key Key) string { return asideMark + dottedKey(key) + ": " }
 
-func (d *tomlDocument) Displace(key Key, value json.RawMessage) (string, error) {
+func (d *tomlDocument) SetAside(key Key, value json.RawMessage) (string, error) {
 	spelled, err := tomlFromJSON(value)
 	if err != nil {
 		return "", err
@@ -39,7 +39,7 @@ func (d *tomlDocument) Displace(key Key, value json.RawMessage) (string, error) 
 		return "", err
 	}
 	if old == nil || len(key) == 0 {
-		return "", nothingToDisplace(key)
+		return "", nothingToSetAside(key)
 	}
 	at, rest := d.lookup(key)
 	if at.pair != nil {
@@ -54,7 +54,7 @@ func (d *tomlDocument) Displace(key Key, value json.RawMessage) (string, error) 
 	if err != nil {
 		return "", err
 	}
-	record := displacedTable{Inline: inline}
+	record := asideTable{Inline: inline}
 	if at.pair != nil {
 		record.Was = at.pair.value.String()
 		d.setInline(at.pair.value, rest, spelled.inline)
@@ -80,7 +80,7 @@ func inlineTOML(meaning any) (string, error) {
 }
 
 func (d *tomlDocument) PutBack(key Key, original string) error {
-	record := displacedTable{Inline: original}
+	record := asideTable{Inline: original}
 	encoded, isTable := strings.CutPrefix(original, tableRecord)
 	if isTable {
 		if err := json.Unmarshal([]byte(encoded), &record); err != nil {
@@ -100,8 +100,8 @@ func (d *tomlDocument) PutBack(key Key, original string) error {
 	return err
 }
 
-// restoreTable brings back the very lines that were displaced, provided that they still mean the same.
-func (d *tomlDocument) restoreTable(key Key, record displacedTable, value tomlValue) (bool, error) {
+// restoreTable brings back the very lines that were set aside, provided that they still mean the same.
+func (d *tomlDocument) restoreTable(key Key, record asideTable, value tomlValue) (bool, error) {
 	if at, _ := d.lookup(key); at.pair != nil && at.pair.value.String() == record.Became {
 		at.pair.value = &node{text: record.Was}
 		d.record(key, value.meaning)
@@ -131,7 +131,7 @@ func (d *tomlDocument) restoreTable(key Key, record displacedTable, value tomlVa
 	return false, nil
 }
 
-// withoutMarks returns the file with the displaced lines of key revived, and with only their comments left.
+// withoutMarks returns the file with the marked lines of key revived, and with only their comments left.
 func (d *tomlDocument) withoutMarks(key Key) (revived, dropped string) {
 	var with, without strings.Builder
 	mark := markOf(key)
