@@ -19,7 +19,7 @@ func installRules(s *harness.Setup) error {
 	path := rulesFile.At(s.Location)
 	override := overrideFile.At(s.Location)
 	// In a project, an override that git ignores is one person's.
-	if s.OwnText(override) != "" && (!s.Shared() || s.Exposed(override)) {
+	if s.UserText(override) != "" && (!s.Shared() || s.Exposed(override)) {
 		path = override
 	}
 	target.InlineRules(s, path)

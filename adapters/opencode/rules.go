@@ -38,7 +38,7 @@ func installProjectRules(s *harness.Setup) error {
 	}
 	// An AGENTS.md that is only there for another harness's block hides the file that OpenCode read until then.
 	// One that git ignores is one person's, and must not decide what the project commits.
-	own := slices.IndexFunc(files, func(path string) bool { return s.OwnText(path) != "" && s.Exposed(path) })
+	own := slices.IndexFunc(files, func(path string) bool { return s.UserText(path) != "" && s.Exposed(path) })
 	if own > read {
 		addInstructions(s, "your "+s.Show(files[own]), files[own])
 	}

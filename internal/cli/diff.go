@@ -45,17 +45,17 @@ With --project it compares with the commit that the project pins, or where that 
 type diffReport struct {
 	runReport
 	Files    []preview.File `json:"files"`
-	Unpinned string         `json:"unpinned,omitempty"` // see install.Outcome
+	WhyNoPin string         `json:"unpinned,omitempty"` // see install.Outcome
 }
 
 func (a *app) runDiff(o *diffOptions, request install.Request) error {
 	request.DryRun = true
-	request.OrInstall = true
+	request.InstallIfMissing = true
 	if request.NamesChoices() {
 		request.Action = install.Install
 	} else if o.project {
 		request.Pinned = true
-		request.OrReceipt = true
+		request.FallBackToReceipt = true
 	}
 	p, err := a.installer(o.project)
 	if err != nil {
@@ -71,12 +71,12 @@ func (a *app) reportDiff(run runReport, exitCode bool) error {
 	if err != nil {
 		return err
 	}
-	result := diffReport{runReport: run, Files: files, Unpinned: run.outcome.Unpinned}
+	result := diffReport{runReport: run, Files: files, WhyNoPin: run.outcome.WhyNoPin}
 	err = a.report(result, func(w io.Writer) {
 		for _, file := range files {
 			a.printDiff(w, file.Diff)
 		}
-		if result.Unpinned != "" {
+		if result.WhyNoPin != "" {
 			for _, line := range result.keptLines() {
 				fmt.Fprintln(w, line)
 			}
@@ -99,8 +99,8 @@ func (r diffReport) drifted() bool {
 }
 
 func (a *app) printDiffRemarks(w io.Writer, r diffReport) {
-	if r.Unpinned != "" {
-		fmt.Fprintf(w, "Compared with the receipt's fingerprints: %s.\n", oneLine(r.Unpinned))
+	if r.WhyNoPin != "" {
+		fmt.Fprintf(w, "Compared with the receipt's fingerprints: %s.\n", oneLine(r.WhyNoPin))
 	}
 	if r.drifted() {
 		fmt.Fprintln(w, "The project differs from what was installed."+
@@ -108,7 +108,7 @@ func (a *app) printDiffRemarks(w io.Writer, r diffReport) {
 	} else if len(r.Files) == 0 {
 		fmt.Fprintln(w, "No changes.")
 	}
-	if r.Unpinned == "" {
+	if r.WhyNoPin == "" {
 		a.printRemarks(w, r.runReport)
 	}
 }

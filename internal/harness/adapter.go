@@ -20,7 +20,7 @@ type Adapter struct {
 	Parts map[claim.Part]Target
 
 	// Finish runs after the installers of the parts.
-	Finish Installer
+	Finish InstallFunc
 	// Events lists the hook events that it has, as playbook.toml spells them.
 	Events []string
 	// Table is the zero value of its own table in playbook.toml.
@@ -72,8 +72,9 @@ func (i Identity) IsAddOn() bool { return i.Host != "" }
 
 // Target is how a harness takes one part.
 type Target struct {
-	Install Installer
-	// Places lists everywhere that Install may put a claim. Where it lists nothing, the part is reported as skipped.
+	Install InstallFunc
+	// Places lists everywhere that Install may put a claim. If it lists nothing, the part is reported as skipped.
+	// If it is nil, Install runs in every scope.
 	Places func(Location) []claim.Place
 	// Check is what doctor verifies about the part, after Adapter.Check. It may be nil.
 	Check func(*Inspection)
@@ -81,8 +82,8 @@ type Target struct {
 	Inherited bool
 }
 
-// Installer adds one part's claims to a setup. It reads what it needs, and never writes.
-type Installer func(*Setup) error
+// InstallFunc adds one part's claims to a setup. It reads what it needs, and never writes.
+type InstallFunc func(*Setup) error
 
 // Option is a flag of install, sync and diff that only one harness understands. It holds for one run.
 type Option struct{ Flag, Usage string }
@@ -132,4 +133,11 @@ func (a Adapter) Inspect(in *Inspection) {
 			target.Check(in)
 		}
 	}
+}
+
+// Plugin describes the plugin to make.
+type Plugin struct {
+	Name        string // as the user chose it, or empty
+	DefaultName string // for a folder that holds no plugin yet
+	Description string
 }

@@ -15,7 +15,9 @@ func (s *Setup) Mirror(part claim.Part, item, path, inRepo string) (err error) {
 	if !s.Links() {
 		c.Node, err = s.Playbook.Copy(inRepo)
 	}
-	s.AddCopy(c, inRepo)
+	if err == nil {
+		s.AddCopy(c, inRepo)
+	}
 	return err
 }
 

@@ -12,7 +12,7 @@ import (
 )
 
 // RulesForm is how a block gives a harness the rules. It is the rank of the claim, so where the blocks of two
-// harnesses meet in one file, the later form wins, which serves both.
+// harnesses meet in one file, the higher form wins, which serves both.
 type RulesForm int
 
 // The forms.
@@ -56,15 +56,19 @@ func DropRepeatedImports(setups []*Setup) {
 	isInlined := func(path string) bool { return slices.Contains(inlined, path) }
 	for _, s := range setups {
 		s.Claims = slices.DeleteFunc(s.Claims, func(c claim.Claim) bool {
-			return isBlock(c, ImportedRules) && slices.ContainsFunc(s.Loaded(c.Path)[1:], isInlined)
+			if !isBlock(c, ImportedRules) {
+				return false
+			}
+			imports := s.Loaded(c.Path)[1:] // The first is the file itself.
+			return slices.ContainsFunc(imports, isInlined)
 		})
 	}
 }
 
 func isBlock(c claim.Claim, form RulesForm) bool { return c.Kind == claim.Block && c.Rank == int(form) }
 
-// OwnText is the user's text in a rules file as it will be after this run.
-func (s *Setup) OwnText(path string) string {
+// UserText is the user's text in a rules file as it will be after this run.
+func (s *Setup) UserText(path string) string {
 	own := string(withoutBlock(path, s.Block))
 	for _, aside := range s.SetAside {
 		if aside.Kind == claim.Block && s.paths.Real(aside.Path) == s.paths.Real(path) {
@@ -77,7 +81,7 @@ func (s *Setup) OwnText(path string) string {
 
 // Loaded lists the resolved paths that a harness with @path imports loads for one rules file: itself and its imports.
 func (s *Setup) Loaded(path string) []string {
-	return loadedFiles(path, []byte(s.OwnText(path)), s.Machine.Home)
+	return loadedFiles(path, []byte(s.UserText(path)), s.Machine.Home)
 }
 
 // withoutBlock reads a rules file less playbook's block. A block with damaged markers stays in.

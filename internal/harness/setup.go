@@ -26,9 +26,9 @@ type Run struct {
 	SetAside []claim.SetAside
 	// ReturningRules has the text of the user's that this run gives back, by the path of its file.
 	ReturningRules map[string]string
-	// SkillsChangingHands has each skill that this run takes from the user or gives back, by its path.
+	// UserSkillsAfter has each skill that this run takes from the user or gives back, by its path.
 	// The value says whether a skill of the user's is there afterwards.
-	SkillsChangingHands map[string]bool
+	UserSkillsAfter map[string]bool
 	// Exported lists the variables that the user's own shell is known to set. Installers add to it.
 	Exported []string
 	// Preview is what the file at path would hold after a run with these claims.
@@ -71,13 +71,16 @@ type Note struct {
 	OnlyIfChanged []claim.Part `json:"-"`
 }
 
-// StartOver forgets the claims made so far, for another pass over the harnesses.
-func (r *Run) StartOver() { r.blocks = nil }
+// StartOver forgets the answers so far, for another pass over the harnesses with another SetAside.
+func (r *Run) StartOver() {
+	r.blocks = nil
+	r.exposed = nil
+}
 
 // SetsAside reports whether this run sets aside the file, link or folder at path.
 func (r *Run) SetsAside(path string) bool {
-	return slices.ContainsFunc(r.SetAside, func(e claim.SetAside) bool {
-		return e.Kind == claim.Entry && e.Path == path
+	return slices.ContainsFunc(r.SetAside, func(aside claim.SetAside) bool {
+		return aside.Kind == claim.Entry && aside.Path == path
 	})
 }
 
@@ -158,7 +161,8 @@ func sameSlot(a, b claim.Slot) bool { return a.Path == b.Path && a.Address() == 
 func (s *Setup) Delivers(part claim.Part, name string) bool {
 	return slices.ContainsFunc(s.Claims, func(c claim.Claim) bool {
 		if c.Part == claim.Rules && part == claim.Rules {
-			return RulesForm(c.Rank) != InlinedRules || c.Text == s.Playbook.Rules
+			lacksPrivateRules := isBlock(c, InlinedRules) && c.Text != s.Playbook.Rules
+			return !lacksPrivateRules
 		}
 		return c.Installs(part, name)
 	})

@@ -21,7 +21,7 @@ func (r *runner) planInput() plan.Input {
 	p := r.installer
 	own := p.Own()
 	var checkouts []string
-	for _, spec := range slices.Compact([]source.Spec{r.Choices.Source, r.Old.Source}) {
+	for _, spec := range []source.Spec{r.Choices.Source, r.Old.Source} {
 		if spec.Kind == source.Directory {
 			checkouts = append(checkouts, spec.Location)
 		}
@@ -50,17 +50,18 @@ func (r *runner) planInstall() error {
 	if err := r.planClaims(nil); err != nil {
 		return err
 	}
-	// One harness may read another's skills, so it has to be asked again when those change hands.
-	if swapped := swappedSkills(r.Plan); len(swapped) > 0 {
-		return r.planClaims(swapped)
+	// One harness may read another's skills, so it has to be asked again when the plan sets one of the user's
+	// aside or puts one back.
+	if userSkills := userSkillsAfter(r.Plan); len(userSkills) > 0 {
+		return r.planClaims(userSkills)
 	}
 	return nil
 }
 
-// swappedSkills has the path of each skill that a plan takes from the user or gives back, and whether a skill of the
-// user's is there afterwards.
-func swappedSkills(p *plan.Plan) map[string]bool {
-	swapped := map[string]bool{}
+// userSkillsAfter has each path at which a plan sets a skill of the user's aside or puts one back. The value says
+// whether a skill of the user's is there afterwards. For any other path, the disk has the answer.
+func userSkillsAfter(p *plan.Plan) map[string]bool {
+	userSkills := map[string]bool{}
 	restored := map[string]string{} // by the path that is written
 	for _, change := range p.Changes {
 		if change.Part != claim.Skills {
@@ -68,24 +69,51 @@ func swappedSkills(p *plan.Plan) map[string]bool {
 		}
 		switch change.Verb {
 		case plan.Replace:
-			swapped[change.Path] = false
+			userSkills[change.Path] = false
 		case plan.Restore:
-			swapped[change.Path] = false
+			userSkills[change.Path] = false
 			restored[filepath.Join(fsutil.Real(filepath.Dir(change.Path)), filepath.Base(change.Path))] = change.Path
 		}
 	}
 	for _, write := range p.Writes {
 		if path, back := restored[write.Path]; back {
-			swapped[path] = harness.IsSkill(write.Path, write.After)
+			userSkills[path] = harness.IsSkill(write.Path, write.After)
 		}
 	}
-	return swapped
+	return userSkills
 }
 
-func (r *runner) planClaims(swapped map[string]bool) error {
+// planClaims is one pass of planInstall. userSkills is nil for the first.
+func (r *runner) planClaims(userSkills map[string]bool) (err error) {
 	in := r.planInput()
-	run := r.harnessRun(&in, swapped)
-	takeover := &migrate.Takeover{
+	run := r.harnessRun(&in, userSkills)
+	takeover := r.newTakeover(run)
+	if err := r.steps.survey(takeover); err != nil {
+		return err
+	}
+	// Decide fills in in.SetAside and in.PutBack, which the adapters see through run.
+	r.Setups, err = takeover.Decide(&in, func() ([]*harness.Setup, error) { return r.gather(run) })
+	if err != nil {
+		return err
+	}
+	r.noteSetups(run.Parts)
+	in.Claims, err = r.allClaims(run.Parts)
+	if err != nil {
+		return err
+	}
+	r.noteSkipped(run.Parts)
+	r.noteChoices()
+	r.Notes = append(r.Notes, takeover.Notes()...)
+
+	// The receipt remembers these for the next run. Every note of kind Skipped has been made by now.
+	r.Choices.CheckoutOverlays = takeover.CheckoutOverlays
+	r.Choices.Exported = run.Exported
+	r.Choices.SkippedHash = digestOfSkipped(r.Notes)
+	return r.buildPlan(in, run.Parts)
+}
+
+func (r *runner) newTakeover(run *harness.Run) *migrate.Takeover {
+	return &migrate.Takeover{
 		Home:        r.installer.Home(),
 		Run:         run,
 		Old:         r.Old,
@@ -95,58 +123,42 @@ func (r *runner) planClaims(swapped map[string]bool) error {
 		Installing:  r.request.Action == Install,
 		SourceNamed: r.request.From != nil,
 	}
-	if err := r.steps.survey(takeover); err != nil {
-		return err
-	}
-	var err error
-	r.Setups, err = takeover.Decide(&in, func() ([]*harness.Setup, error) { return r.gather(run) })
-	if err != nil {
-		return err
-	}
+}
 
-	r.Notes = slices.Clone(r.leftOut)
-	r.noteFlaws(run.Parts)
+// allClaims lists playbook's own files, and then what each harness gets.
+func (r *runner) allClaims(parts []claim.Part) ([]claim.Claim, error) {
+	claims, err := r.steps.ownClaims(r, parts)
 	for _, setup := range r.Setups {
-		r.Notes = append(r.Notes, setup.Notes...)
+		claims = append(claims, setup.Claims...)
 	}
-	in.Claims, err = r.steps.ownClaims(r, run.Parts)
-	if err != nil {
-		return err
-	}
-	r.noteSkipped(run.Parts)
-	r.noteChoices()
-	r.Notes = append(r.Notes, takeover.Notes()...)
+	return claims, err
+}
 
-	r.Choices.CheckoutOverlays = takeover.CheckoutOverlays
-	r.Choices.Exported = run.Exported
-	r.Choices.SkippedHash = digestOfSkipped(r.Notes)
+func (r *runner) buildPlan(in plan.Input, parts []claim.Part) (err error) {
 	in.Choices = r.Choices
 	in.Places = r.installer.places(r.installer.chosen(r.Choices), r.Choices)
-	for _, setup := range r.Setups {
-		in.Claims = append(in.Claims, setup.Claims...)
-	}
 	r.Plan, err = plan.Build(in)
 	if err != nil {
 		return err
 	}
-	r.noteRules(run.Parts)
+	r.noteRules(parts)
 	r.steps.notePlan(r)
 	return nil
 }
 
 // harnessRun is what the adapters are given. Their previews see in as it is at the time.
-func (r *runner) harnessRun(in *plan.Input, swapped map[string]bool) *harness.Run {
+func (r *runner) harnessRun(in *plan.Input, userSkills map[string]bool) *harness.Run {
 	return &harness.Run{
-		Playbook:            r.Playbook,
-		Records:             r.Old.Live(),
-		AllRecords:          r.Old.Records,
-		Block:               in.Block,
-		Parts:               r.installer.Parts(r.Choices),
-		Options:             r.request.Options,
-		Exported:            slices.Clone(r.Old.Exported),
-		Interrupted:         r.Interrupted,
-		SkillsChangingHands: swapped,
-		WhyRefused:          in.Refusal,
+		Playbook:        r.Playbook,
+		Records:         r.Old.Live(),
+		AllRecords:      r.Old.Records,
+		Block:           in.Block,
+		Parts:           r.installer.Parts(r.Choices),
+		Options:         r.request.Options,
+		Exported:        slices.Clone(r.Old.Exported),
+		Interrupted:     r.Interrupted,
+		UserSkillsAfter: userSkills,
+		WhyRefused:      in.Refusal,
 		Preview: func(claims []claim.Claim, path string) ([]byte, error) {
 			trial := *in
 			trial.Claims = claims
@@ -182,8 +194,11 @@ func (r *runner) policy(parts []claim.Part, permissions []content.Permission) ho
 	if r.Choices.ReadGuard {
 		policy.Guards.ReadFirst.Strict = true
 	}
+	if !slices.Contains(parts, claim.Permissions) {
+		return policy
+	}
 	for _, permission := range permissions {
-		if pattern := permission.DeniedCommand(); pattern != "" && slices.Contains(parts, claim.Permissions) {
+		if pattern := permission.DeniedCommand(); pattern != "" {
 			policy.DeniedCommands = append(policy.DeniedCommands, pattern)
 		}
 	}

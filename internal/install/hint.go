@@ -36,10 +36,12 @@ func (r *runner) withChoices(arguments string) string {
 	if request.Profile != nil && !hasProfile {
 		arguments = " " + *request.Profile + arguments
 	}
+	// A hint that ends in a flag leaves its value to the user, so that flag has to stay last.
+	arguments, wantsRef := strings.CutSuffix(arguments, " --ref")
 	if request.From != nil && r.Choices.Installed() {
 		arguments += " --from " + r.scope.Machine.Shell(cmp.Or(spec.Location, string(source.Starter)))
 	}
-	if request.Ref != nil && spec.Ref != "" {
+	if request.Ref != nil && spec.Ref != "" && !wantsRef {
 		arguments += " --ref " + r.scope.Machine.Shell(spec.Ref)
 	}
 	if request.Harnesses != nil {
@@ -48,6 +50,9 @@ func (r *runner) withChoices(arguments string) string {
 	arguments += listFlag("--only", request.Only) + listFlag("--skip", request.Skip)
 	if !strings.Contains(arguments, r.scope.Flag()) {
 		arguments += r.scope.Flag()
+	}
+	if wantsRef {
+		arguments += " --ref"
 	}
 	return arguments
 }

@@ -4,7 +4,9 @@
 // Start reading at run.go. What differs between a user's install and a project's is in user.go and project.go.
 //
 // A run's choices are what the user named, such as the source and the profile, laid over those that the receipt
-// remembers. playbook's own folder holds the receipt, the snapshots of the source and the backups.
+// remembers. "Own" always means playbook's here: its own folder holds the snapshots of the source and the backups.
+//
+// Restore and Look use parts of a run, to put back a backup and to read a source without installing it.
 package install
 
 import (

@@ -34,7 +34,7 @@ func (p *Installer) Look(request Request, use func(*View) error) error {
 	if err != nil {
 		return err
 	}
-	sameRepo := old.Installed() && choices.Source.SameRepo(old.Source)
+	sameRepo := isInstalled(choices.Source, old.Choices)
 	if !sameRepo && request.Profile == nil {
 		choices.Profile = ""
 	}
@@ -64,7 +64,7 @@ func (p *Installer) Look(request Request, use func(*View) error) error {
 	}
 
 	choices.Commit = tree.Commit
-	choices.Pack = p.isPack(tree.Dir, request, choices.Source, old.Choices)
+	choices.Pack = p.decidePack(tree.Dir, request, choices.Source, old.Choices)
 	view := &View{Choices: choices, installer: p, dir: tree.Dir}
 	if sameRepo && choices.Profile == old.Profile && choices.Commit == old.Commit {
 		view.Receipt = &old

@@ -3,7 +3,6 @@ package install
 import (
 	"fmt"
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -17,6 +16,15 @@ import (
 	"playbook/internal/source"
 )
 
+// noteSetups starts the notes afresh, with those about the harnesses.
+func (r *runner) noteSetups(parts []claim.Part) {
+	r.Notes = slices.Clone(r.leftOut)
+	r.noteFlaws(parts)
+	for _, setup := range r.Setups {
+		r.Notes = append(r.Notes, setup.Notes...)
+	}
+}
+
 // noteFlaws names what would be installed and yet do nothing, such as a hook whose script cannot start.
 func (r *runner) noteFlaws(parts []claim.Part) {
 	findings := harness.CheckScripts(r.Playbook, r.Playbook.Dir)
@@ -28,8 +36,7 @@ func (r *runner) noteFlaws(parts []claim.Part) {
 	for _, finding := range findings {
 		if finding.Level == harness.Broken && (finding.Check != "hook" || slices.Contains(parts, claim.Hooks)) {
 			flaw := fault.New("%s. %s", finding.Text, finding.Fix).In(finding.File).At(finding.Line, 0)
-			repoPrefix := r.Playbook.Dir + string(filepath.Separator)
-			r.note(harness.Skipped, "%s", strings.ReplaceAll(flaw.Error(), repoPrefix, ""))
+			r.note(harness.Skipped, "%s", r.Playbook.Shorten(flaw.Error()))
 		}
 	}
 }
@@ -64,7 +71,7 @@ func (r *runner) noteChoices() {
 	}
 	if r.request.Profile == nil && r.Choices.Profile == "" && r.Playbook.Profiles != nil {
 		profiles := strings.Join(r.Playbook.Profiles, ", ")
-		r.note(harness.Next, "No profile is in use. Add one with `playbook install PROFILE`: %s.", profiles)
+		r.note(harness.Next, "No profile is in use. Add one with %s: %s.", r.scope.Command("install PROFILE"), profiles)
 	}
 	here, _ := os.Getwd()
 	if r.request.From == nil && r.Choices.Source.Kind == source.Starter && content.LooksLikeRepo(here) {

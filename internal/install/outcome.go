@@ -23,9 +23,9 @@ type Outcome struct {
 	Setups      []*harness.Setup
 	Notes       []harness.Note
 	Plan        *plan.Plan
-	// Unpinned says why a project's pinned source could not be had.
-	// Plan then lists only what differs from the receipt, as Kept.
-	Unpinned string
+	// WhyNoPin says why a project's pinned source could not be had.
+	// Plan then lists only what differs from the receipt, as LeftAlone.
+	WhyNoPin string
 	// Unfinished means that an uninstall had to leave some files as they are.
 	Unfinished bool
 	Backup     string

@@ -12,13 +12,15 @@ import (
 // linesShown is how much of an AGENTS.md the user sees when asked about it.
 const linesShown = 12
 
-// isPack decides whether a source's AGENTS.md is left out. In a pack it is nearly always a guide for contributors.
-func (p *Installer) isPack(dir string, request Request, from source.Spec, old receipt.Choices) bool {
-	installed := old.Installed() && from.SameRepo(old.Source)
+// decidePack says whether a source is a pack, and may ask the user. A pack is somebody's collection of skills and the
+// like. Its AGENTS.md is nearly always a guide for its contributors, and is left out.
+func (p *Installer) decidePack(dir string, request Request, from source.Spec, old receipt.Choices) bool {
+	// A rules repo stays one. A pack is judged anew only when the user names it again.
+	keepsEarlierAnswer := isInstalled(from, old) && (!old.Pack || request.From == nil)
 	switch {
 	case content.DeclaresRules(dir):
 		return false
-	case installed && (!old.Pack || request.From == nil):
+	case keepsEarlierAnswer:
 		return old.Pack
 	case content.HasPluginManifest(dir):
 		return true

@@ -37,8 +37,10 @@ func (p projectSteps) chooseSource(request Request, next *receipt.Choices) error
 func (p projectSteps) chooseHarnesses(r *runner) error {
 	names := p.namedOrFound(r.Choices, func(adapter harness.Adapter) bool {
 		_, recorded := r.Old.Folders[adapter.Name]
-		// Only the first install, and --harness all, add what this machine has.
-		if r.Old.Installed() && (recorded || r.request.Harnesses == nil) {
+		// This runs only when no harness is named, so a --harness here was --harness all.
+		askedForAll := r.request.Harnesses != nil
+		// Only that, and the first install, add what this machine has.
+		if r.Old.Installed() && (recorded || !askedForAll) {
 			return recorded
 		}
 		return p.isPresent(adapter, r.Old)
@@ -103,7 +105,7 @@ func (p projectSteps) ownClaims(r *runner, parts []claim.Part) ([]claim.Claim, e
 // policyText leaves out what is private or would be ignored, and notes what will not hold for everybody.
 func (projectSteps) policyText(r *runner, parts []claim.Part) ([]byte, error) {
 	isPrivate := func(permission content.Permission) bool { return permission.Private }
-	policy := r.policy(parts, slices.DeleteFunc(slices.Clone(r.Playbook.PermissionRules()), isPrivate))
+	policy := r.policy(parts, slices.DeleteFunc(r.Playbook.PermissionRules(), isPrivate))
 	if policy.Guards.Lint.Tools != nil {
 		r.note(harness.Skipped, "guards.lint.tools: a project's policy cannot run a command")
 	}
@@ -137,7 +139,7 @@ func (p projectSteps) notePlan(r *runner) {
 		paths = append(paths, p.Show(record.Path))
 	}
 	slices.Sort(paths)
-	// git fails when none is ignored.
+	// git fails when none is ignored. Any other failure costs only this reminder.
 	listed, _ := git.Run(p.Top, append([]string{"check-ignore", "--"}, slices.Compact(paths)...)...)
 	if listed == "" {
 		return
@@ -151,7 +153,7 @@ func (p projectSteps) notePlan(r *runner) {
 	r.note(harness.Next, text, strings.Join(names, ", "))
 }
 
-func (p projectSteps) limitUninstall(_ *runner, in *plan.Input) {
+func (p projectSteps) adjustUninstall(_ *runner, in *plan.Input) {
 	users := p.userPlaces()
 	in.Places = slices.DeleteFunc(in.Places, func(place claim.Place) bool {
 		return users[fsutil.Real(place.Path)] != ""

@@ -64,12 +64,13 @@ func slotsOf(committed receipt.Receipt, places []claim.Place) (slots []claim.Slo
 	return slots
 }
 
-// checkTop refuses a project whose files are the user's own settings, as in the home folder or a dotfiles repo.
-func (p projectSteps) checkTop(r *runner) error {
-	users := p.userPlaces()
+// keepScopesApart refuses a project whose files are the user's own settings, as in the home folder or a dotfiles repo.
+// It lets such a project be uninstalled, but takes the user's own install out of r.Old first.
+func (p projectSteps) keepScopesApart(r *runner) error {
+	userPaths := p.userPlaces()
 	var paths fsutil.Resolver
 	for _, place := range p.places(p.Adapters, r.Old.Choices) {
-		shared := users[paths.Real(place.Path)]
+		shared := userPaths[paths.Real(place.Path)]
 		if shared == "" {
 			continue
 		}
@@ -95,13 +96,13 @@ func (p projectSteps) userPlaces() map[string]string {
 
 // dropUsersRecords lets an uninstall clear such a project, apart from what the user's own install has there too.
 func (p projectSteps) dropUsersRecords(old *receipt.Receipt) error {
-	users, _, err := harness.ForUser(p.Machine).Store().Load()
+	userReceipt, _, err := harness.ForUser(p.Machine).Store().Load()
 	if err != nil {
 		return err
 	}
 	key := func(record receipt.Record) string { return fsutil.Real(record.Path) + record.Address() }
 	held := map[string]bool{}
-	for _, record := range users.Live() {
+	for _, record := range userReceipt.Live() {
 		held[key(record)] = true
 	}
 	old.Records = slices.DeleteFunc(old.Records, func(record receipt.Record) bool { return held[key(record)] })

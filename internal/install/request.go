@@ -35,16 +35,16 @@ type Request struct {
 	Options map[string]bool // the adapters' flags
 	Offline bool
 	Pinned  bool // use the recorded commit, whatever the source has now
-	// OrReceipt lets a Pinned preview of a project go without its source.
-	// The Outcome then has Unpinned set, and no Playbook.
-	OrReceipt bool
-	Force     bool
-	Purge     bool
-	DryRun    bool
+	// FallBackToReceipt lets a Pinned preview of a project go without its source.
+	// The Outcome then has WhyNoPin set, and no Playbook.
+	FallBackToReceipt bool
+	Force             bool
+	Purge             bool
+	DryRun            bool
 	// TakeOver sets aside what another installer left, and what init copied into the repo. It holds for one run.
 	TakeOver bool
-	// OrInstall lets a Sync with nothing installed stand for a first install.
-	OrInstall bool
+	// InstallIfMissing lets a Sync with nothing installed stand for a first install.
+	InstallIfMissing bool
 }
 
 // NamesChoices reports whether the request changes anything that is remembered.

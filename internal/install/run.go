@@ -51,14 +51,11 @@ func (p *Installer) Run(request Request, report func(*Outcome) error) error {
 		return err
 	}
 	defer unlock()
-	defer fsutil.HandOver(p.Own().Sources())
+	defer fsutil.HandOver(p.Own().Sources()) // Under sudo, what is fetched must end up as the user's.
 
 	r := p.newRunner(request)
 	r.hadOwn = fsutil.Exists(string(p.Own()))
-	if err := r.loadReceipt(); err != nil {
-		return err
-	}
-	if err := r.steps.checkTop(r); err != nil {
+	if err := r.start(); err != nil {
 		return err
 	}
 	if request.Action == Uninstall {
@@ -69,7 +66,15 @@ func (p *Installer) Run(request Request, report func(*Outcome) error) error {
 	return err
 }
 
-// loadReceipt reads what is installed, and clears up after a run that was cut short.
+// start finds the state that a plan begins from.
+func (r *runner) start() error {
+	if err := r.loadReceipt(); err != nil {
+		return err
+	}
+	return r.steps.keepScopesApart(r)
+}
+
+// loadReceipt sets r.Old. Unless this is a preview, it also removes the temporary files of a run that was cut short.
 func (r *runner) loadReceipt() error {
 	p := r.installer
 	journal, interrupted, err := p.Store().Load()
@@ -81,17 +86,20 @@ func (r *runner) loadReceipt() error {
 	if interrupted || r.request.Action == Uninstall {
 		r.Old.Records = plan.WithoutOriginals(r.Old, p.Own().Kept())
 	}
-	if err := r.steps.vetReceipt(r.Old); err != nil || r.request.DryRun {
+	if err := r.steps.vetReceipt(r.Old); err != nil {
 		return err
+	}
+	if r.request.DryRun {
+		return nil
 	}
 	return apply.Recover(p.Store(), journal.Staged)
 }
 
 func (r *runner) install(report func(*Outcome) error) (err error) {
 	if r.request.Action == Sync && !r.Old.Installed() {
-		if !r.request.OrInstall {
+		if !r.request.InstallIfMissing {
 			failure := fault.From(ErrNotInstalled).Try("Run %s first.", r.scope.Command("install"))
-			return errors.Join(failure, r.withdraw())
+			return errors.Join(failure, r.removeUnusedOwn())
 		}
 		r.request.Action = Install
 	}
@@ -113,7 +121,7 @@ func (r *runner) install(report func(*Outcome) error) (err error) {
 		return err // Some links may lead to the new snapshot by now, so it stays.
 	}
 	if err != nil {
-		return errors.Join(inSource(err, r.Choices.Source, r.Tree), r.sources.Discard(r.Tree), r.withdraw())
+		return errors.Join(inSource(err, r.Choices.Source, r.Tree), r.sources.Discard(r.Tree), r.removeUnusedOwn())
 	}
 	if r.request.DryRun {
 		return errors.Join(report(r.Outcome), r.sources.Discard(r.Tree))
@@ -128,7 +136,7 @@ func (r *runner) installSource() error {
 	if err := r.openSource(); err != nil {
 		return err
 	}
-	if r.Unpinned != "" {
+	if r.WhyNoPin != "" {
 		return r.compareWithReceipt()
 	}
 	if err := r.readSource(); err != nil {
@@ -141,8 +149,11 @@ func (r *runner) installSource() error {
 func (r *runner) planAndApply(makePlan func() error) error {
 	for attempt := 1; ; attempt++ {
 		err := makePlan()
-		if err != nil || r.request.DryRun {
+		if err != nil {
 			return err
+		}
+		if r.request.DryRun {
+			return nil
 		}
 		if attempt == 1 && r.Review != nil {
 			if err := r.installer.Consent(r.Outcome); err != nil {
@@ -160,25 +171,24 @@ func (r *runner) planAndApply(makePlan func() error) error {
 			return err
 		}
 		// Whatever could not be undone is in the journal.
-		if err := r.loadReceipt(); err != nil {
-			return err
-		}
-		if err := r.steps.checkTop(r); err != nil {
+		if err := r.start(); err != nil {
 			return err
 		}
 	}
 }
 
-// withdraw takes back playbook's folder after a first install that came to nothing.
-func (r *runner) withdraw() error {
+// removeUnusedOwn takes away playbook's folder, if a run made it and then came to nothing.
+func (r *runner) removeUnusedOwn() error {
 	own := r.scope.Own()
-	wasInUse := r.Old.Installed() && r.hadOwn
-	isInUse := fsutil.Exists(own.Policy()) || fsutil.Exists(own.Journal())
-	if r.request.DryRun || wasInUse || isInUse {
+	switch {
+	case r.request.DryRun:
 		return nil
-	}
-	if r.Old.Installed() || !r.Old.Empty() {
+	case r.Old.Installed() && r.hadOwn: // It belongs to the install that is there.
+		return nil
+	case fsutil.Exists(own.Policy()) || fsutil.Exists(own.Journal()): // There is an install without its receipt.
+		return nil
+	case r.Old.Installed() || !r.Old.Empty(): // a project's fresh clone, or what is left of an uninstall
 		return apply.RemoveOwnIfEmpty(own, false)
 	}
-	return apply.ClearOwn(own, false)
+	return apply.ClearOwn(own, false) // Nothing was ever installed.
 }

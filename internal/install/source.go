@@ -44,33 +44,28 @@ func makeTemporary(store *source.Store) (cleanUp func(), err error) {
 	return func() { _ = store.Remove() }, nil
 }
 
-// openSource finds the rules repo's files, fetching them if need be. It sets r.Tree and the commit, or r.Unpinned.
-func (r *runner) openSource() (err error) {
+// openSource finds the rules repo's files, fetching them if need be. It sets r.Tree and the commit, or r.WhyNoPin.
+func (r *runner) openSource() error {
 	spec := r.Choices.Source
-	installed := r.Old.Installed() && spec.SameRepo(r.Old.Source) && spec.Ref == r.Old.Source.Ref
-	keepsCommit := r.request.Pinned || r.request.Offline && spec.Kind == source.Git
-	switch {
-	case installed && keepsCommit:
-		r.Tree, err = r.sources.OpenCommit(spec, r.Old.Commit, r.request.Offline)
-	case r.request.Offline:
-		r.Tree, err = r.sources.OpenCached(spec)
-	default:
-		r.Tree, err = r.sources.Open(spec)
-	}
+	installed := isInstalled(spec, r.Old.Choices) && spec.Ref == r.Old.Source.Ref
+	var openErr error
+	r.Tree, openErr = r.openTree(installed)
 	var commit string
-	if err == nil {
+	if openErr == nil {
+		var err error
 		commit, err = r.steps.commitOf(spec, r.Tree)
 		if err != nil {
 			return err
 		}
 	}
-	if installed && r.request.Pinned && r.request.OrReceipt {
-		r.Unpinned = r.whyUnpinned(commit, err)
-		if r.Unpinned != "" {
+	// A pinned preview can do without its source, so here openErr is only one of the reasons to.
+	if installed && r.request.Pinned && r.request.FallBackToReceipt {
+		r.WhyNoPin = r.whyUnpinned(commit, openErr)
+		if r.WhyNoPin != "" {
 			return nil
 		}
 	}
-	if err == nil {
+	if openErr == nil {
 		r.Choices.Commit = commit
 		return nil
 	}
@@ -79,7 +74,25 @@ func (r *runner) openSource() (err error) {
 			Try("If it moved, run `playbook install%s --from` with its new place. %s works without it.",
 				r.scope.Flag(), r.scope.Command("uninstall"))
 	}
-	return err
+	return openErr
+}
+
+// isInstalled reports whether the install is of this repo, at whichever ref.
+func isInstalled(spec source.Spec, old receipt.Choices) bool {
+	return old.Installed() && spec.SameRepo(old.Source)
+}
+
+// openTree opens the source at its newest commit, unless the request keeps to the one that is installed.
+func (r *runner) openTree(installed bool) (source.Tree, error) {
+	spec := r.Choices.Source
+	cannotFetch := r.request.Offline && spec.Kind == source.Git
+	switch {
+	case installed && (r.request.Pinned || cannotFetch):
+		return r.sources.OpenCommit(spec, r.Old.Commit, r.request.Offline)
+	case r.request.Offline:
+		return r.sources.OpenCached(spec)
+	}
+	return r.sources.Open(spec)
 }
 
 // readSource composes the open source, and finds what a new commit of it needs consent for.
@@ -88,7 +101,7 @@ func (r *runner) readSource() (err error) {
 	if r.request.TakeOver && r.request.Profile == nil && r.Choices.Profile == "" {
 		r.Choices.Profile = r.installer.Home().PredecessorsProfile(r.Choices, r.Tree.Dir)
 	}
-	r.Choices.Pack = r.installer.isPack(r.Tree.Dir, r.request, spec, r.Old.Choices)
+	r.Choices.Pack = r.installer.decidePack(r.Tree.Dir, r.request, spec, r.Old.Choices)
 	r.Playbook, err = r.steps.compose(r.Tree.Dir, r.Choices)
 	if errors.Is(err, content.ErrNoProfile) && r.request.Profile == nil {
 		failure := fault.From(err)
@@ -140,6 +153,7 @@ func inSource(err error, spec source.Spec, tree source.Tree) error {
 }
 
 // pruneSources drops the snapshots that nothing links to any more, and keeps any that somebody edited.
+// With no snapshot left in use, the git cache goes too.
 func (r *runner) pruneSources() (err error) {
 	if !fsutil.Exists(r.sources.Dir) {
 		return nil

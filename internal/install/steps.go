@@ -14,14 +14,15 @@ import (
 type scopeSteps interface {
 	// vetReceipt refuses a receipt, or a folder for one, that cannot be trusted.
 	vetReceipt(old receipt.Receipt) error
-	// checkTop refuses a top folder that cannot hold an install.
-	checkTop(r *runner) error
+	// keepScopesApart keeps the run from changing another scope's install. It may take records out of r.Old.
+	keepScopesApart(r *runner) error
 
 	// chooseSource enters in next the source that the request names, and where the overlays are.
 	chooseSource(request Request, next *receipt.Choices) error
 	// chooseHarnesses sets r.Choices.Folders.
 	chooseHarnesses(r *runner) error
-	// rememberedFolder is the user-level folder in which a harness was set up, if that counts.
+	// rememberedFolder is the user-level folder in which a harness was set up.
+	// A project has none, whatever its committed receipt says.
 	rememberedFolder(choices receipt.Choices, harnessName string) receipt.Folder
 
 	// commitOf is what the receipt records as the version of a source.
@@ -38,13 +39,13 @@ type scopeSteps interface {
 	// notePlan adds the notes about a finished plan.
 	notePlan(r *runner)
 
-	// limitUninstall keeps an uninstall to what is this install's.
-	limitUninstall(r *runner, in *plan.Input)
+	// adjustUninstall takes other installs' places out of in, and adds what is known to be ours without a receipt.
+	adjustUninstall(r *runner, in *plan.Input)
 	// finishUninstall removes what the receipt does not list.
 	finishUninstall(r *runner)
 }
 
-// steps is the only place in a run that asks which scope this is.
+// steps picks the scope's steps. Elsewhere a run asks the Scope only for its paths, and what it links and takes.
 func (p *Installer) steps() scopeSteps {
 	if p.Shared() {
 		return projectSteps{p}

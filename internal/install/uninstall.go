@@ -73,7 +73,7 @@ func (r *runner) noteRemains() {
 	}
 }
 
-// planUninstall goes round each file that cannot be edited, so that one harness's trouble does not hold up the others.
+// planUninstall skips each file that cannot be edited, so that one harness's trouble does not hold up the others.
 func (r *runner) planUninstall() (err error) {
 	r.blocked = nil
 	for {
@@ -82,15 +82,15 @@ func (r *runner) planUninstall() (err error) {
 			return nil
 		}
 		failure := fault.From(err)
-		if !r.canGoRound(failure.File) {
+		if !r.canSkip(failure.File) {
 			return err
 		}
 		r.blocked = append(r.blocked, failure)
 	}
 }
 
-// canGoRound reports whether the uninstall can do without editing a file. It cannot do without playbook's own.
-func (r *runner) canGoRound(path string) bool {
+// canSkip reports whether the uninstall can do without editing a file. It cannot do without playbook's own.
+func (r *runner) canSkip(path string) bool {
 	if path == "" || r.isBlocked(path) {
 		return false
 	}
@@ -121,11 +121,11 @@ func (r *runner) uninstallInput() plan.Input {
 		lost := claim.Slot{Kind: claim.Entry, Path: r.scope.RulesFile()}
 		in.Receipt.Records = append(slices.Clone(in.Receipt.Records), receipt.Record{Slot: lost, Ours: true})
 	}
-	r.steps.limitUninstall(r, &in)
+	r.steps.adjustUninstall(r, &in)
 	if r.blocked == nil {
 		return in
 	}
-	// The receipt that remains stays hidden from git.
+	// Keep the .gitignore, so that git does not see the receipt that remains.
 	in.Remaining, in.Receipt = in.Receipt.Split(func(path string) bool {
 		return path == r.scope.Own().Ignore() || r.isBlocked(path)
 	})

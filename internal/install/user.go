@@ -27,7 +27,7 @@ func (u userSteps) vetReceipt(old receipt.Receipt) error {
 	return nil
 }
 
-func (userSteps) checkTop(*runner) error { return nil }
+func (userSteps) keepScopesApart(*runner) error { return nil }
 
 func (u userSteps) chooseSource(request Request, next *receipt.Choices) (err error) {
 	next.Overlays = u.overlayFolder(request, next.Overlays)
@@ -150,7 +150,7 @@ func guardedFolders(setups []*harness.Setup) map[string]string {
 
 func (userSteps) notePlan(*runner) {}
 
-func (u userSteps) limitUninstall(r *runner, in *plan.Input) {
+func (u userSteps) adjustUninstall(r *runner, in *plan.Input) {
 	in.Places = slices.DeleteFunc(in.Places, func(place claim.Place) bool { return u.isOthersPlace(place, r.Old) })
 	if !r.Old.Installed() {
 		in.Receipt.Records = slices.Concat(in.Receipt.Records, u.lostOwnerFiles())

@@ -19,6 +19,7 @@ import (
 // file in each of its harnesses' folders, which says where it is.
 const ownerFileName = ".playbook-owner"
 
+// defaultOwn is that place. Unlike Machine.UsualOwn, it does not move with XDG_DATA_HOME.
 func (u userSteps) defaultOwn() machine.Folder {
 	return machine.Folder(u.Machine.Abs("~/.local/share/playbook"))
 }
@@ -56,14 +57,14 @@ func (u userSteps) lostOwnerFiles() (records []receipt.Record) {
 	return records
 }
 
-// otherOwner finds the other install that has set up a harness in dir.
-func (u userSteps) otherOwner(harnessName, dir string) (owner machine.Folder, found bool) {
+// otherInstall finds the other install that has set up a harness in dir.
+func (u userSteps) otherInstall(harnessName, dir string) (owner machine.Folder, found bool) {
 	candidates := []machine.Folder{u.defaultOwn(), machine.Folder(u.Machine.UsualOwn())}
 	if text, _ := fsutil.ReadFile(filepath.Join(dir, ownerFileName)); text != nil {
 		candidates = append(candidates, machine.Folder(u.Machine.Abs(strings.TrimSpace(string(text)))))
 	}
 	for _, own := range candidates {
-		if own == u.Own() || fsutil.Real(string(own)) == fsutil.Real(string(u.Own())) {
+		if fsutil.Real(string(own)) == fsutil.Real(string(u.Own())) {
 			continue
 		}
 		store := receipt.Store{File: own.Receipt(), Journal: own.Journal(), Base: u.Machine.Home}
@@ -87,7 +88,7 @@ func (u userSteps) leaveOthersFolders(r *runner) error {
 			continue
 		}
 		dir := folders[adapter.Name].Dir
-		owner, taken := u.otherOwner(adapter.Name, dir)
+		owner, taken := u.otherInstall(adapter.Name, dir)
 		if !taken {
 			continue
 		}
@@ -114,11 +115,13 @@ func (u userSteps) refuseFolder(adapter harness.Adapter, dir string, owner machi
 
 // isOthersPlace reports whether what an uninstall might find in a place could be another install's.
 func (u userSteps) isOthersPlace(place claim.Place, old receipt.Receipt) bool {
-	if _, ours := old.Folders[place.Owner]; ours || place.Kind != claim.Entry {
-		return false // Blocks and hooks say whose they are.
+	// A hook says whose it is, and so does a block with an ID.
+	isAnonymous := place.Kind == claim.Entry || place.Kind == claim.Block && u.Block().ID == ""
+	if _, ours := old.Folders[place.Owner]; ours || !isAnonymous {
+		return false
 	}
 	at := slices.IndexFunc(u.Adapters, func(adapter harness.Adapter) bool { return adapter.Name == place.Owner })
 	dir := u.Adapters[at].Dir(u.Machine)
-	_, taken := u.otherOwner(place.Owner, dir)
+	_, taken := u.otherInstall(place.Owner, dir)
 	return taken && fsutil.Contains(dir, place.Path)
 }

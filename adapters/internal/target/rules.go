@@ -11,7 +11,7 @@ type Rules struct {
 	// Files lists the files that may get the block.
 	Files []Path
 	// Install picks the file and the form of the block. Without it, the rules are inlined in the first file.
-	Install harness.Installer
+	Install harness.InstallFunc
 	// Settings is where Install may tell the harness which files to read, if anywhere.
 	Settings File
 	Check    func(*harness.Inspection)

@@ -135,7 +135,7 @@ func (k Skills) rivalsByName(s *harness.Setup) map[string]string {
 	}
 	for _, record := range s.Records {
 		name := filepath.Base(record.Path)
-		if !record.Retired && paths[name] == record.Path && !s.SkillsChangingHands[record.Path] {
+		if !record.Retired && paths[name] == record.Path && !s.UserSkillsAfter[record.Path] {
 			delete(paths, name) // It is playbook's, for another harness.
 		}
 	}
@@ -147,7 +147,7 @@ func isUsersSkill(s *harness.Setup, folder, ours string, skill content.Skill) bo
 	if s.SetsAside(folder) {
 		return false
 	}
-	if theirs, swapped := s.SkillsChangingHands[folder]; swapped {
+	if theirs, swapped := s.UserSkillsAfter[folder]; swapped {
 		return theirs
 	}
 	resolved := fsutil.Real(folder)

@@ -33,7 +33,7 @@ func (c Custom) Target() harness.Target { return harness.Target(c) }
 
 // ByScope is an installer for a harness that behaves otherwise from one scope to the next.
 // It needs a function for each scope in which the row has a place.
-type ByScope struct{ User, Project, Plugin harness.Installer }
+type ByScope struct{ User, Project, Plugin harness.InstallFunc }
 
 // Install runs the function for the setup's scope.
 func (b ByScope) Install(s *harness.Setup) error {

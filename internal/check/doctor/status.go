@@ -76,9 +76,9 @@ func previewSync(p *install.Installer) (next *install.Outcome, err error) {
 		}
 		return p.Machine.Getenv(name)
 	}
-	request := install.Request{Action: install.Sync, DryRun: true, Offline: true, Pinned: true, OrReceipt: !p.Links()}
+	request := install.Request{Action: install.Sync, DryRun: true, Offline: true, Pinned: true, FallBackToReceipt: !p.Links()}
 	err = asInstalled.Run(request, func(outcome *install.Outcome) error {
-		if outcome.Unpinned == "" {
+		if outcome.WhyNoPin == "" {
 			next = outcome
 		}
 		return nil
