@@ -39,7 +39,7 @@ func renderAgent(s *harness.Setup, agent content.Agent) ([]byte, error) {
 	}
 	for _, server := range s.ServerNames() {
 		ofServer := func(tool string) bool { return strings.HasPrefix(tool+"__", target.MCPPrefix+server+"__") }
-		if !s.Playbook.Private("mcp", server) && !slices.ContainsFunc(mcp, ofServer) {
+		if !s.Playbook.IsPrivateSetting("mcp", server) && !slices.ContainsFunc(mcp, ofServer) {
 			header.Permission[server+"_*"] = "deny"
 		}
 	}

@@ -17,7 +17,7 @@ type Repo func(use func(*content.Playbook) error) error
 func Find(name string, repos ...Repo) (found content.Automation, err error) {
 	var names []string
 	search := func(p *content.Playbook) error {
-		all, flaws := p.Automations()
+		all, flaws := p.ReadAutomations()
 		for _, candidate := range all {
 			names = append(names, candidate.Name)
 			if candidate.Name == name {

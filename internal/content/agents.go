@@ -14,6 +14,8 @@ import (
 	"playbook/internal/markdown"
 )
 
+const agentsFolder = "agents"
+
 // Agent is a subagent, from agents/.
 type Agent struct {
 	File        string   `yaml:"-"` // from the repo's top, with slashes

@@ -23,14 +23,14 @@ type Automation struct {
 	Prompt      string `yaml:"-"`
 }
 
-// Automations reads automations/, which an install does not need. It returns the sound ones, and the others' flaws.
-func (p *Playbook) Automations() (automations []Automation, flaws []error) {
+// ReadAutomations reads automations/, which an install does not need. It returns the sound ones, and the others' flaws.
+func (p *Playbook) ReadAutomations() (automations []Automation, flaws []error) {
 	names, err := p.tree.namesWith(automationsFolder, ".md")
 	if err != nil {
 		return nil, []error{err}
 	}
 	for _, name := range names {
-		if name == "README.md" {
+		if isReadme(name) {
 			continue
 		}
 		automation := Automation{File: automationsFolder + "/" + name, Name: fsutil.Stem(name)}
@@ -44,7 +44,7 @@ func (p *Playbook) Automations() (automations []Automation, flaws []error) {
 }
 
 func loadAutomations(p *Playbook, _ *Kind) error {
-	automations, flaws := p.Automations()
+	automations, flaws := p.ReadAutomations()
 	p.automations = automations
 	return cmp.Or(flaws...)
 }

@@ -43,7 +43,8 @@ func (p *Playbook) commands(parts ...claim.Part) (commands []string) {
 	return commands
 }
 
-// CalledEntries lists the repo's top-level files and folders that the commands of these parts name through RepoMark.
+// CalledEntries lists the repo's top-level files and folders that the commands of these parts name through RepoMark,
+// under this profile. hooks/ is always among them then, since a script may run its neighbours.
 func (p *Playbook) CalledEntries(parts ...claim.Part) (names []string) {
 	for _, command := range p.commands(parts...) {
 		if strings.Contains(command, RepoMark) {
@@ -59,7 +60,8 @@ func (p *Playbook) CalledEntries(parts ...claim.Part) (names []string) {
 	return slices.DeleteFunc(slices.Compact(names), isMissing)
 }
 
-// CalledPaths lists what the hooks and MCP servers of any layer name in the repo.
+// CalledPaths lists what the hooks and MCP servers of any profile may read in the repo. Consent rests on it, so unlike
+// FilesNamedIn it turns a variable or a wildcard into a pattern.
 func (p *Playbook) CalledPaths() (patterns []pathspec.Pattern) {
 	for _, l := range p.everyLayer(settingsFile) {
 		var settings struct {

@@ -15,18 +15,21 @@ import (
 const maxCopyDepth = 64
 
 // Copy reads a file or folder of the repo as others may be given it: with links followed, each item's own file as plain
-// UTF-8, and without private files or files for secrets. It is Absent if nothing is left.
+// UTF-8, and without private files or files for secrets. Skipped then names those. It is Absent if nothing is left.
 func (p *Playbook) Copy(inRepo string) (fsutil.Node, error) {
-	name := filepath.ToSlash(inRepo)
-	node, err := p.copy(fsutil.Real(p.Dir), name, 0)
-	if err := cmp.Or(err, p.privacy.failure); err != nil {
+	node, err := p.copy(fsutil.Real(p.Dir), filepath.ToSlash(inRepo), 0)
+	return node, cmp.Or(err, p.privacy.failure)
+}
+
+// CopyCalled is Copy for one of CalledEntries. An item with a credential can be withheld, but here one is an error,
+// since any hook or server may need the file.
+func (p *Playbook) CopyCalled(name string) (fsutil.Node, error) {
+	node, err := p.Copy(name)
+	if err != nil {
 		return node, err
 	}
-	// An item with a credential can be withheld. One of CalledEntries cannot: any hook or server may need it.
-	if isCalledEntry := path.Dir(name) == "."; isCalledEntry {
-		if failure := findCredential(name, node, credential.FindInFile); failure != nil {
-			return fsutil.Node{}, failure.In(p.tree.path(failure.File))
-		}
+	if failure := findCredential(name, node, credential.FindInFile); failure != nil {
+		return fsutil.Node{}, failure.In(p.tree.path(failure.File))
 	}
 	return node, nil
 }
@@ -37,13 +40,12 @@ func (p *Playbook) CopyForOwner(inRepo string) (fsutil.Node, error) {
 	if p.privacy.failure == nil {
 		return node, err
 	}
-	withoutGit := &Playbook{Dir: p.Dir, tree: p.tree}
-	return withoutGit.Copy(inRepo)
+	return p.withoutGit().Copy(inRepo)
 }
 
 // copy takes the resolved path of the repo as root.
 func (p *Playbook) copy(root, name string, depth int) (fsutil.Node, error) {
-	if p.Ignored(name) {
+	if p.MayBePrivate(name) {
 		return fsutil.Node{}, nil
 	}
 	target, inside := fsutil.Within(root, fsutil.Real(p.tree.path(name)))
@@ -53,7 +55,7 @@ func (p *Playbook) copy(root, name string, depth int) (fsutil.Node, error) {
 			Try("Put the file itself in the repo, or disable what it belongs to.")
 	}
 	switch {
-	case p.Ignored(target):
+	case p.MayBePrivate(target):
 		return fsutil.Node{}, nil
 	case p.tree.isFolder(name):
 		return p.copyFolder(root, name, depth)
@@ -75,7 +77,7 @@ func (t tree) copyFile(name string) (fsutil.Node, error) {
 	if content == nil {
 		return fsutil.Node{}, err
 	}
-	if kind := DescribedBy(name); kind != nil && kind.Copied && path.Ext(name) == ".md" {
+	if kind := describedBy(name); kind != nil && kind.Copied && path.Ext(name) == ".md" {
 		content = fsutil.Text(content)
 	}
 	info, err := fs.Stat(t.files, name)

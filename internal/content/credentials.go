@@ -3,7 +3,6 @@ package content
 import (
 	"bytes"
 	"fmt"
-	"io/fs"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -25,7 +24,7 @@ func (p *Playbook) WithholdCredentials() error {
 		return err
 	}
 	for _, kind := range Kinds() {
-		if kind.remove == nil {
+		if !kind.Copied && kind.Table == "" {
 			continue
 		}
 		for _, item := range p.itemsOf(kind) {
@@ -43,7 +42,10 @@ func (p *Playbook) WithholdCredentials() error {
 func (p *Playbook) withholdItem(item Item) bool {
 	label := item.Kind.Noun + " " + item.Name
 	if !item.Kind.Copied {
-		return p.withholdSetting(label, item.setting, item.Kind.Table, item.Name, item.settingField)
+		blame := func(failure *fault.Error) *fault.Error {
+			return p.Blame(failure, item.Kind.Table, item.Name, item.scannedField)
+		}
+		return p.withholdSetting(label, item.textToScan, blame)
 	}
 	node, _ := p.Copy(item.Path) // What cannot be copied is reported when a harness wants it.
 	failure := findCredential(item.Path, node, credential.FindInFile)
@@ -53,12 +55,13 @@ func (p *Playbook) withholdItem(item Item) bool {
 	return failure != nil
 }
 
-func (p *Playbook) withholdSetting(label, text string, key ...string) bool {
+// withholdSetting reports whether text holds a credential. blame finds the setting in its layer.
+func (p *Playbook) withholdSetting(label, text string, blame func(*fault.Error) *fault.Error) bool {
 	found := credential.FindInSetting(text)
 	if found == nil {
 		return false
 	}
-	failure := p.Blame(holdsCredential(found[0]), key...)
+	failure := blame(holdsCredential(found[0]))
 	failure.File = filepath.ToSlash(p.Shorten(failure.File))
 	note := fmt.Sprintf("%s: %s. Let each user's shell or overlay supply it.", label, describeCredential(failure))
 	p.withheld = append(p.withheld, note)
@@ -68,7 +71,9 @@ func (p *Playbook) withholdSetting(label, text string, key ...string) bool {
 func (p *Playbook) withholdPermissions(decision string, rules []string) []string {
 	return slices.DeleteFunc(rules, func(rule string) bool {
 		label := decision + " rule " + credential.Hide(rule, credential.FindInSetting(rule))
-		return p.withholdSetting(label, rule, "permissions", decision)
+		return p.withholdSetting(label, rule, func(failure *fault.Error) *fault.Error {
+			return p.blameElement(failure, rule, "permissions", decision)
+		})
 	})
 }
 
@@ -98,25 +103,18 @@ func (p *Playbook) checkRulesText() error {
 
 // findInRules finds the file that a secret of the composed rules came from, which may be any import.
 func (p *Playbook) findInRules(secret string) (file string, line int) {
-	_ = fs.WalkDir(p.tree.files, ".", func(name string, entry fs.DirEntry, err error) error {
-		if err != nil || entry.IsDir() || p.Ignored(name) {
-			return nil
+	for _, file := range p.RulesFiles() {
+		text, _ := p.tree.text(file) // It has been read before.
+		if p.MayBePrivate(file) {
+			continue
 		}
-		text, _ := p.tree.text(name) // A file that cannot be read is not in the rules.
-		if !bytes.Contains(text, []byte(secret)) {
-			return nil
-		}
-		lines := strings.Split(string(text), "\n")
 		for _, match := range credential.FindInFile(rulesFile, string(text)) {
-			if strings.Contains(p.SharedRules, lines[match.Line-1]) {
-				file = name
-				line = match.Line
-				return fs.SkipAll
+			if string(text[match.Start:match.End]) == secret {
+				return file, match.Line
 			}
 		}
-		return nil
-	})
-	return file, line
+	}
+	return "", 0
 }
 
 // findCredential places the first credential in the text of a file or folder, or returns nil.

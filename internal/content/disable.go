@@ -41,7 +41,7 @@ func (p *Playbook) dropIfDisabled(kind *Kind, name string) bool {
 }
 
 // disableSettings takes the disabled items out of playbook.toml's tables. An item in a folder is dropped by its
-// loader instead, before it is read, so that a faulty one can be disabled too.
+// loader instead, so that a faulty one can be disabled too, by its file's name.
 func (p *Playbook) disableSettings() {
 	if len(p.Disable) == 0 {
 		return
@@ -79,8 +79,9 @@ func (p *Playbook) checkDisable() (problems []error) {
 // warnOfUnusedDisables names each disabled item that is not there. It is no error, since upstream may have dropped it.
 func (p *Playbook) warnOfUnusedDisables() {
 	for _, id := range p.Disable {
-		kind, _ := parseID(id)
-		if kind != nil && (kind.OpenEnded || kind.BuiltIn != nil) {
+		kind, name := parseID(id)
+		isMalformed := kind == nil || name == "" // checkDisable has said so.
+		if isMalformed || kind.OpenEnded || kind.BuiltIn != nil {
 			continue
 		}
 		if !slices.ContainsFunc(p.disabled, func(item Item) bool { return item.ID() == id }) {

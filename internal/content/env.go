@@ -9,7 +9,7 @@ import (
 
 func variableItems(p *Playbook) (items []Item) {
 	for _, name := range Names(p.Env) {
-		items = append(items, Item{Name: name, setting: Assignment(name, p.Env[name])})
+		items = append(items, Item{Name: name, textToScan: Assignment(name, p.Env[name])})
 	}
 	return items
 }

@@ -23,8 +23,15 @@ type Hook struct {
 
 // Program is the file in the repo that a hook's shell starts directly, or "".
 func (h Hook) Program() string {
-	files := FilesNamedIn(h.Command)
-	if files != nil && strings.HasPrefix(strings.TrimLeft(h.Command, "\"' \t\n"), RepoMark) {
+	if strings.HasPrefix(strings.TrimLeft(h.Command, "\"' \t\n"), RepoMark) {
+		return h.firstFile()
+	}
+	return ""
+}
+
+// firstFile is the file at the command's first RepoMark, or "" if that one is not named outright.
+func (h Hook) firstFile() string {
+	if files := FilesNamedIn(repoPath().FindString(h.Command)); files != nil {
 		return files[0]
 	}
 	return ""
@@ -34,11 +41,12 @@ func hookItems(p *Playbook) (items []Item) {
 	for _, name := range Names(p.Hooks) {
 		hook := p.Hooks[name]
 		items = append(items, Item{
-			Name:      name,
-			Harnesses: hook.Harnesses,
-			Summary:   strings.TrimSpace(hook.Event+" "+hook.Matcher) + ": " + preview.Mask(hook.Command),
-			Facts:     []Fact{{"Harnesses", strings.Join(hook.Harnesses, ", ")}},
-			setting:   hook.Command, settingField: "command",
+			Name:         name,
+			Harnesses:    hook.Harnesses,
+			Summary:      strings.TrimSpace(hook.Event+" "+hook.Matcher) + ": " + preview.Mask(hook.Command),
+			Facts:        []Fact{{"Harnesses", strings.Join(hook.Harnesses, ", ")}},
+			textToScan:   hook.Command,
+			scannedField: "command",
 		})
 	}
 	return items
@@ -69,9 +77,9 @@ func (p *Playbook) checkHook(name string, hook Hook) (field string, failure *fau
 			Try("Write tool names joined by |, or a regular expression.")
 	}
 	// Only the script is sure to be read: a later path may be one that the hook writes.
-	files := FilesNamedIn(hook.Command)
-	if files != nil && startsWithScript(hook.Command) && !p.hasScript(files[0]) {
-		return "command", fault.New("hook %s runs %s, which is not in the repo", name, files[0]).
+	script := hook.firstFile()
+	if script != "" && startsWithScript(hook.Command) && !p.hasScript(script) {
+		return "command", fault.New("hook %s runs %s, which is not in the repo", name, script).
 			Try("Correct the path, or commit the file.")
 	}
 	return "harnesses", p.checkHarnesses(hook.Harnesses)

@@ -43,12 +43,13 @@ func loadInstincts(p *Playbook, kind *Kind) error {
 			problem = fault.New("has the same id as %s", twin).Try("Give each instinct its own id.")
 		}
 		fileOf[instinct.ID] = instinct.File
-		if problem != nil {
-			if err := p.fail(fault.From(problem).In(p.tree.path(instinct.File))); err != nil {
-				return err
-			}
-		} else if !p.dropIfDisabled(kind, instinct.ID) {
+		if p.dropIfDisabled(kind, instinct.ID) {
+			continue
+		}
+		if problem == nil {
 			p.Instincts = append(p.Instincts, instinct)
+		} else if err := p.reportOrStop(fault.From(problem).In(p.tree.path(instinct.File))); err != nil {
+			return err
 		}
 	}
 	return err

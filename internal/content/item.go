@@ -13,7 +13,7 @@ import (
 type Item struct {
 	Kind *Kind
 	Name string
-	// InstalledAs is the name that claims and records give it. For a subagent that is its file's name.
+	// InstalledAs is the name that claims and records give it. For a subagent that is Agent.Stem.
 	InstalledAs string
 	// Path is its file or folder, from the repo's top and with slashes. An item of playbook.toml has none.
 	Path      string
@@ -24,8 +24,9 @@ type Item struct {
 	Facts   []Fact
 	Body    string // Markdown; that of a MainFile is not read
 
-	// setting is what the item's entry in playbook.toml would show to others, and settingField the key that holds it.
-	setting, settingField string
+	// textToScan is the part of its entry in playbook.toml that could hold a credential. scannedField is the key in
+	// that entry, or "" if the entry is the text.
+	textToScan, scannedField string
 }
 
 // Fact is a detail of an item: a label, and its value.
@@ -42,16 +43,16 @@ func (i Item) File() string {
 	return path.Join(i.Path, i.Kind.MainFile)
 }
 
-// IsFor reports whether the item is meant for a harness.
-func (i Item) IsFor(harness string) bool {
+// isFor reports whether the item is meant for a harness.
+func (i Item) isFor(harness string) bool {
 	return len(i.Harnesses) == 0 || slices.Contains(i.Harnesses, harness)
 }
 
 // Installed reports whether `playbook install` puts items of this kind in place.
 func (k *Kind) Installed() bool { return k.Part != "" }
 
-// PathOf is where a rules repo keeps the item of this name, or "" for a kind without files.
-func (k *Kind) PathOf(name string) string {
+// pathOf is where a rules repo keeps the item of this name, or "" for a kind without files.
+func (k *Kind) pathOf(name string) string {
 	if k.Folder == "" {
 		return ""
 	}
@@ -68,16 +69,16 @@ func KindOf(part claim.Part) *Kind {
 	return nil
 }
 
-// ItemPath is Kind.PathOf for an item that a claim or record names.
+// ItemPath is Kind.pathOf for an item that a claim or record names.
 func ItemPath(part claim.Part, name string) string {
 	if kind := KindOf(part); kind != nil {
-		return kind.PathOf(name)
+		return kind.pathOf(name)
 	}
 	return ""
 }
 
-// DescribedBy returns the kind of item that a file of this name describes, or nil.
-func DescribedBy(file string) *Kind {
+// describedBy returns the kind of item that a file of this name describes, or nil.
+func describedBy(file string) *Kind {
 	for _, kind := range Kinds() {
 		if kind.MainFile != "" && path.Base(file) == kind.MainFile {
 			return kind
@@ -94,7 +95,7 @@ func (p *Playbook) loadFileItems() error {
 		if kind.load == nil || !kind.Installed() {
 			continue
 		}
-		if err := p.fail(kind.load(p, kind)); err != nil {
+		if err := p.reportOrStop(kind.load(p, kind)); err != nil {
 			return err
 		}
 	}
@@ -113,7 +114,8 @@ func (p *Playbook) itemsOf(kind *Kind) []Item {
 	return items
 }
 
-// Listed returns the items of every kind that has a Title, by kind and name. What is disabled has only its name.
+// Listed returns the items of every kind that has a Title, by kind and name. Of a disabled item, only the name
+// may be known. It reads the kinds that Load leaves out; if one of those is faulty, it returns the rest and the error.
 func (p *Playbook) Listed() (all []Item, err error) {
 	for _, kind := range Kinds() {
 		if kind.Title == "" {
@@ -142,5 +144,6 @@ func (p *Playbook) Offers(part claim.Part, harness string) bool {
 	case claim.Env, claim.Timeouts, claim.Permissions:
 		return p.Sets(string(part))
 	}
-	return slices.ContainsFunc(p.itemsOf(KindOf(part)), func(item Item) bool { return item.IsFor(harness) })
+	kind := KindOf(part)
+	return kind != nil && slices.ContainsFunc(p.itemsOf(kind), func(item Item) bool { return item.isFor(harness) })
 }

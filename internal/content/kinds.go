@@ -22,8 +22,12 @@ type Kind struct {
 	// OpenEnded lets `disable` name an item that the repo lacks, since an adapter may add it.
 	OpenEnded bool
 
-	load   func(*Playbook, *Kind) error // reads Folder into FileItems
-	items  func(*Playbook) []Item
+	// load reads Folder into FileItems. It asks dropIfDisabled about each item, and gives a faulty one to skipFaulty.
+	load func(*Playbook, *Kind) error
+	// items describes what has been loaded.
+	items func(*Playbook) []Item
+	// remove takes a loaded item out again. A kind that is Copied or has a Table needs it, for the items that hold a
+	// credential or are disabled.
 	remove func(p *Playbook, name string)
 }
 
@@ -36,7 +40,7 @@ type FileItems struct {
 	automations []Automation
 }
 
-// Kinds is the table of kinds, in the order of the output.
+// Kinds is the table of kinds, in the order of the output. Each call makes new rows, so compare them by Name.
 func Kinds() []*Kind {
 	return []*Kind{{
 		Name: "skill", Noun: "skill", Title: "Skills", Part: claim.Skills,
@@ -44,7 +48,7 @@ func Kinds() []*Kind {
 		load: loadSkills, items: skillItems, remove: removeSkill,
 	}, {
 		Name: "agent", Noun: "subagent", Title: "Subagents", Part: claim.Agents,
-		Folder: "agents", Extension: ".md", Copied: true,
+		Folder: agentsFolder, Extension: ".md", Copied: true,
 		load: loadAgents, items: agentItems, remove: removeAgent,
 	}, {
 		Name: "hook", Noun: "hook", Title: "Hooks", Part: claim.Hooks, Table: "hooks",

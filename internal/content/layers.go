@@ -92,7 +92,7 @@ func (p *Playbook) readLayers(base string) (layers []layer, err error) {
 		if l.text == nil && err == nil && l.private {
 			err = l.tree.checkMissing(l.name)
 		}
-		if err := p.fail(err); err != nil {
+		if err := p.reportOrStop(err); err != nil {
 			return nil, err
 		}
 		if l.text != nil {
@@ -102,7 +102,7 @@ func (p *Playbook) readLayers(base string) (layers []layer, err error) {
 	return layers, nil
 }
 
-// everyLayer is readLayers for every profile, since a change of profile asks no questions.
+// everyLayer is readLayers for every profile, since the user may switch to any of them without a review.
 func (p *Playbook) everyLayer(base string) (layers []layer) {
 	seen := map[string]bool{}
 	for _, profile := range append([]string{""}, p.Profiles...) {

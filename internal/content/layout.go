@@ -33,15 +33,15 @@ func RootNames() []string {
 // IsRootName reports whether a name is one of RootNames.
 func IsRootName(name string) bool { return slices.Contains(RootNames(), name) }
 
-// IsRead reports whether a file is or lies in one of RootNames, in any letter case.
-func IsRead(name string) bool {
+// IsUnderRootName reports whether a file is or lies in one of RootNames, in any letter case.
+func IsUnderRootName(name string) bool {
 	top, _, _ := strings.Cut(name, "/")
 	return slices.ContainsFunc(RootNames(), func(root string) bool { return strings.EqualFold(root, top) })
 }
 
-// IsEssential tells a layer, or the file that describes an item, from a file that only comes along with one.
+// IsEssential tells playbook.toml, a profile or the file that describes an item from a file that comes along.
 func IsEssential(name string) bool {
-	return name == settingsFile || path.Dir(name) == profilesFolder || DescribedBy(name) != nil
+	return name == settingsFile || path.Dir(name) == profilesFolder || describedBy(name) != nil
 }
 
 // LooksLikeRepo reports whether dir has more of a rules repo than the AGENTS.md that any project may have.
@@ -77,7 +77,7 @@ func (p *Playbook) checkLayout() error {
 		return err
 	}
 	for _, want := range RootNames() {
-		if err := p.fail(p.tree.checkCase(".", names, want)); err != nil {
+		if err := p.reportOrStop(p.tree.checkCase(".", names, want)); err != nil {
 			return err
 		}
 	}
@@ -116,7 +116,7 @@ var ErrNoProfile = errors.New("there is no profile")
 // loadProfiles lists the repo's profiles, and checks that the chosen one is among them.
 func (p *Playbook) loadProfiles() (err error) {
 	p.Profiles, err = p.tree.profiles()
-	if err := p.fail(err); err != nil {
+	if err := p.reportOrStop(err); err != nil {
 		return err
 	}
 	if p.Profile == "" || slices.Contains(p.Profiles, p.Profile) {

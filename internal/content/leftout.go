@@ -8,7 +8,10 @@ import (
 	"playbook/internal/fault"
 )
 
-// leftOutKind is a kind of content that is not installed.
+// A file is left out if it looks like content and is not installed. Most are strays, which lie where playbook does not
+// read. The others are cut out of an installed skill.
+
+// leftOutKind is what such a file looks like. It has nothing to do with Kind.
 type leftOutKind struct {
 	one, many string
 	advice    string

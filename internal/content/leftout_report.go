@@ -12,6 +12,7 @@ import (
 func describe(files []leftOutFile) string {
 	const maxPlaces = 6
 	depth := func(f leftOutFile) string { return fmt.Sprint(strings.Count(f.path, "/")) }
+	// A few files are named one by one. More are grouped by their top folder and depth, and failing that by depth.
 	places := groupBy(files, func(f leftOutFile) string { return f.path })
 	if len(places) > maxPlaces/2 {
 		places = groupBy(files, func(f leftOutFile) string { return depth(f) + strings.Split(f.path, "/")[0] })

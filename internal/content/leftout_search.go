@@ -29,8 +29,8 @@ type search struct {
 type folder struct {
 	path    string // from the top, with slashes
 	entries []fs.DirEntry
-	// holds is the kind of content that the folder's name, or that of one above it, announces.
-	holds *leftOutKind
+	// announces is the kind of content that the folder's name, or that of one above it, announces.
+	announces *leftOutKind
 	// inProse marks documentation and the inside of a skill, where commands/ or rules/ is only a chapter.
 	inProse bool
 }
@@ -39,8 +39,8 @@ func (f folder) has(name string) bool {
 	return slices.ContainsFunc(f.entries, func(entry fs.DirEntry) bool { return entry.Name() == name })
 }
 
-// isBase reports whether content is laid out from here, as in a plugin.
-func (f folder) isBase() bool {
+// isLayoutRoot reports whether content is laid out from here, as in a plugin.
+func (f folder) isLayoutRoot() bool {
 	if f.path == "." || isHidden(path.Base(f.path)) || path.Base(path.Dir(f.path)) == "plugins" {
 		return true
 	}
@@ -64,7 +64,7 @@ func (s *search) enter(f folder) {
 	if s.folders > maxSearchFolders || strings.Count(dir, "/") >= maxSearchDepth {
 		return
 	}
-	if s.folders > smallRepo && s.KnownPrivate(dir) {
+	if s.folders > smallRepo && s.IsKnownPrivate(dir) {
 		return
 	}
 	f.entries, _ = s.tree.entries(dir) // What cannot be read could not be installed either.
@@ -86,21 +86,21 @@ func (s *search) enter(f folder) {
 }
 
 func (s *search) look(f folder) {
-	isBase := f.isBase()
+	atRoot := f.isLayoutRoot()
 	for _, entry := range f.entries {
 		name := entry.Name()
 		at := path.Join(f.path, name)
-		holds := f.holds
-		if holds == nil && (isBase || !f.inProse) {
-			holds = kindOfFolder(name)
+		holds := f.announces
+		if holds == nil && (atRoot || !f.inProse) {
+			holds = announcedBy(name)
 		}
 		// Only such a link is followed. Others mirror what is found anyway.
-		linkedFolder := f.path == "." && holds != nil && entry.Type()&fs.ModeSymlink != 0
+		linkedFolder := f.path == "." && holds != nil && isLinkEntry(entry)
 		if entry.IsDir() || linkedFolder {
 			if !s.passesOver(at) {
-				s.enter(folder{path: at, holds: holds, inProse: f.inProse})
+				s.enter(folder{path: at, announces: holds, inProse: f.inProse})
 			}
-		} else if kind := s.kindOfFile(f, name, isBase); kind != nil {
+		} else if kind := s.classify(f, name, atRoot); kind != nil {
 			s.found = append(s.found, leftOutFile{kind, at})
 		}
 	}
@@ -108,7 +108,7 @@ func (s *search) look(f folder) {
 
 func (s *search) passesOver(dir string) bool {
 	if !strings.Contains(dir, "/") && IsRootName(dir) {
-		return dir != "agents" && dir != scriptsFolder // These two may hold more than playbook reads.
+		return dir != agentsFolder && dir != scriptsFolder // These two may hold more than playbook reads.
 	}
 	if s.declared && isHidden(dir) {
 		return true
@@ -122,7 +122,7 @@ func isToolFolder(name string) bool {
 	return slices.Contains([]string{".git", ".playbook", ".venv", ".vscode", "node_modules", "__pycache__"}, name)
 }
 
-func kindOfFolder(name string) *leftOutKind {
+func announcedBy(name string) *leftOutKind {
 	switch name {
 	case "commands", "command":
 		return strayCommand
@@ -138,25 +138,25 @@ func kindOfFolder(name string) *leftOutKind {
 	return nil
 }
 
-func (s *search) kindOfFile(f folder, name string, isBase bool) *leftOutKind {
+func (s *search) classify(f folder, name string, atRoot bool) *leftOutKind {
 	extension := strings.ToLower(path.Ext(name))
 	switch {
 	case isReadme(name) || IsOverlay(name):
 		return nil
 	case strings.EqualFold(name, SkillFile), f.path == skillsFolder && extension == ".md":
 		return straySkill
-	case name == "hooks.json" && (isBase || f.holds == strayScript):
+	case name == "hooks.json" && (atRoot || f.announces == strayScript):
 		return strayHooks
-	case f.holds == strayScript:
-		return f.holds.when(f.path == "hooks" && isScript(extension))
-	case f.path == "agents" && extension == ".md":
+	case f.announces == strayScript:
+		return f.announces.when(f.path == scriptsFolder && isScript(extension))
+	case f.path == agentsFolder && extension == ".md":
 		return nil // It is installed, or named as faulty.
-	case f.holds != nil:
-		return f.holds.when(slices.Contains([]string{".md", ".mdc", ".toml", ".cursorrules"}, extension))
+	case f.announces != nil:
+		return f.announces.when(slices.Contains([]string{".md", ".mdc", ".toml", ".cursorrules"}, extension))
 	case strings.HasSuffix(name, ".prompt.md"):
 		return strayCommand
-	case isBase:
-		return s.kindOfBaseFile(f, name)
+	case atRoot:
+		return s.classifyAtRoot(f, name)
 	}
 	return nil
 }
@@ -165,7 +165,7 @@ func isScript(extension string) bool {
 	return slices.Contains([]string{".sh", ".bash", ".py", ".js", ".mjs", ".cjs", ".ts", ".ps1"}, extension)
 }
 
-func (s *search) kindOfBaseFile(f folder, name string) *leftOutKind {
+func (s *search) classifyAtRoot(f folder, name string) *leftOutKind {
 	switch name {
 	case ".mcp.json", "mcp.json":
 		return strayServers.when(!f.has(".playbook")) // A project install wrote it.

@@ -21,13 +21,13 @@ func (p *Playbook) withoutUsed(strays []leftOutFile) []leftOutFile {
 	if len(strays) > 0 {
 		strays = slices.DeleteFunc(strays, p.leadsInto(p.itemPaths()))
 	}
-	return slices.DeleteFunc(strays, func(f leftOutFile) bool { return p.KnownPrivate(f.path) })
+	return slices.DeleteFunc(strays, func(f leftOutFile) bool { return p.IsKnownPrivate(f.path) })
 }
 
 func isCalledBy(called []pathspec.Pattern) func(leftOutFile) bool {
 	return func(f leftOutFile) bool {
 		if f.kind == strayScript {
-			return called != nil // One script may start another.
+			return called != nil // Once a hook runs any script, that one may start the others.
 		}
 		return pathspec.AnyCovers(called, f.path)
 	}

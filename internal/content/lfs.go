@@ -75,7 +75,7 @@ func (t tree) isPointer(name string) bool {
 	return IsPointer(raw)
 }
 
-// checkPointers refuses a hook or server that would run a pointer, and names the pointers among other loose files.
+// checkPointers refuses a hook or server that would run a pointer, and names the pointers in hooks/ and templates/.
 func (p *Playbook) checkPointers() error {
 	for _, folder := range []string{scriptsFolder, templatesFolder} {
 		p.leaveOut(lfsPointer, p.tree.pointersIn(folder, true)...) // These are small, so every file is opened.
@@ -88,5 +88,5 @@ func (p *Playbook) checkPointers() error {
 			}
 		}
 	}
-	return p.fail(problems...)
+	return p.reportOrStop(problems...)
 }

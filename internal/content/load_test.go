@@ -94,8 +94,8 @@ func TestSettingsLayers(t *testing.T) {
 		name, value string
 		private     bool
 	}{{"A", "base", false}, {"B", "work", false}, {"C", "mine", true}} {
-		if p.Env[c.name] != c.value || p.Private("env", c.name) != c.private {
-			t.Errorf("%s is %q, private %v; want %+v", c.name, p.Env[c.name], p.Private("env", c.name), c)
+		if p.Env[c.name] != c.value || p.IsPrivateSetting("env", c.name) != c.private {
+			t.Errorf("%s is %q, private %v; want %+v", c.name, p.Env[c.name], p.IsPrivateSetting("env", c.name), c)
 		}
 	}
 	want := []Permission{{"deny", "Bash(a)", false}, {"deny", "Bash(b)", false}, {"deny", "Bash(c)", true}}
@@ -231,5 +231,37 @@ func TestOthersGetNoSecrets(t *testing.T) {
 	folder.Walk("plan", func(name string, file fsutil.Node) { copied = append(copied, name+": "+string(file.Content)) })
 	if want := []string{"plan/SKILL.md: " + skillText}; !slices.Equal(copied, want) {
 		t.Errorf("copied %q", copied)
+	}
+}
+
+func TestSoundReposLoadWithoutAWord(t *testing.T) {
+	for name, repo := range map[string]files{
+		"a script named by a variable": {
+			"playbook.toml": "[hooks.a]\nevent = 'Stop'\ncommand = '{repo}/$OS.sh --log {repo}/out.log'\n",
+		},
+		"a faulty instinct that is disabled": {"playbook.toml": "disable = ['instinct:a']\n", "instincts/a.yaml": "x: 1\n"},
+		"a readme among the automations":     {"AGENTS.md": "A.\n", "automations/readme.md": ""},
+	} {
+		t.Run(name, func(t *testing.T) {
+			p := load(t, "", repo, nil)
+			if _, err := p.Listed(); err != nil || p.Skipped() != nil {
+				t.Errorf("%v, skipped %q", err, p.Skipped())
+			}
+		})
+	}
+}
+
+func TestACredentialIsPlacedWhereItStands(t *testing.T) {
+	line := "ghp_" + "Zq7Lm2Xw9Rt4Kb8Nv3Hc6Jd1Fy5Gs0Pa2Ue7\n"
+	p := load(t, "", files{"AGENTS.md": "@z.md\n", "a.txt": line, "z.md": "Z.\n" + line}, nil)
+	if err := p.WithholdCredentials(); err == nil || !strings.Contains(err.Error(), "z.md:2: holds a credential") {
+		t.Errorf("in the rules: %v", err)
+	}
+	p = load(t, "work", files{
+		"playbook.toml":      "[permissions]\nallow = ['Bash(x " + strings.TrimSpace(line) + ")']\n",
+		"profiles/work.toml": "[permissions]\nallow = ['Read']\n",
+	}, nil)
+	if err := p.WithholdCredentials(); err != nil || !strings.Contains(strings.Join(p.Skipped(), ""), ": playbook.toml:2") {
+		t.Errorf("in a permission: %v, %q", err, p.Skipped())
 	}
 }

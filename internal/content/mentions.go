@@ -2,19 +2,20 @@ package content
 
 import (
 	"path/filepath"
-	"regexp"
 	"strings"
-	"sync"
 
+	"playbook/internal/lazy"
 	"playbook/internal/markdown"
 )
 
-// mention matches an @path that leaves its folder or looks like a file, with what stands before it.
-var mention = sync.OnceValue(func() *regexp.Regexp {
-	const before = `(^|[\s*_()\[\]>]|\\[[:punct:]])`
-	const start = "(?:~/|/|[^\\s`]*\\.\\./|[\\pL\\d_./-]*\\.\\pL)"
-	return regexp.MustCompile(before + "@(" + start + "[^\\s`*)\\]]*)")
-})
+// mention matches an @path that leaves its folder or looks like a file, with the character before it.
+// It takes @~/notes, @../a and @a.md, and not @team or me@example.com.
+var mention = lazy.Pattern(beforeMention + "@(" + mentionStart + "[^\\s`*)\\]]*)")
+
+const (
+	beforeMention = `(^|[\s*_()\[\]>]|\\[[:punct:]])`
+	mentionStart  = "(?:~/|/|[^\\s`]*\\.\\./|[\\pL\\d_./-]*\\.\\pL)"
+)
 
 // write adds a line. In a shared layer, it makes each @path plain text, since a harness would take that for an import
 // of one of the user's files.
@@ -23,8 +24,9 @@ func (j *joiner) write(line sourceLine) {
 	if !j.blocks.Continues() {
 		j.spans = markdown.Spans{}
 	}
-	mayImport := kind == markdown.Prose || !line.inCode && kind != markdown.Fenced
-	if line.private || !mayImport || !strings.ContainsAny(line.text, "@`") {
+	// Harnesses differ on HTML and indented lines, so those are safe only if the author meant them as code.
+	isSurelyCode := kind == markdown.Fenced || line.inCode && kind != markdown.Prose
+	if line.private || isSurelyCode || !strings.ContainsAny(line.text, "@`") {
 		j.out.WriteString(line.text + "\n")
 		return
 	}
@@ -32,14 +34,15 @@ func (j *joiner) write(line sourceLine) {
 		if segment.Code || !strings.Contains(segment.Text, "@") {
 			j.out.WriteString(segment.Text)
 		} else {
-			j.out.WriteString(j.defuse(line, segment, i > 0))
+			j.out.WriteString(j.quoteMentions(line, segment, i > 0))
 		}
 	}
 	j.out.WriteString("\n")
 }
 
-// defuse puts each @path in a code span, or behind a backslash where other backticks would spoil a span.
-func (j *joiner) defuse(line sourceLine, segment markdown.Segment, afterSpan bool) string {
+// quoteMentions puts each @path in a code span, or behind a backslash where other backticks would spoil a span.
+// It warns of one that names a file of the repo, which the author will have meant as an import.
+func (j *joiner) quoteMentions(line sourceLine, segment markdown.Segment, afterSpan bool) string {
 	return mention().ReplaceAllStringFunc(segment.Text, func(match string) string {
 		parts := mention().FindStringSubmatch(match)
 		before := parts[1]

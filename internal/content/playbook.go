@@ -31,6 +31,7 @@ type Input struct {
 	Home       string
 	Vocabulary
 	// Report, if set, is given each problem, and loading goes on without the faulty item.
+	// It still ends at a folder that cannot be read, a missing profile or a repo with nothing in it.
 	Report func(error)
 }
 
@@ -57,10 +58,10 @@ type Playbook struct {
 	layers  []layer      // of settings
 	merged  *koanf.Koanf // those layers as one
 
-	disabled []Item    // what the repo has and `disable` turns off
-	warnings []warning // about things that no harness will get
-	withheld []string  // the faulty items, and what others may not be given
-	faulty   int       // how many items could not be read
+	disabled []Item // what the repo has and `disable` turns off
+	warnings []warning
+	withheld []string // a line for each faulty item, and for each secret that others are not given
+	faulty   int      // how many items could not be read
 
 	leftOut    []leftOutFile
 	notSkills  []fs.DirEntry // the entries of skills/ that have no SKILL.md
@@ -84,7 +85,7 @@ func Load(in Input) (*Playbook, error) {
 	}
 	steps := []func() error{p.loadSettings, p.loadRules, p.loadFileItems, p.checkPointers}
 	for _, step := range steps {
-		if err := p.fail(step()); err != nil {
+		if err := p.reportOrStop(step()); err != nil {
 			return nil, err
 		}
 	}
@@ -96,8 +97,16 @@ func Load(in Input) (*Playbook, error) {
 	return p, nil
 }
 
-// fail returns the first problem, which ends the loading. With Input.Report, it reports them all and returns nil.
-func (p *Playbook) fail(problems ...error) error {
+// There are four ways to tell the user of a problem:
+//
+//   - reportOrStop, where nothing should be installed until it is mended;
+//   - skipFaulty, for one item that cannot be read;
+//   - warn and leaveOut, for what does no harm but was probably not meant;
+//   - the list withheld, for what is kept from others because it is secret.
+
+// reportOrStop returns the first problem, which ends the loading.
+// With Input.Report, it reports them all and returns nil.
+func (p *Playbook) reportOrStop(problems ...error) error {
 	for _, problem := range problems {
 		if problem == nil {
 			continue
@@ -121,7 +130,7 @@ func (p *Playbook) skipFaulty(problem error) {
 	p.withheld = append(p.withheld, p.Shorten(text))
 }
 
-// A warning names something in the repo that no harness will get.
+// A warning names something in the repo that has no effect.
 type warning struct {
 	text   string
 	advice string // may be empty

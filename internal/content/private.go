@@ -23,36 +23,37 @@ type privacy struct {
 // Something is private when it is the user's alone: others never get it, and it is not written where git would see it.
 // A setting is private if an overlay has a say in it. A file is if it is an overlay, or if git ignores it.
 
-// Private reports whether the setting at key is private.
-func (p *Playbook) Private(key ...string) bool {
+// IsPrivateSetting reports whether the setting at key is private.
+func (p *Playbook) IsPrivateSetting(key ...string) bool {
 	return slices.ContainsFunc(p.layers, func(l layer) bool { return l.private && l.lookUp(key) != nil })
 }
 
-// Ignored reports whether a path in the repo is private, or litter such as .DS_Store.
+// MayBePrivate reports whether a path in the repo is private, or litter such as .DS_Store.
 // If git cannot answer, every path is, and CheckShared says why.
-func (p *Playbook) Ignored(inRepo string) bool { return p.privacy.hides(inRepo) }
+func (p *Playbook) MayBePrivate(inRepo string) bool { return p.privacy.hides(inRepo) }
 
-// IsPrivate reports whether an item is private, whichever its kind.
-func (p *Playbook) IsPrivate(item Item) bool {
+// IsPrivateItem reports whether an item is private, whichever its kind.
+func (p *Playbook) IsPrivateItem(item Item) bool {
 	if item.Kind.Table != "" {
-		return p.Private(item.Kind.Table, item.Name)
+		return p.IsPrivateSetting(item.Kind.Table, item.Name)
 	}
-	return p.Ignored(cmp.Or(item.Path, item.Kind.PathOf(item.Name)))
+	return p.MayBePrivate(cmp.Or(item.Path, item.Kind.pathOf(item.Name)))
 }
 
-// KnownPrivate is Ignored for a choice that gives nothing to others, where a failure of git need not hide everything.
-func (p *Playbook) KnownPrivate(inRepo string) bool {
-	return p.Ignored(inRepo) && p.privacy.failure == nil
+// IsKnownPrivate is MayBePrivate for a choice that gives nothing to others, where a failure of git need not
+// hide everything.
+func (p *Playbook) IsKnownPrivate(inRepo string) bool {
+	return p.MayBePrivate(inRepo) && p.privacy.failure == nil
 }
 
-// IgnoredLayer names a file of the shared rules or settings that is private, or returns "". It fails if git does.
-func (p *Playbook) IgnoredLayer() (string, error) {
+// FirstPrivateLayer names a file of the shared rules or settings that is private, or returns "". It fails if git does.
+func (p *Playbook) FirstPrivateLayer() (string, error) {
 	root := fsutil.Real(p.Dir)
 	profile := profilesFolder + "/" + p.Profile
 	for _, file := range []string{rulesFile, settingsFile, profile + RulesExtension, profile + SettingsExtension} {
 		target := fsutil.Real(p.tree.path(file))
 		inRepo, _ := fsutil.Within(root, target)
-		private := p.Ignored(file) || p.Ignored(inRepo) || IsOverlay(target)
+		private := p.MayBePrivate(file) || p.MayBePrivate(inRepo) || IsOverlay(target)
 		if private && p.privacy.failure == nil && p.tree.exists(file) {
 			return file, nil
 		}
@@ -62,13 +63,16 @@ func (p *Playbook) IgnoredLayer() (string, error) {
 
 // CheckShared fails unless the rules and settings are known to be fit for others to see.
 func (p *Playbook) CheckShared() error {
-	file, err := p.IgnoredLayer()
+	file, err := p.FirstPrivateLayer()
 	if file == "" {
 		return err
 	}
 	return fault.New("is private: git ignores it, or it leads to an overlay").In(p.tree.path(file)).
 		Try("Choose a profile that is shared, or move this text to an overlay.")
 }
+
+// withoutGit is an empty Playbook of the same files, for which only overlays are private.
+func (p *Playbook) withoutGit() *Playbook { return &Playbook{Dir: p.Dir, tree: p.tree, input: p.input} }
 
 func (v *privacy) hides(inRepo string) bool {
 	if inRepo == "" || inRepo == "." {

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"io/fs"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"playbook/internal/fault"
@@ -39,7 +40,7 @@ func (p *Playbook) loadRules() error {
 	var parts []string
 	for _, l := range layers {
 		text, err := j.join(l)
-		if err := p.fail(err); err != nil {
+		if err := p.reportOrStop(err); err != nil {
 			return err
 		}
 		if text == "" {
@@ -57,7 +58,7 @@ func (p *Playbook) loadRules() error {
 // RulesFiles lists the files of the repo that the rules of any layer are made of, from the top and with slashes.
 func (p *Playbook) RulesFiles() (files []string) {
 	// The text and its problems are thrown away, so git need not be asked what is private.
-	quiet := &Playbook{Dir: p.Dir, tree: p.tree, input: p.input}
+	quiet := p.withoutGit()
 	quiet.input.Report = func(error) {}
 	j := newJoiner(quiet)
 	for _, l := range p.everyLayer(rulesFile) {
@@ -68,6 +69,7 @@ func (p *Playbook) RulesFiles() (files []string) {
 			files = append(files, filepath.ToSlash(inRepo))
 		}
 	}
+	slices.Sort(files)
 	return files
 }
 
@@ -101,7 +103,7 @@ func (j *joiner) inline(path string, text []byte, private bool) error {
 		line.text = strings.TrimSuffix(raw, "\n")
 		line.inCode = fences.Next(line.text)
 		imported, err := j.follow(line)
-		if err := j.fail(line.blame(err)); err != nil {
+		if err := j.reportOrStop(line.blame(err)); err != nil {
 			return err
 		}
 		if !imported {
@@ -160,7 +162,7 @@ func (j *joiner) follow(line sourceLine) (imported bool, err error) {
 	name := imports[0].Name
 	path := j.importedPath(imports[0], line.path)
 	if !line.private {
-		if err := j.checkShared(name, fsutil.Real(path)); err != nil {
+		if err := j.checkImport(name, fsutil.Real(path)); err != nil {
 			return false, err
 		}
 	}
@@ -205,8 +207,8 @@ func (j *joiner) exists(path string) bool {
 	return t.exists(name)
 }
 
-// checkShared keeps a shared layer from importing what only this user has.
-func (j *joiner) checkShared(name, resolved string) error {
+// checkImport keeps a shared layer from importing what only this user has.
+func (j *joiner) checkImport(name, resolved string) error {
 	const hint = "Only an overlay may do that: move the line to profiles/NAME.local.md, " +
 		"or put it in backticks to keep it as text."
 	inRepo, inside := fsutil.Within(j.root, resolved)
@@ -215,7 +217,7 @@ func (j *joiner) checkShared(name, resolved string) error {
 	}
 	inRepo = filepath.ToSlash(inRepo)
 	// Where git cannot answer, the user still gets their rules. Nobody else does: see CheckShared.
-	ignored := j.tree.exists(inRepo) && j.KnownPrivate(inRepo)
+	ignored := j.tree.exists(inRepo) && j.IsKnownPrivate(inRepo)
 	if ignored || strings.HasSuffix(fsutil.Stem(resolved), overlaySuffix) || strings.HasPrefix(inRepo, ".git/") {
 		return fault.New("imports %s, which is private or git-ignored", name).Try(hint)
 	}

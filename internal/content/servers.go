@@ -39,6 +39,7 @@ func (s Server) Words() []string { return append([]string{s.Command}, s.Args...)
 // Runs is what the server's harness starts or connects to, for people to read.
 func (s Server) Runs() string { return cmp.Or(s.URL, strings.Join(s.Words(), " ")) }
 
+// serverItems gives no text to scan, since checkServer has refused every credential.
 func serverItems(p *Playbook) (items []Item) {
 	for _, name := range Names(p.MCP) {
 		server := p.MCP[name]

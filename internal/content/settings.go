@@ -42,7 +42,7 @@ func (p *Playbook) loadSettings() (err error) {
 		return err
 	}
 	for i := range p.layers {
-		if err := p.fail(p.mergeLayer(&p.layers[i])); err != nil {
+		if err := p.reportOrStop(p.mergeLayer(&p.layers[i])); err != nil {
 			return err
 		}
 	}
@@ -51,12 +51,12 @@ func (p *Playbook) loadSettings() (err error) {
 			return err
 		}
 	}
-	if err := p.fail(p.checkDisable()...); err != nil {
+	if err := p.reportOrStop(p.checkDisable()...); err != nil {
 		return err
 	}
 	p.setDefaultTimeouts()
 	p.disableSettings()
-	return p.fail(slices.Concat(p.checkVariables(), p.checkHooks(), p.checkServers(), p.checkPermissions())...)
+	return p.reportOrStop(slices.Concat(p.checkVariables(), p.checkHooks(), p.checkServers(), p.checkPermissions())...)
 }
 
 func (p *Playbook) mergeLayer(l *layer) error {
@@ -68,22 +68,29 @@ func (p *Playbook) mergeLayer(l *layer) error {
 	if err := loaded.Load(rawbytes.Provider(l.text), toml.Parser()); err != nil {
 		return fault.From(err).In(l.path()).Try("Correct the TOML.")
 	}
-	l.values = loaded.Raw()
-	for {
-		key, problem := l.checkTable(nil, l.values, p.input.Fields())
-		if problem == nil {
-			break
-		}
-		if err := p.fail(problem); err != nil {
-			return err
-		}
-		// The faulty value is taken out, so that the rest of the file can be checked.
-		loaded.Delete(strings.Join(l.remove(key), delimiter))
+	if err := p.dropFaultyValues(l, loaded); err != nil {
+		return err
 	}
 	if err := p.extendLists(loaded); err != nil {
 		return err
 	}
 	return p.merged.Merge(loaded)
+}
+
+// dropFaultyValues sets l.values. Where loading goes on after a fault, it takes that value out and checks the rest.
+func (p *Playbook) dropFaultyValues(l *layer, loaded *koanf.Koanf) error {
+	l.values = loaded.Raw() // a copy
+	for {
+		key, problem := l.checkTable(nil, l.values, p.input.Fields())
+		if problem == nil {
+			return nil
+		}
+		if err := p.reportOrStop(problem); err != nil {
+			return err
+		}
+		removed := l.remove(key)
+		loaded.Delete(strings.Join(removed, delimiter))
+	}
 }
 
 // extendLists puts the weaker layers' elements before a layer's own, in the lists that add up.
@@ -110,7 +117,7 @@ func (p *Playbook) extendLists(loaded *koanf.Koanf) error {
 }
 
 // remove deletes the value at key, or the whole list that it lies in. It returns the key of what went.
-func (l layer) remove(key edit.Key) edit.Key {
+func (l *layer) remove(key edit.Key) edit.Key {
 	for l.lookUp(key) == nil {
 		key = key[:len(key)-1]
 	}

@@ -34,7 +34,7 @@ type Skill struct {
 	Flaw        error // the frontmatter cannot be read
 	Strictness  markdown.Strictness
 	HasBOM      bool // SKILL.md starts with a byte order mark
-	IsUTF16     bool // that of UTF-16
+	IsUTF16     bool // it is saved as UTF-16
 	Linked      bool // SKILL.md is a link
 	Plugin      bool // it holds a PluginFolder
 	HasHooks    bool // its frontmatter has hooks of its own
@@ -98,7 +98,7 @@ func loadSkills(p *Playbook, kind *Kind) error {
 			p.Skills = append(p.Skills, *entry.skill)
 			p.leaveOut(lfsPointer, entry.pointers...)
 			if entry.skill.Plugin {
-				p.leaveOut(pluginInSkill, kind.PathOf(entry.skill.Name)+"/"+PluginFolder)
+				p.leaveOut(pluginInSkill, kind.pathOf(entry.skill.Name)+"/"+PluginFolder)
 			}
 		}
 	}

@@ -16,25 +16,25 @@ const fewSkills = 64
 // slow each sync, so it first rules out the skills that a list of the repo's files shows to have neither.
 type skillScan struct {
 	tree tree
-	// plain has the skills that need no search.
-	plain map[string]bool
+	// needsNoSearch has the skills that need no search.
+	needsNoSearch map[string]bool
 	// checkout means that the list came from git, which does not know of a plugin folder that was never added.
 	checkout bool
-	// inLFS says that attributes above the skills may use Git LFS.
-	inLFS bool
+	// mayUseLFS says that attributes above the skills may use Git LFS.
+	mayUseLFS bool
 }
 
 func (p *Playbook) prepareSkillScan(skills int) skillScan {
 	t := p.tree
 	scan := skillScan{tree: t, checkout: p.input.Checkout}
-	scan.inLFS = t.isLink(skillsFolder) || t.usesLFS(".") || t.usesLFS(skillsFolder)
-	if scan.inLFS {
+	scan.mayUseLFS = t.isLink(skillsFolder) || t.usesLFS(".") || t.usesLFS(skillsFolder)
+	if scan.mayUseLFS {
 		return scan
 	}
 	if !scan.checkout {
-		scan.plain = t.plainSkills(source.Landmarks(p.Dir))
+		scan.needsNoSearch = t.plainSkills(source.Landmarks(p.Dir))
 	} else if skills > fewSkills {
-		scan.plain = t.plainSkills(trackedLandmarks(p.Dir))
+		scan.needsNoSearch = t.plainSkills(trackedLandmarks(p.Dir))
 	}
 	return scan
 }
@@ -54,7 +54,7 @@ func trackedLandmarks(dir string) []string {
 // plainSkills picks the listed skills that have no plugin folder, and on which no attribute of Git LFS bears.
 func (t tree) plainSkills(landmarks []string) map[string]bool {
 	plain := make(map[string]bool, len(landmarks))
-	var suspect []string
+	var mustSearch []string
 	for _, file := range landmarks {
 		below, inSkills := strings.CutPrefix(file, skillsFolder+"/")
 		skill, rest, inFolder := strings.Cut(below, "/")
@@ -63,13 +63,15 @@ func (t tree) plainSkills(landmarks []string) map[string]bool {
 		switch {
 		case isLFS && !inSkill:
 			return nil // Any skill may link to its files.
-		case isLFS, inSkill && strings.EqualFold(rest, PluginFolder):
-			suspect = append(suspect, skill)
-		case inSkill && rest == SkillFile:
+		case !inSkill:
+			continue
+		case isLFS || strings.EqualFold(rest, PluginFolder):
+			mustSearch = append(mustSearch, skill)
+		case rest == SkillFile:
 			plain[skill] = true
 		}
 	}
-	for _, skill := range suspect {
+	for _, skill := range mustSearch {
 		delete(plain, skill)
 	}
 	return plain
@@ -78,12 +80,12 @@ func (t tree) plainSkills(landmarks []string) map[string]bool {
 // inspect says whether a skill holds a plugin folder, and lists its pointers.
 func (s skillScan) inspect(skill fs.DirEntry) (plugin bool, pointers []string) {
 	folder := skillsFolder + "/" + skill.Name()
-	if s.plain[skill.Name()] {
+	if s.needsNoSearch[skill.Name()] {
 		return s.checkout && s.tree.exists(folder+"/"+PluginFolder), nil
 	}
 	entries, _ := s.tree.entries(folder) // A folder that cannot be listed may still be entered.
 	if entries == nil {
 		return s.tree.exists(folder + "/" + PluginFolder), nil
 	}
-	return hasEntry(entries, PluginFolder), s.tree.pointersAmong(folder, entries, s.inLFS || isLinkEntry(skill))
+	return hasEntry(entries, PluginFolder), s.tree.pointersAmong(folder, entries, s.mayUseLFS || isLinkEntry(skill))
 }

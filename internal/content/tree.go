@@ -14,7 +14,7 @@ import (
 	"playbook/internal/fsutil"
 )
 
-// MaxTextSize bounds each Markdown, TOML and YAML file of a rules repo, and the composed rules.
+// MaxTextSize bounds each Markdown, TOML and YAML file of a rules repo, and each layer of rules with its imports.
 const MaxTextSize = 4 << 20
 
 // A tree is a folder of content. Its methods take names from its top, and give errors that users can act on.

@@ -12,7 +12,8 @@ import (
 	"playbook/internal/fsutil"
 )
 
-// CheckScripts finds the hooks whose script, in dir, cannot be started. Harnesses then go ahead as if the hook had passed.
+// CheckScripts finds the hooks whose script, in dir, cannot be started. Harnesses then go ahead as if the hook
+// had passed.
 func CheckScripts(p *content.Playbook, dir string) (findings []Finding) {
 	for _, name := range content.Names(p.Hooks) {
 		script := p.Hooks[name].Program()

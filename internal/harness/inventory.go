@@ -18,7 +18,8 @@ type UserItem struct {
 	SetAside     []claim.SetAside // what --take-over sets aside
 	WhyNotCopied string           // why it cannot be carried, if so
 	NeedsFlag    string           // the option of install without which its replacement would not run
-	// InstalledElsewhere means that its replacement is installed at another path, so take-over leaves nothing at this one.
+	// InstalledElsewhere means that its replacement is installed at another path, so take-over leaves nothing at
+	// this one.
 	InstalledElsewhere bool
 
 	Text string       // rules, a variable's value, or a digest of what every harness keeps of a subagent

@@ -26,7 +26,7 @@ func (s *Setup) Add(c claim.Claim) bool {
 
 // AddSetting is Add for a claim that holds the setting at a key of playbook.toml.
 func (s *Setup) AddSetting(c claim.Claim, key ...string) bool {
-	c.Private = s.Playbook.Private(key...)
+	c.Private = s.Playbook.IsPrivateSetting(key...)
 	return s.Add(c)
 }
 
@@ -41,7 +41,7 @@ func (s *Setup) Admits(what, path string, private bool) bool {
 
 // MayHold reports whether the setting at a key may go into the file at path. It tells the user nothing.
 func (s *Setup) MayHold(path string, key ...string) bool {
-	return !s.Playbook.Private(key...) || !s.Exposed(path)
+	return !s.Playbook.IsPrivateSetting(key...) || !s.Exposed(path)
 }
 
 // OthersSee reports whether other people may get what is written at path.

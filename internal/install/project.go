@@ -91,7 +91,7 @@ func (p projectSteps) ownClaims(r *runner, parts []claim.Part) ([]claim.Claim, e
 		claims = append(claims, ownClaim(filepath.Join(p.Repo(), ".gitattributes"), attributes))
 	}
 	for _, name := range called {
-		node, err := r.Playbook.Copy(name)
+		node, err := r.Playbook.CopyCalled(name)
 		if err != nil {
 			return nil, err
 		}
@@ -115,7 +115,7 @@ func (projectSteps) policyText(r *runner, parts []claim.Part) ([]byte, error) {
 	}
 	policy.ReadOnlyAgents = slices.DeleteFunc(policy.ReadOnlyAgents, func(name string) bool {
 		return slices.ContainsFunc(r.Playbook.Agents, func(agent content.Agent) bool {
-			return agent.Name == name && r.Playbook.Ignored(agent.File)
+			return agent.Name == name && r.Playbook.MayBePrivate(agent.File)
 		})
 	})
 	text, err := encodePolicy(policy.WithoutCommands())

@@ -126,7 +126,7 @@ func (a Agents) add(s *harness.Setup, path string, agent content.Agent) error {
 		}
 	}
 	file, err := a.write(s, filepath.Base(path), agent)
-	if s.Playbook.Ignored(agent.File) && s.OthersSee(path) {
+	if s.Playbook.MayBePrivate(agent.File) && s.OthersSee(path) {
 		file = fsutil.Node{}
 	}
 	c := claim.ForEntry(claim.Agents, path, file)

@@ -22,7 +22,7 @@ func Generate(s *harness.Setup, dir Path, name string) *Generated {
 
 // Admits reports whether the setting at a key of playbook.toml may go into the file, and tells the user if not.
 func (g *Generated) Admits(what string, key ...string) bool {
-	return g.admits(what, g.setup.Playbook.Private(key...))
+	return g.admits(what, g.setup.Playbook.IsPrivateSetting(key...))
 }
 
 func (g *Generated) admits(what string, private bool) bool {

@@ -64,7 +64,7 @@ func (v *validation) checkCommitted(p *content.Playbook) {
 			continue
 		}
 		executable := info.Mode()&0o100 != 0
-		if p.KnownPrivate(script) {
+		if p.IsKnownPrivate(script) {
 			v.broken("hook", fault.New("hook %s runs this file, which git ignores", name).In(path).
 				Try("Commit it, or move the hook to an overlay."))
 		} else if executable && slices.Contains(v.files, file{name: script, mode: plainFile}) {

@@ -70,7 +70,7 @@ func (v *validation) checkFiles(base *content.Playbook) (err error) {
 	if err := v.checkUnfetched(base); err != nil {
 		return err
 	}
-	_, flaws := base.Automations()
+	_, flaws := base.ReadAutomations()
 	for _, flaw := range flaws {
 		v.broken("automation", fault.From(flaw))
 	}
@@ -91,7 +91,7 @@ func (v *validation) checkFile(name string) {
 	case node.Type == fsutil.Link && !source.StaysInside(v.dir, name):
 		v.broken("link", fault.New("is a link that is absolute, leaves the repo or leads in a circle").In(path).
 			Try("Put the file itself in the repo, or make the link relative."))
-	case node.Type == fsutil.Link && content.IsRead(name) && !fsutil.Exists(path):
+	case node.Type == fsutil.Link && content.IsUnderRootName(name) && !fsutil.Exists(path):
 		v.broken("link", fault.New("is a link that leads nowhere").In(path).Try("Correct it, or remove it."))
 	case node.Type == fsutil.File:
 		v.scan(name)

@@ -100,9 +100,11 @@ func gather(
 		return nil, err
 	}
 	for _, name := range p.CalledEntries(claim.Hooks) {
-		if err := setup.Mirror(claim.Hooks, "", filepath.Join(scope.Repo(), name), name); err != nil {
+		node, err := p.CopyCalled(name)
+		if err != nil {
 			return nil, err
 		}
+		setup.AddCopy(claim.ForEntry(claim.Hooks, filepath.Join(scope.Repo(), name), node), name)
 	}
 	if p.Offers(claim.Instincts, layout.Name) {
 		setup.Skip(string(claim.Instincts), "it has no place for them")

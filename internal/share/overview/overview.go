@@ -102,7 +102,7 @@ func Build(title, first string, load func(profile string) (*content.Playbook, er
 
 // addProfile reads all files through base, so that git is asked only once which are private.
 func (page *Page) addProfile(p, base *content.Playbook) error {
-	ignored, err := p.IgnoredLayer()
+	ignored, err := p.FirstPrivateLayer()
 	if err != nil {
 		return err
 	}
@@ -117,7 +117,7 @@ func (page *Page) addProfile(p, base *content.Playbook) error {
 	profile := Profile{Name: p.Profile, Rules: p.SharedRules, On: []int{}, Off: []int{}}
 	for _, item := range append(items, settings(p)...) {
 		if item.Disabled {
-			if !base.IsPrivate(item) {
+			if !base.IsPrivateItem(item) {
 				profile.disabled = append(profile.disabled, item)
 			}
 		} else if file := page.fileOf(base, item); file.shared {
