@@ -26,11 +26,11 @@ linters:
           allow:
             - $gostd
             - mvdan.cc/sh/v3
-            - github.com/aymanbagabas/go-udiff
             - playbook/hooks
             - playbook/internal/credential
             - playbook/internal/fsutil
             - playbook/internal/git
+            - playbook/internal/lazy
         leaves:
           list-mode: lax
           files: ["**/internal/git/**", "**/internal/fsutil/**"]

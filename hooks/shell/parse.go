@@ -2,10 +2,10 @@ package shell
 
 import (
 	"cmp"
-	"regexp"
 	"strings"
-	"sync"
 	"unicode"
+
+	"playbook/internal/lazy"
 
 	"mvdan.cc/sh/v3/syntax"
 )
@@ -62,9 +62,7 @@ func syntaxCost(code string) (cost int) {
 // cutMark starts a line that stands for text cut from a heredoc. The heredoc's delimiter follows, as it was written.
 const cutMark = "\x01"
 
-var heredocOperator = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(<<+)-?[ \t]*(['"\\]?[A-Za-z_][\w.-]*['"]?)`)
-})
+var heredocOperator = lazy.Pattern(`(<<+)-?[ \t]*(['"\\]?[A-Za-z_][\w.-]*['"]?)`)
 
 // cutHeredocText replaces each run of plain lines in a heredoc with one marked line.
 // It only guesses where the heredocs are, and is misled by a << in a string. cutOnlyHeredocs checks the guess.

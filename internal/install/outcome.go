@@ -48,7 +48,8 @@ func (o *Outcome) isNews(note harness.Note) bool {
 		return true
 	case note.OnlyIfChanged != nil:
 		return slices.ContainsFunc(o.Plan.Changes, func(change plan.Change) bool {
-			return change.Owner == note.Owner && change.Verb != plan.Remove && slices.Contains(note.OnlyIfChanged, change.Part)
+			addsOrUpdates := change.Owner == note.Owner && change.Verb != plan.Remove
+			return addsOrUpdates && slices.Contains(note.OnlyIfChanged, change.Part)
 		})
 	case note.Kind == harness.Skipped:
 		return changed || o.Choices.SkippedHash != o.Old.SkippedHash

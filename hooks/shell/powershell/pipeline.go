@@ -6,6 +6,7 @@ import (
 	"sync"
 
 	"playbook/hooks/shell"
+	"playbook/internal/lazy"
 )
 
 // pipedItem stands for $_, which holds what is piped to a script block.
@@ -22,10 +23,8 @@ func expression(words []string) []string {
 func isFilter(name string) bool { return shell.Among(strings.ToLower(name), "where-object where ?") }
 
 var (
-	comparison = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?i)-[ci]?(match|like|eq)\s+('[^']*'|"[^"]*"|[\w*]+)`)
-	})
-	negation = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?i)-not\b|!`) })
+	comparison = lazy.Pattern(`(?i)-[ci]?(match|like|eq)\s+('[^']*'|"[^"]*"|[\w*]+)`)
+	negation   = lazy.Pattern(`(?i)-not\b|!`)
 )
 
 // filter spells Where-Object as grep, so that a search for a harmless name is told from one for a secret.
