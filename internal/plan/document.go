@@ -64,9 +64,10 @@ func parseDocument(f *file, text []byte) (d *document, err error) {
 }
 
 // inPlanningOrder lists the values, and the elements of each array.
-// One value may lie inside another, so those that go come before those that are claimed.
+// One value may lie inside another, so those that go come before those that are claimed. Of those that go, the ones
+// with an original come last: an original that is back is only recognised once playbook's values are out of it.
 func inPlanningOrder(slots []*slot) (values []*slot, arrays [][]*slot) {
-	var claimed []*slot
+	var going, withOriginal, claimed []*slot
 	for _, s := range slots {
 		switch {
 		case s.Kind == claim.Element:
@@ -78,11 +79,13 @@ func inPlanningOrder(slots []*slot) (values []*slot, arrays [][]*slot) {
 			}
 		case s.claimed():
 			claimed = append(claimed, s)
+		case s.past.Original.KeptName != "":
+			withOriginal = append(withOriginal, s)
 		default:
-			values = append(values, s)
+			going = append(going, s)
 		}
 	}
-	return append(values, claimed...), arrays
+	return slices.Concat(going, withOriginal, claimed), arrays
 }
 
 // insideOurValue reports whether a slot lies in a larger value that playbook wrote, as a timeout does in a server.

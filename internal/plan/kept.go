@@ -53,5 +53,9 @@ func (p *planner) takeKept(name string) (fsutil.Node, error) {
 	if err != nil {
 		return node, err
 	}
-	return node, p.draft.putBookkeeping(p.keptPath(name), fsutil.Node{})
+	return node, p.dropKept(name)
+}
+
+func (p *planner) dropKept(name string) error {
+	return p.draft.putBookkeeping(p.keptPath(name), fsutil.Node{})
 }

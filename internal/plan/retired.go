@@ -55,6 +55,10 @@ func (p *planner) planRetired(s *slot, ed editor) error {
 			return err
 		}
 	}
+	// The original stayed in the kept folder if the slot was given up with an edit in it. It may be back since.
+	if p.uninstalling() && s.past.Original.Is(s.found) && !p.originalIsBack(s) {
+		return p.dropKept(s.past.Original.KeptName)
+	}
 	// If the user has typed the old value in, the record ends here, so that no later run takes it for playbook's.
 	if !oldValueIsBack {
 		p.retire(s)
