@@ -144,6 +144,9 @@ func (p *planner) planUnclaimed(s *slot, ed editor) error {
 		if err := p.saveEdit(s, ed, Remove); err != nil {
 			return err
 		}
+		if restored, err := p.putBackOriginal(s, ed); err != nil || restored {
+			return err
+		}
 		return ed.clear()
 	case !p.originalIsBack(s):
 		p.leaveEdited(s, "you changed it")
@@ -152,18 +155,21 @@ func (p *planner) planUnclaimed(s *slot, ed editor) error {
 }
 
 func (p *planner) putBackOrClear(s *slot, ed editor) error {
-	original, err := p.takeKept(s.past.Original.KeptName)
-	switch {
-	case err != nil:
+	if restored, err := p.putBackOriginal(s, ed); err != nil || restored || s.found == "" {
 		return err
-	case original.Type != fsutil.Absent:
-		p.report(s, Restore, "")
-		return ed.putBack(original)
-	case s.found != "":
-		p.report(s, Remove, "")
-		return ed.clear()
 	}
-	return nil
+	p.report(s, Remove, "")
+	return ed.clear()
+}
+
+// putBackOriginal puts back what --force replaced in a slot, and reports whether there was such a thing.
+func (p *planner) putBackOriginal(s *slot, ed editor) (restored bool, err error) {
+	original, err := p.takeKept(s.past.Original.KeptName)
+	if err != nil || original.Type == fsutil.Absent {
+		return false, err
+	}
+	p.report(s, Restore, "")
+	return true, ed.putBack(original)
 }
 
 // isUnedited reports whether a fingerprint is of something that playbook wrote, now or earlier.
