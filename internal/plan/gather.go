@@ -36,7 +36,7 @@ type slot struct {
 	claims  []*claim.Claim
 	want    *claim.Claim // the claim that wins, or nil
 	records []*receipt.Record
-	past    *receipt.Record // the records merged into one; read only
+	past    *receipt.Record // the records merged into one; replaced, never changed in place
 
 	// What is there before the run.
 	found    string // its fingerprint, or "" if nothing is

@@ -86,6 +86,7 @@ func (p *planner) planClaimed(s *slot, ed editor, past receipt.Record, recorded 
 		if err := p.saveEdit(s, ed, Update); err != nil {
 			return err
 		}
+		past.SavedEdits = s.past.SavedEdits
 		err = ed.write()
 	case forced:
 		next.Inherited = false
@@ -117,8 +118,12 @@ func (p *planner) planClaimed(s *slot, ed editor, past receipt.Record, recorded 
 	return p.ensureKept(next.Original.KeptName)
 }
 
-// updateIsDue reports whether the claim differs from what was last written. An edit must not hold that back.
+// updateIsDue reports whether the claim differs from the version that the user edited. An edit must not hold that back.
+// That version is the last one written, unless an older copy of the file has brought back an earlier edit.
 func (s *slot) updateIsDue(wanted string) bool {
+	if edited, saved := s.past.SavedEdits[s.found]; saved && edited != wanted {
+		return true
+	}
 	return slices.ContainsFunc(s.records, func(r *receipt.Record) bool { return r.Fingerprint != wanted })
 }
 
@@ -133,7 +138,7 @@ func (p *planner) planUnclaimed(s *slot, ed editor) error {
 		}
 		return nil
 	}
-	p.retire(s)
+	defer p.retire(s) // afterwards, when a saved edit is known
 	switch {
 	case s.past.Original.Is(s.found):
 		_, err := p.takeKept(s.past.Original.KeptName) // It is back already.
@@ -192,6 +197,9 @@ func (p *planner) saveEdit(s *slot, ed editor, verb Verb) error {
 	}
 	name, err := p.putKept(s.Slot, s.found, edited)
 	p.report(s, verb, p.keptPath(name))
+	past := *s.past
+	past.RememberEdit(s.found, past.Fingerprint)
+	s.past = &past
 	return err
 }
 

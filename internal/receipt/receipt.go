@@ -7,6 +7,7 @@ package receipt
 
 import (
 	"io/fs"
+	"maps"
 	"slices"
 
 	"playbook/internal/claim"
@@ -86,6 +87,9 @@ type Record struct {
 	Earlier     []string `json:"was,omitempty"`  // the fingerprints of what playbook wrote here before
 	Ours        bool     `json:"ours,omitempty"` // see claim.Claim
 	Original    Original `json:"displaced,omitzero"`
+	// SavedEdits has the fingerprint of each edit of the user's that a run saved and overwrote, with the fingerprint
+	// of the version that they had edited.
+	SavedEdits map[string]string `json:"saved_edits,omitempty"`
 	// UserPlaceholder is the text of the user's empty group that this element took the place of.
 	UserPlaceholder string `json:"vacancy,omitempty"`
 	// Retired marks what was removed, in case an editor or a harness writes back its older copy of the file.
@@ -102,7 +106,7 @@ func (r Record) Knows(fingerprint string) bool {
 	return r.Fingerprint == fingerprint || slices.Contains(r.Earlier, fingerprint)
 }
 
-// Remember adds all that an older record knows to Earlier.
+// Remember adds all that an older record knows to Earlier and SavedEdits.
 func (r *Record) Remember(old Record) {
 	for _, fingerprint := range append(slices.Clone(old.Earlier), old.Fingerprint) {
 		if fingerprint != "" && !r.Knows(fingerprint) {
@@ -110,6 +114,19 @@ func (r *Record) Remember(old Record) {
 		}
 	}
 	r.Earlier = last(maxEarlier, r.Earlier)
+	for edit, version := range old.SavedEdits {
+		r.RememberEdit(edit, version)
+	}
+}
+
+// RememberEdit adds to SavedEdits. What is known of an edit already stays.
+func (r *Record) RememberEdit(edit, version string) {
+	if version == "" || r.SavedEdits[edit] != "" {
+		return
+	}
+	edits := map[string]string{edit: version} // Copies of the record share the old map.
+	maps.Copy(edits, r.SavedEdits)
+	r.SavedEdits = edits
 }
 
 func last(count int, all []string) []string { return all[max(0, len(all)-count):] }
