@@ -150,6 +150,7 @@ func (s *slot) addRecord(record *receipt.Record) {
 	merged.Original = cmp.Or(merged.Original, record.Original)
 	merged.UserPlaceholder = cmp.Or(merged.UserPlaceholder, record.UserPlaceholder)
 	merged.Inherited = merged.Inherited || record.Inherited
+	merged.Private = merged.Private || record.Private
 	s.past = &merged
 }
 

@@ -31,13 +31,21 @@ func (p *planner) planMode(f *file, state *pathState) {
 	case private >= 0 && !isPrivate(mode):
 		f.record.Mode = mode
 		p.changeMode(f.slots[private], mode&^othersBits, "private mode %04o, for the overlay's text")
-	case private < 0 && f.record.Mode != 0:
+	case private < 0 && f.record.Mode != 0 && !slices.ContainsFunc(f.slots, (*slot).keepsPrivateEdit):
 		// Another mode than the one that playbook set is the user's later choice.
 		if mode == f.record.Mode&^othersBits && f.slots != nil {
 			p.changeMode(f.slots[0], f.record.Mode, "its own mode %04o")
 		}
 		f.record.Mode = 0
 	}
+}
+
+// keepsPrivateEdit reports whether the run leaves the user's edit to an overlay's text, which may still hold that text.
+func (s *slot) keepsPrivateEdit() bool {
+	if !s.past.Private || s.changed || s.found == "" {
+		return false
+	}
+	return !s.past.Knows(s.found) && !s.past.Original.Is(s.found)
 }
 
 // changeMode gives a slot's file a mode, which goes into labelFormat for the report.

@@ -58,6 +58,7 @@ func (p *planner) planClaimed(s *slot, ed editor, past receipt.Record, recorded 
 		Fingerprint: s.want.Fingerprint(),
 		Ours:        s.want.Ours,
 		Items:       s.want.Items,
+		Private:     s.want.Private && s.Kind != claim.Entry && !p.Store.Committed,
 		Original:    past.Original,
 		Inherited:   past.Inherited,
 	}

@@ -97,6 +97,8 @@ type Record struct {
 	// Inherited marks a value that was already there, beside playbook's settings from another machine.
 	// It gets updates, but it may be the user's, so it is never removed.
 	Inherited bool `json:"inherited,omitempty"`
+	// Private marks what holds an overlay's text, in a shared file.
+	Private bool `json:"private,omitempty"`
 	// Items names the items of a file that installs several.
 	Items []string `json:"items,omitempty"`
 }
