@@ -14,13 +14,7 @@ import (
 //   - The file holds just the set of playbook's settings that it held at some earlier time.
 //   - Some slot has gone back to how it was before playbook last changed it.
 func (d *document) isOlderCopy() bool {
-	somethingIsBack := false
-	for _, s := range filter(d.slots, (*slot).retired) {
-		s.found = d.peek(s)
-		if s.found != "" && !s.enclosed {
-			somethingIsBack = true
-		}
-	}
+	somethingIsBack := slices.ContainsFunc(d.slots, func(s *slot) bool { return s.retired() && d.peekOwn(s) != "" })
 	// Placeholders that playbook removed may be back too, and they have no slot to look into.
 	hadPlaceholders := slices.ContainsFunc(d.containers, func(c receipt.Container) bool {
 		return c.Retired && c.Placeholders > 0
@@ -28,42 +22,47 @@ func (d *document) isOlderCopy() bool {
 	if !somethingIsBack && !hadPlaceholders {
 		return false
 	}
-
-	for _, s := range filter(d.slots, (*slot).live) {
-		if !d.insideOurValue(s) {
-			s.found = d.peek(s)
-		}
+	if somethingIsBack && slices.Contains(d.record.History, d.hashKnown(d.peekOwn)) {
+		return true
 	}
-	seenBefore := somethingIsBack && slices.Contains(d.record.History, d.hashFound())
-	return seenBefore || slices.ContainsFunc(d.slots, (*slot).wentBack)
+	return slices.ContainsFunc(d.slots, func(s *slot) bool { return s.wentBack(d.peekOwn(s)) })
 }
 
-// wentBack reports whether a slot is as it was before playbook last changed it. An edit is no sign of that.
-func (s *slot) wentBack() bool {
-	if !s.live() {
-		return s.past.Ours && s.found != "" // The user would not add what can only be playbook's.
+// peekOwn is peek, except that a slot inside a larger value of playbook's counts as empty: what is there is part of
+// that value. If such a slot is live, the larger value has come back in place of the user's, so the slot did go back.
+func (d *document) peekOwn(s *slot) string {
+	if d.insideOurValue(s) {
+		return ""
 	}
-	if s.found == s.past.Fingerprint {
+	return d.peek(s)
+}
+
+// wentBack reports whether what was found in a slot undoes a change of playbook's. An edit is no sign of that.
+func (s *slot) wentBack(found string) bool {
+	if !s.live() {
+		return s.past.Ours && found != "" // The user would not add what can only be playbook's.
+	}
+	if found == s.past.Fingerprint {
 		return false
 	}
-	return s.found == "" || s.past.Knows(s.found) || s.past.Original.Is(s.found)
+	return found == "" || s.past.Knows(found) || s.past.Original.Is(found)
 }
 
 // addToHistory notes which of playbook's settings the document held before this run, for a later isOlderCopy.
 // The disk and the receipt may disagree on that, and a copy of either state may be around.
 func (d *document) addToHistory() {
 	if slices.ContainsFunc(d.slots, (*slot).live) {
-		d.record.Remember(d.hashFound())
+		d.record.Remember(d.hashKnown(func(s *slot) string { return s.found }))
 		d.record.Remember(d.hashRecorded())
 	}
 }
 
-// hashFound sums up the settings of playbook's that were found in the document.
-func (d *document) hashFound() string {
+// hashKnown sums up the slots in which look finds something that playbook wrote.
+func (d *document) hashKnown(look func(*slot) string) string {
 	var settings []string
 	for _, s := range d.slots {
-		if s.holdsKnownValue() {
-			settings = append(settings, s.Address()+s.found)
+		if found := look(s); found != "" && s.past.Knows(found) {
+			settings = append(settings, s.Address()+found)
 		}
 	}
 	return hashSet(settings)
