@@ -25,11 +25,11 @@ func (d *document) isOlderCopy() bool {
 	if somethingIsBack && slices.Contains(d.record.History, d.hashKnown(d.peekOwn)) {
 		return true
 	}
-	return slices.ContainsFunc(d.slots, func(s *slot) bool { return s.wentBack(d.peekOwn(s)) })
+	return slices.ContainsFunc(d.slots, func(s *slot) bool { return s.undoesChange(d.peekOwn(s)) })
 }
 
 // peekOwn is peek, except that a slot inside a larger value of playbook's counts as empty: what is there is part of
-// that value. If such a slot is live, the larger value has come back in place of the user's, so the slot did go back.
+// that value. If such a slot is live, the larger value has come back in place of the user's, which undoes a change.
 func (d *document) peekOwn(s *slot) string {
 	if d.insideOurValue(s) {
 		return ""
@@ -37,8 +37,8 @@ func (d *document) peekOwn(s *slot) string {
 	return d.peek(s)
 }
 
-// wentBack reports whether what was found in a slot undoes a change of playbook's. An edit is no sign of that.
-func (s *slot) wentBack(found string) bool {
+// undoesChange reports whether what was found in a slot undoes a change of playbook's. An edit is no sign of that.
+func (s *slot) undoesChange(found string) bool {
 	if !s.live() {
 		return s.past.Ours && found != "" // The user would not add what can only be playbook's.
 	}

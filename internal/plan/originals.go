@@ -38,8 +38,8 @@ func pieceOriginal(aside receipt.SetAside, piece receipt.Piece) Original {
 	return Original{Owner: aside.Owner, ReplacedBy: piece.ReplacedBy, Path: aside.Path, Text: piece.Text}
 }
 
-// originalIsBack reports whether an entry is again what a takeover set aside there, as after a restore.
-func (p *planner) originalIsBack(s *slot) bool {
+// holdsTakenOver reports whether an entry is again what a takeover set aside there, as after a restore.
+func (p *planner) holdsTakenOver(s *slot) bool {
 	return s.Kind == claim.Entry && slices.ContainsFunc(p.aside, func(aside receipt.SetAside) bool {
 		if aside.Path != s.Path {
 			return false

@@ -1,9 +1,7 @@
 package plan
 
 import (
-	"cmp"
 	"slices"
-	"strings"
 
 	"playbook/internal/claim"
 	"playbook/internal/fsutil"
@@ -46,70 +44,132 @@ func (p *planner) planSlot(s *slot, ed editor) error {
 	case s.retired():
 		return p.planRetired(s, ed)
 	case s.claimed():
-		return p.planClaimed(s, ed, *s.past, s.recorded())
+		return p.planClaimed(s, ed, tenure{Record: *s.past, holdsSlot: s.live()})
 	}
 	return p.planUnclaimed(s, ed)
 }
 
+// tenure is what counts of a slot's past when it is claimed.
+type tenure struct {
+	receipt.Record      // what playbook wrote there before
+	holdsSlot      bool // the slot is still playbook's, whatever it holds now
+}
+
+// outcome is what happens to a claimed slot.
+type outcome int
+
+const (
+	// After these the slot is playbook's, and has a record.
+	addClaim       outcome = iota // it is empty
+	leaveEmpty                    // its harness has let the claim expire
+	keepClaim                     // it holds the claim already
+	inheritClaim                  // the same, but from another machine, so it may be the user's
+	updateClaim                   // it holds an earlier claim
+	overwriteEdit                 // it is ours, so the user's edit is saved and overwritten
+	replaceByForce                // the user's version becomes an original
+	leaveEdit                     // the user's edit stays
+
+	// After these it is the user's, and has none.
+	leaveEqual     // they have the same
+	leaveOriginal  // what a takeover set aside is back
+	leaveDifferent // they have something else
+)
+
+// outcomeOf is the table itself. The first row that fits decides.
+func (p *planner) outcomeOf(s *slot, held tenure, wanted string) outcome {
+	forced := s.want.Force || p.Force && !s.want.Fallback
+	switch s.found {
+	case "":
+		expired := s.want.Expires && held.Fingerprint == wanted
+		if expired && !forced {
+			return leaveEmpty
+		}
+		return addClaim
+	case wanted:
+		if held.holdsSlot || s.ours || p.namesLinkedDir(s.want.Value) {
+			return keepClaim
+		}
+		if s.file.record.Inherited {
+			return inheritClaim
+		}
+		return leaveEqual
+	}
+
+	editMayStay := held.holdsSlot && !forced && !s.updateIsDue(wanted)
+	switch {
+	case isUnedited(s.found, held.Record):
+		return updateClaim
+	case s.ours && !editMayStay:
+		return overwriteEdit
+	case forced:
+		return replaceByForce
+	case p.holdsTakenOver(s):
+		return leaveOriginal
+	case held.holdsSlot:
+		return leaveEdit
+	}
+	return leaveDifferent
+}
+
 // planClaimed brings a slot into line with its claim, unless the user's version is to stay.
-// past is what playbook wrote there before, and recorded says whether the receipt still holds the slot for it.
-func (p *planner) planClaimed(s *slot, ed editor, past receipt.Record, recorded bool) error {
+func (p *planner) planClaimed(s *slot, ed editor, held tenure) error {
 	next := receipt.Record{
 		Fingerprint: s.want.Fingerprint(),
 		Ours:        s.want.Ours,
 		Items:       s.want.Items,
 		Private:     s.want.Private && s.Kind != claim.Entry && !p.Store.Committed,
-		Original:    past.Original,
-		Inherited:   past.Inherited,
+		Original:    held.Original,
+		Inherited:   held.Inherited,
 	}
-	forced := s.want.Force || p.Force && !s.want.Fallback
-	expired := s.want.Expires && past.Fingerprint == next.Fingerprint
-	overwritesEdit := forced || !recorded || s.updateIsDue(next.Fingerprint)
-
 	var err error
-	switch {
-	case s.found == "" && expired && !forced:
-		p.leaveAlone(s.left("it was dropped there"))
-	case s.found == "":
+	switch p.outcomeOf(s, held, next.Fingerprint) {
+	case leaveEqual:
+		return nil
+	case leaveOriginal:
+		p.leaveAlone(s.leftAlone("your original is back"))
+		return nil
+	case leaveDifferent:
+		if !s.want.Fallback && !ed.equivalent() {
+			p.leaveAlone(s.leftAlone("yours differs"))
+		}
+		return nil
+
+	case keepClaim:
+		return p.recordClaims(s, next, held)
+	case addClaim:
 		next.Inherited = false
 		p.report(s, Add, "")
 		err = ed.write()
-	case s.found == next.Fingerprint:
-		isPlaybooks := recorded || s.ours || p.namesLinkedDir(s.want.Value)
-		if !isPlaybooks && !s.file.record.Inherited {
-			return nil // The user has the same. With no record, it stays theirs.
-		}
-		next.Inherited = next.Inherited || !isPlaybooks
-	case isUnedited(s.found, past):
+	case leaveEmpty:
+		p.leaveAlone(s.leftAlone("it was dropped there"))
+	case inheritClaim:
+		next.Inherited = true
+	case updateClaim:
 		p.report(s, Update, "")
 		err = ed.write()
-	case s.ours && overwritesEdit:
+	case overwriteEdit:
 		if err := p.saveEdit(s, ed, Update); err != nil {
 			return err
 		}
-		past.SavedEdits = s.past.SavedEdits
+		next.SavedEdits = s.past.SavedEdits
 		err = ed.write()
-	case forced:
+	case replaceByForce:
 		next.Inherited = false
 		next.Original, err = p.replaceOriginal(s, ed)
-	case p.originalIsBack(s):
-		p.leaveAlone(s.left("your original is back"))
-		return nil
-	case recorded:
-		p.leaveEdited(s, "you changed it")
-		next = past
+	case leaveEdit:
+		p.leaveEdited(s)
+		next = held.Record
 		next.Retired = false
-	default:
-		if !s.want.Fallback && !ed.equivalent() {
-			p.leaveAlone(s.left("yours differs"))
-		}
-		return nil
 	}
 	if err != nil {
 		return err
 	}
+	return p.recordClaims(s, next, held)
+}
 
-	next.Remember(past)
+// recordClaims makes a slot playbook's in the next receipt, with one record for each of its claims.
+func (p *planner) recordClaims(s *slot, next receipt.Record, held tenure) error {
+	next.Remember(held.Record)
 	for _, c := range s.claims {
 		next.Slot = c.Slot
 		next.Origin = c.Origin
@@ -132,7 +192,7 @@ func (s *slot) updateIsDue(wanted string) bool {
 func (p *planner) planUnclaimed(s *slot, ed editor) error {
 	if s.past.Inherited {
 		if s.holdsKnownValue() {
-			left := s.left("it was there before this install, so it may be yours")
+			left := s.leftAlone("it was there before this install, so it may be yours")
 			left.Unsure = true
 			p.leaveAlone(left)
 			p.addRecord(*s.past)
@@ -154,8 +214,8 @@ func (p *planner) planUnclaimed(s *slot, ed editor) error {
 			return err
 		}
 		return ed.clear()
-	case !p.originalIsBack(s):
-		p.leaveEdited(s, "you changed it")
+	case !p.holdsTakenOver(s):
+		p.leaveEdited(s)
 	}
 	return nil
 }
@@ -213,31 +273,4 @@ func (p *planner) replaceOriginal(s *slot, ed editor) (receipt.Original, error) 
 	name, err := p.putKept(s.Slot, s.found, original)
 	p.report(s, Replace, p.keptPath(name))
 	return receipt.NewOriginal(name, s.found), err
-}
-
-// report notes a change to a slot. saved is where the user's version went, if anywhere.
-func (p *planner) report(s *slot, verb Verb, saved string) {
-	change := Change{Origin: s.Origin, Verb: verb, Path: s.Path, Saved: saved, CameBack: s.cameBack && !s.ours}
-	if s.claimed() {
-		change.Link = s.want.Node.Type == fsutil.Link
-		change.Command = s.want.Command
-	} else if s.Kind == claim.Entry {
-		change.Link = isLink(cmp.Or(s.found, s.past.Fingerprint))
-	}
-	p.addChange(change)
-	s.changed = true
-}
-
-func (s *slot) left(reason string) LeftAlone {
-	return LeftAlone{Origin: s.Origin, Path: s.Path, Reason: reason}
-}
-
-func (p *planner) leaveEdited(s *slot, reason string) {
-	left := s.left(reason)
-	left.Edited = true
-	p.leaveAlone(left)
-}
-
-func isLink(fingerprint string) bool {
-	return strings.HasPrefix(fingerprint, fsutil.NewLink("").Fingerprint())
 }

@@ -39,28 +39,33 @@ func (p *planner) retire(s *slot) {
 	p.addRecord(record)
 }
 
-// planRetired decides what happens to a retired slot.
+// planRetired decides what happens to a retired slot. It holds one of these:
+//
+//   - Something that came back: an old value in an older copy of the file, or what can only be playbook's.
+//   - An old value that the user has typed in. The record ends, so that no later run takes it for playbook's.
+//   - Nothing, or something else of the user's, such as the original that --force had replaced. The record stays.
 func (p *planner) planRetired(s *slot, ed editor) error {
-	// The original that --force set aside is the user's, even if playbook once wrote the same.
-	oldValueIsBack := s.holdsKnownValue() && !s.past.Original.Is(s.found)
+	// The original is the user's, even if playbook once wrote the same.
+	holdsOriginal := s.past.Original.Is(s.found)
+	holdsOldValue := s.holdsKnownValue() && !holdsOriginal
 	// Nobody types a whole entry in again.
-	writtenBack := oldValueIsBack && (s.file.olderCopy || s.file.isEntry)
-	if writtenBack || s.ours && s.found != "" {
+	typedIn := holdsOldValue && !s.file.olderCopy && !s.file.isEntry
+	holdsOurs := s.ours && s.found != ""
+	if holdsOurs || holdsOldValue && !typedIn {
 		return p.planCameBack(s, ed)
 	}
 
-	// The slot is empty, or holds something of the user's.
 	if s.claimed() {
 		if err := p.planClaimedAgain(s, ed); err != nil || s.installed {
 			return err
 		}
 	}
-	// The original stayed in the kept folder if the slot was given up with an edit in it. It may be back since.
-	if p.uninstalling() && s.past.Original.Is(s.found) && !p.originalIsBack(s) {
+	// The kept folder still has the original if the slot was given up with an edit in it.
+	// A takeover that shares the copy drops it itself.
+	if p.uninstalling() && holdsOriginal && !p.holdsTakenOver(s) {
 		return p.dropKept(s.past.Original.KeptName)
 	}
-	// If the user has typed the old value in, the record ends here, so that no later run takes it for playbook's.
-	if !oldValueIsBack {
+	if !typedIn {
 		p.retire(s)
 	}
 	return nil
@@ -70,7 +75,7 @@ func (p *planner) planRetired(s *slot, ed editor) error {
 func (p *planner) planCameBack(s *slot, ed editor) error {
 	p.reclaimContainers(s)
 	if s.claimed() {
-		return p.planClaimed(s, ed, *s.past, true)
+		return p.planClaimed(s, ed, tenure{Record: *s.past, holdsSlot: true})
 	}
 	s.cameBack = true
 	return p.planUnclaimed(s, ed)
@@ -84,7 +89,7 @@ func (p *planner) planClaimedAgain(s *slot, ed editor) error {
 		earlier.Remember(*s.past)
 	}
 	s.userPlaceholder = ""
-	return p.planClaimed(s, ed, earlier, false)
+	return p.planClaimed(s, ed, tenure{Record: earlier})
 }
 
 // reclaimContainers makes playbook's again what it had made to hold a slot: tables, the file and its folders.

@@ -25,10 +25,10 @@ func Verify(in Input) ([]LeftAlone, error) {
 func (p *planner) verify(s *slot) {
 	switch {
 	case !s.live() && s.found != "":
-		p.leaveAlone(s.left("removed, but back again"))
+		p.leaveAlone(s.leftAlone("removed, but back again"))
 	case s.live() && s.found == "":
-		p.leaveAlone(s.left(Missing))
+		p.leaveAlone(s.leftAlone(Missing))
 	case s.live() && s.found != s.past.Fingerprint:
-		p.leaveAlone(s.left("changed"))
+		p.leaveAlone(s.leftAlone("changed"))
 	}
 }
