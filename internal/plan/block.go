@@ -12,12 +12,12 @@ type blockEditor struct {
 	slot    *slot
 }
 
-func (b *blockEditor) fingerprint() (string, error) {
+func (b *blockEditor) inspect() (inspection, error) {
 	body, found, err := b.markers.Get(b.text)
 	if !found {
-		return "", err
+		return b.slot.holding(""), err
 	}
-	return fsutil.Hash([]byte(body)), err
+	return b.slot.holding(fsutil.Hash([]byte(body))), err
 }
 
 func (b *blockEditor) write() (err error) {

@@ -102,7 +102,7 @@ func (d *document) insideOurValue(inner *slot) bool {
 // peek fingerprints what a slot holds before any edit, or returns "". Planning the slot reports any trouble.
 func (d *document) peek(s *slot) string {
 	if s.Kind != claim.Element {
-		found, _ := (&valueEditor{d, s}).fingerprint()
+		found, _ := d.fingerprintOf(s.Key)
 		return found
 	}
 	name := claim.Dotted(s.Key)

@@ -82,6 +82,12 @@ func (d *draft) putBookkeeping(path string, node fsutil.Node) error {
 	return nil
 }
 
+// treatAsProgram has the draft replace or remove a binary without ever reading it.
+func (s *pathState) treatAsProgram() {
+	s.before.Type = fsutil.Program
+	s.loaded = true
+}
+
 func (s *pathState) neededBy(part claim.Part) {
 	if part != "" && !slices.Contains(s.parts, part) {
 		s.parts = append(s.parts, part)

@@ -126,7 +126,9 @@ func (e *elementEditor) removeIfPresent() {
 	}
 }
 
-func (e *elementEditor) fingerprint() (string, error) { return e.fingerprintAt(e.at), nil }
+func (e *elementEditor) inspect() (inspection, error) {
+	return e.slot.holding(e.fingerprintAt(e.at)), nil
+}
 
 func (e *elementEditor) write() error {
 	if !e.alone() {
@@ -194,7 +196,7 @@ func (e *elementEditor) putBack(original fsutil.Node) error {
 
 // copyEdit has nothing to save from a stray, which no receipt describes: the backup holds it.
 func (e *elementEditor) copyEdit() (fsutil.Node, error) {
-	if e.slot.stray {
+	if e.slot.stray() {
 		return fsutil.Node{}, nil
 	}
 	return keptText(string(e.at.view)), nil

@@ -17,50 +17,49 @@ const (
 // entryEditor edits a whole file, link or folder.
 type entryEditor struct {
 	*planner
-	path     string
-	slot     *slot
-	unedited bool // its own checksum says so
+	path string
+	slot *slot
 }
 
-// fingerprint also finds out whether the entry is ours.
-func (e *entryEditor) fingerprint() (string, error) {
+func (e *entryEditor) inspect() (inspection, error) {
+	s := e.slot
 	state, err := e.draft.stat(e.path)
 	if err != nil || state.after.Type == fsutil.Absent {
-		return "", err
+		return s.holding(""), err
 	}
-	s := e.slot
 	wantsBinary := s.claimed() && s.want.Node.Type == fsutil.Program
 	wantsOtherType := s.claimed() && s.want.Node.Type != state.after.Type
 	switch {
 	case wantsBinary && fsutil.SameProgram(s.want.Node.Target, e.path):
-		return s.want.Node.Fingerprint(), nil
+		return s.holding(s.want.Node.Fingerprint()), nil
 	case wantsBinary || s.past.Fingerprint == fsutil.ProgramFingerprint:
-		state.before.Type = fsutil.Program
-		state.loaded = true
-		return otherBinary, nil
+		state.treatAsProgram()
+		return s.holding(otherBinary), nil
 	case state.after.Type == fsutil.Link:
-		s.ours = s.ours || e.isOurLink(state.after.Target)
-		return state.after.Fingerprint(), nil
+		link := s.holding(state.after.Fingerprint())
+		link.ours = link.ours || e.isOurLink(state.after.Target)
+		return link, nil
 	case wantsOtherType && !s.recorded() && !e.Force:
-		return usersEntry, nil // It stays whatever it holds, and it may be a very large folder.
+		return s.holding(usersEntry), nil // It stays whatever it holds, and it may be a very large folder.
 	}
 	node, err := e.draft.load(e.path)
-	if !e.inOwnDir(e.path) {
-		e.readAuthor(node.Content)
+	if e.inOwnDir(e.path) {
+		return s.holding(node.Fingerprint()), err
 	}
-	return node.Fingerprint(), err
+	return e.inspectHeading(node), err
 }
 
-// readAuthor decides by a file's heading whether it can only be playbook's.
-func (e *entryEditor) readAuthor(text []byte) {
+// inspectHeading goes by a file's heading, whatever its claim or record says: the user may have put theirs there.
+func (e *entryEditor) inspectHeading(node fsutil.Node) inspection {
 	s := e.slot
 	name := filepath.Base(e.path)
-	author := claim.AuthorOf(name, text)
-	if author == claim.Unsealed && s.claimed() && bytes.Equal(claim.Seal(name, text), s.want.Node.Content) {
+	author := claim.AuthorOf(name, node.Content)
+	if author == claim.Unsealed && s.claimed() && bytes.Equal(claim.Seal(name, node.Content), s.want.Node.Content) {
 		author = claim.Unedited
 	}
-	e.unedited = author == claim.Unedited
-	s.ours = s.stray || e.unedited || author == claim.ByPlaybook
+	sealed := author == claim.Unedited
+	ours := s.stray() || sealed || author == claim.ByPlaybook
+	return inspection{found: node.Fingerprint(), ours: ours, sealed: sealed}
 }
 
 // equivalent holds for the user's own copy of, or link to, what the claim's link leads to.
@@ -76,10 +75,10 @@ func (e *entryEditor) write() error {
 	if bothFiles(old, node) && isExecutable(old.Mode) == isExecutable(node.Mode) && !isPrivate(node.Mode) {
 		node.Mode = old.Mode
 	}
-	return e.putBack(node)
+	return e.put(node)
 }
 
-func (e *entryEditor) clear() error { return e.putBack(fsutil.Node{}) }
+func (e *entryEditor) clear() error { return e.put(fsutil.Node{}) }
 
 func (e *entryEditor) replace() (fsutil.Node, error) {
 	original, err := e.draft.load(e.path)
@@ -89,13 +88,15 @@ func (e *entryEditor) replace() (fsutil.Node, error) {
 	return original, e.write()
 }
 
-func (e *entryEditor) putBack(node fsutil.Node) error {
+func (e *entryEditor) putBack(original fsutil.Node) error { return e.put(original) }
+
+func (e *entryEditor) put(node fsutil.Node) error {
 	e.draft.put(e.path, node).neededBy(e.slot.Part)
 	return nil
 }
 
 func (e *entryEditor) copyEdit() (fsutil.Node, error) {
-	if e.unedited || e.draft.paths[e.path].before.Type == fsutil.Link {
+	if e.slot.sealed || e.draft.paths[e.path].before.Type == fsutil.Link {
 		return fsutil.Node{}, nil
 	}
 	return e.draft.load(e.path)

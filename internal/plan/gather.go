@@ -38,14 +38,12 @@ type slot struct {
 	records []*receipt.Record
 	past    *receipt.Record // the records merged into one; replaced, never changed in place
 
-	// What is there before the run.
-	found    string // its fingerprint, or "" if nothing is
-	ours     bool   // it can only be playbook's
-	stray    bool   // and nothing claims or records it
-	enclosed bool   // it is not claimed, and is part of a larger value of playbook's
-	cameBack bool   // it was retired, and is there again
+	foundBySearch bool // see markOurs
+	enclosed      bool // it is not claimed, and is part of a larger value of playbook's
 
-	// What the run makes of it.
+	// Set by planSlot: what is there when the slot's turn comes, and what the run makes of it.
+	inspection
+	cameBack        bool // it was retired, and is there again
 	changed         bool
 	installed       bool   // it is playbook's afterwards
 	userPlaceholder string // see receipt.Record
@@ -56,6 +54,7 @@ var noRecord receipt.Record
 
 func (s *slot) claimed() bool  { return s.want != nil }
 func (s *slot) recorded() bool { return s.records != nil }
+func (s *slot) stray() bool    { return s.foundBySearch && !s.claimed() && !s.recorded() }
 
 // live reports whether the receipt says that the slot is installed.
 func (s *slot) live() bool {
@@ -121,7 +120,6 @@ func (p *planner) gatherReceipt() error {
 // addClaim merges equal claims. Of unequal ones the higher rank wins, and a tie is an error.
 func (s *slot) addClaim(c *claim.Claim) error {
 	s.claims = append(s.claims, c)
-	s.ours = s.ours || c.Ours
 	switch {
 	case s.want == nil || c.Rank > s.want.Rank:
 		s.want = c
@@ -139,7 +137,6 @@ func sameContent(a, b *claim.Claim) bool {
 // addRecord merges a slot's records, of which the first leads. Two harnesses or a journal may give it several.
 func (s *slot) addRecord(record *receipt.Record) {
 	s.records = append(s.records, record)
-	s.ours = s.ours || record.Ours
 	if len(s.records) == 1 {
 		s.past = record
 		return

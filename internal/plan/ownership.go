@@ -12,8 +12,7 @@ import (
 
 // editor reads and changes one slot in the draft. Each kind of claim has its own.
 type editor interface {
-	// fingerprint identifies what is there, or is "" when nothing is.
-	fingerprint() (string, error)
+	inspect() (inspection, error)
 	// write puts the claim there, and clear removes what is there.
 	write() error
 	clear() error
@@ -26,19 +25,34 @@ type editor interface {
 	equivalent() bool
 }
 
+// inspection is what an editor finds in a slot.
+type inspection struct {
+	found  string // its fingerprint, or "" if nothing is there
+	ours   bool   // it can only be playbook's
+	sealed bool   // it is a generated file whose checksum holds, so it has no edit to save
+}
+
+// holding is the inspection of a slot whose content says nothing of whose it is.
+func (s *slot) holding(fingerprint string) inspection {
+	ours := s.foundBySearch ||
+		slices.ContainsFunc(s.claims, func(c *claim.Claim) bool { return c.Ours }) ||
+		slices.ContainsFunc(s.records, func(r *receipt.Record) bool { return r.Ours })
+	return inspection{found: fingerprint, ours: ours}
+}
+
 // planSlot decides what happens to one slot.
 func (p *planner) planSlot(s *slot, ed editor) error {
-	found, err := ed.fingerprint()
+	inspected, err := ed.inspect()
 	if err != nil {
 		return p.failUnlessDormant(err, s)
 	}
-	s.found = found
+	s.inspection = inspected
 	if p.verifying {
 		p.verify(s)
 		return nil
 	}
 	if s.enclosed {
-		s.found = "" // The larger value's slot deals with it.
+		s.found = "" // It counts as empty, since the larger value's slot deals with what is there.
 	}
 	switch {
 	case s.retired():

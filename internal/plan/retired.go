@@ -110,7 +110,7 @@ func (p *planner) reclaimContainers(s *slot) {
 // failUnlessDormant returns an error that came of reading some slots, unless they are all dormant: retired, and not
 // claimed again. The user may put anything there, even a broken file, so the records are just carried over.
 func (p *planner) failUnlessDormant(err error, slots ...*slot) error {
-	inUse := func(s *slot) bool { return s.claimed() || s.stray || s.live() }
+	inUse := func(s *slot) bool { return s.claimed() || s.stray() || s.live() }
 	if slices.ContainsFunc(slots, inUse) {
 		return err
 	}

@@ -27,12 +27,11 @@ func (p *planner) searchPlaces() {
 	}
 }
 
-// markOurs notes something that the search has found.
+// markOurs notes that the search has found something in a slot that can only be playbook's.
 func (p *planner) markOurs(f *file, at claim.Slot, origin claim.Origin) {
 	s := f.slotAt(at, origin)
-	s.ours = true
-	s.stray = !s.claimed() && !s.recorded()
-	p.foundStray = p.foundStray || s.stray
+	s.foundBySearch = true
+	p.foundStray = p.foundStray || s.stray()
 }
 
 // searchFile looks only at an uninstall, or when the file is new to the install.

@@ -12,12 +12,18 @@ type valueEditor struct {
 	slot *slot
 }
 
-func (v *valueEditor) fingerprint() (string, error) {
-	found, err := v.doc.Get(v.slot.Key)
-	if found == nil {
+func (v *valueEditor) inspect() (inspection, error) {
+	found, err := v.doc.fingerprintOf(v.slot.Key)
+	return v.slot.holding(found), err
+}
+
+// fingerprintOf identifies the value at a key, or is "" if there is none.
+func (d *document) fingerprintOf(key edit.Key) (string, error) {
+	value, err := d.Get(key)
+	if value == nil {
 		return "", err
 	}
-	return claim.ValueFingerprint(found), err
+	return claim.ValueFingerprint(value), err
 }
 
 func (v *valueEditor) write() error {
