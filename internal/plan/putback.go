@@ -30,7 +30,7 @@ func (p *planner) putBackUnreplaced() error {
 			err = p.putBackPieces(i, path)
 		} else if p.PutBack[entryOriginal(aside, p.KeptDir)] {
 			p.aside = slices.Delete(p.aside, i, i+1)
-			err = p.putBackEntry(aside, path)
+			err = p.putBackUnreplacedEntry(aside, path)
 		}
 		if err != nil {
 			return blame(err, aside.Path, "")
@@ -52,7 +52,7 @@ func (p *planner) putBackOnLeaving() error {
 			p.plan.Receipt.SetAside = slices.Insert(p.plan.Receipt.SetAside, 0, aside)
 			err = p.ensureKept(aside.KeptName)
 		} else {
-			err = p.putBackAll(aside, path)
+			err = p.undoTakeover(aside, path)
 		}
 		if err != nil {
 			return blame(err, aside.Path, "")
@@ -66,14 +66,10 @@ func (p *planner) staysInstalled(harness string) bool {
 	return stays
 }
 
-// putBackEntry removes playbook's entry if it is unedited, and puts the original in its place.
-func (p *planner) putBackEntry(aside receipt.SetAside, path string) error {
-	original, err := p.loadKept(aside.KeptName)
+// putBackUnreplacedEntry removes playbook's entry if it is unedited, and puts the original in its place.
+func (p *planner) putBackUnreplacedEntry(aside receipt.SetAside, path string) error {
+	original, now, err := p.loadBoth(aside, path)
 	if err != nil || original.Type == fsutil.Absent {
-		return err
-	}
-	now, err := p.draft.load(path)
-	if err != nil {
 		return err
 	}
 	found := now.Fingerprint()
@@ -83,58 +79,80 @@ func (p *planner) putBackEntry(aside receipt.SetAside, path string) error {
 	})
 	for _, record := range dropped {
 		if record.Knows(found) && !backAlready {
-			p.draft.put(path, fsutil.Node{}).neededBy(record.Part)
+			now = fsutil.Node{}
+			p.draft.put(path, now).neededBy(record.Part)
 		}
 	}
-	return p.putBackAll(aside, path)
+	return p.putBackEntry(aside, path, original, now)
 }
 
-// putBackAll undoes what one takeover did to a path, and drops its copy from the kept folder.
-func (p *planner) putBackAll(aside receipt.SetAside, path string) error {
-	original, err := p.loadKept(aside.KeptName)
-	if err != nil || original.Type == fsutil.Absent || p.refused(path) {
-		return err
+// undoTakeover undoes what one takeover did to one path.
+func (p *planner) undoTakeover(aside receipt.SetAside, path string) error {
+	if p.refused(path) {
+		return p.ensureKept(aside.KeptName)
 	}
-	now, err := p.draft.load(path)
-	if err != nil {
+	original, now, err := p.loadBoth(aside, path)
+	switch {
+	case err != nil || original.Type == fsutil.Absent:
 		return err
+	case aside.Kind == claim.Entry:
+		return p.putBackEntry(aside, path, original, now)
 	}
-	back, inTheWay, err := afterPuttingBack(aside, original, now)
-	if err != nil {
-		return err
+	return p.putBackSharedFile(aside, path, original, now)
+}
+
+// loadBoth returns a takeover's original, and what its path holds now.
+func (p *planner) loadBoth(aside receipt.SetAside, path string) (original, now fsutil.Node, err error) {
+	original, err = p.loadKept(aside.KeptName)
+	if err == nil {
+		now, err = p.draft.load(path)
 	}
-	if inTheWay {
-		const reason = "it is in the way of what was set aside"
-		p.leaveAlone(LeftAlone{Origin: aside.Origin, Path: aside.Path, Reason: reason})
+	return original, now, err
+}
+
+func (p *planner) putBackEntry(aside receipt.SetAside, path string, original, now fsutil.Node) error {
+	if now.Type != fsutil.Absent && !now.Equal(original) {
+		p.reportInTheWay(aside)
 		return nil
 	}
-	if !now.Equal(back) {
-		origin := claim.Origin{Owner: aside.Owner, Part: aside.ReplacedBy.Part}
-		p.draft.put(path, back).neededBy(origin.Part)
-		p.addChange(Change{Origin: origin, Verb: Restore, Path: aside.Path, Link: original.Type == fsutil.Link})
-	}
-	delete(p.created, path)
-	_, err = p.takeKept(aside.KeptName)
-	return err
+	return p.endTakeover(aside, path, original)
 }
 
-// afterPuttingBack is what a path holds once its original is back, unless what is there now is in the way.
-func afterPuttingBack(aside receipt.SetAside, original, now fsutil.Node) (back fsutil.Node, inTheWay bool, err error) {
-	isEntry := aside.Kind == claim.Entry
+// putBackSharedFile puts the whole original back if the user has not edited the file since, and else its pieces.
+func (p *planner) putBackSharedFile(aside receipt.SetAside, path string, original, now fsutil.Node) error {
 	unedited := aside.Unedited(now.Content)
 	mode := cmp.Or(now.Mode, original.Mode)
 	switch {
-	case now.Equal(original), now.Type == fsutil.Absent && (isEntry || unedited):
-		return original, false, nil
-	case !isEntry && !unedited && aside.Pieces == nil:
-		return now, false, nil // Every piece is back already.
-	case isEntry || !isFileOrAbsent(now):
-		return now, true, nil
+	case now.Equal(original), now.Type == fsutil.Absent && unedited:
+		return p.endTakeover(aside, path, original)
+	case !unedited && aside.Pieces == nil:
+		return p.endTakeover(aside, path, now) // Every piece is back already.
+	case !isFileOrAbsent(now):
+		p.reportInTheWay(aside)
+		return nil
 	case unedited:
-		return fsutil.NewFile(original.Content, mode), false, nil
+		return p.endTakeover(aside, path, fsutil.NewFile(original.Content, mode))
 	}
 	content, err := withPieces(now.Content, aside)
-	return fsutil.NewFile(content, mode), false, err
+	if err != nil {
+		return err
+	}
+	return p.endTakeover(aside, path, fsutil.NewFile(content, mode))
+}
+
+// endTakeover makes a path hold back, and drops the original from the kept folder.
+func (p *planner) endTakeover(aside receipt.SetAside, path string, back fsutil.Node) error {
+	if !p.draft.paths[path].after.Equal(back) {
+		origin := claim.Origin{Owner: aside.Owner, Part: aside.ReplacedBy.Part}
+		p.draft.put(path, back).neededBy(origin.Part)
+		p.addChange(Change{Origin: origin, Verb: Restore, Path: aside.Path, Link: back.Type == fsutil.Link})
+	}
+	delete(p.created, path)
+	return p.dropKept(aside.KeptName)
+}
+
+func (p *planner) reportInTheWay(aside receipt.SetAside) {
+	p.leaveAlone(LeftAlone{Origin: aside.Origin, Path: aside.Path, Reason: "it is in the way of what was set aside"})
 }
 
 // dropRecords makes the rest of the run forget the chosen records of a resolved path, and returns them.

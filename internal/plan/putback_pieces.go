@@ -54,7 +54,12 @@ func (p *planner) putBackPieces(i int, path string) error {
 		p.addChangeOnce(Change{Origin: origin, Verb: Restore, Path: aside.Path})
 	}
 	aside.Pieces = staying
-	return p.renewHashes(i, path, aside.Unedited(usersContent))
+	// An uninstall may still put the whole original back, unless the user has edited the file or taken it over again.
+	takenOverAgain := p.outdateLaterCopies(i)
+	if takenOverAgain || !aside.Unedited(usersContent) {
+		return nil
+	}
+	return p.countAsUnedited(aside, path)
 }
 
 // pieceLabel is like "your own hook audit" for a setting. A piece of text has no name.
@@ -66,27 +71,30 @@ func pieceLabel(piece receipt.Piece) string {
 	return "your own " + strings.TrimSuffix(part, "s") + " " + piece.ReplacedBy.Name
 }
 
-// renewHashes decides whether an uninstall may still put the whole original file back, byte for byte.
-// It may not if the user has edited the file, or if a later takeover kept a copy that lacks the pieces now put back.
-func (p *planner) renewHashes(i int, path string, unedited bool) error {
-	aside := &p.aside[i]
-	takenOverAgain := false
+// outdateLaterCopies stops the later takeovers of a file from putting their whole copies back, which lack the pieces
+// of p.aside[i]. It reports whether there are any.
+func (p *planner) outdateLaterCopies(i int) (found bool) {
 	for j := i + 1; j < len(p.aside); j++ {
 		later := &p.aside[j]
-		if later.Path == aside.Path {
-			takenOverAgain = true
+		if later.Path == p.aside[i].Path {
+			found = true
 			later.HashAfter = ""
 			later.LaterHashes = nil
 		}
 	}
-	if !unedited || takenOverAgain {
-		return nil
-	}
+	return found
+}
+
+// countAsUnedited notes that what the draft now has in a file is not the user's edit.
+func (p *planner) countAsUnedited(aside *receipt.SetAside, path string) error {
 	usersContent, err := p.withoutOurs(path, p.draft.paths[path].after.Content)
+	if err != nil {
+		return err
+	}
 	if !aside.Unedited(usersContent) {
 		aside.LaterHashes = append(slices.Clone(aside.LaterHashes), fsutil.Hash(usersContent))
 	}
-	return err
+	return nil
 }
 
 // putBackText works on the text without playbook's block, where the replacement must not pass for the original.
