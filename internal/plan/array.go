@@ -45,6 +45,22 @@ func readArray(doc edit.Document, key edit.Key, shape claim.Shape) (*array, erro
 	return a, nil
 }
 
+// arrayCache has the arrays of one document that have been read, by key.
+type arrayCache map[string]*array
+
+// of returns the array that a slot is in.
+func (c arrayCache) of(doc edit.Document, slot claim.Slot) (*array, error) {
+	name := claim.Dotted(slot.Key)
+	if c[name] == nil {
+		a, err := readArray(doc, slot.Key, *slot.Shape)
+		if err != nil {
+			return nil, err
+		}
+		c[name] = a
+	}
+	return c[name], nil
+}
+
 // find returns where a slot's member is, or nil. slots are those of the whole array.
 func (a *array) find(s *slot, slots []*slot) *position {
 	twins := a.byID[s.ID]

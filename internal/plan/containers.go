@@ -23,7 +23,7 @@ func (d *document) addContainers(created []edit.Key) {
 // pruneContainers removes the containers that playbook added and that are empty now, and records the others.
 func (p *planner) pruneContainers(d *document) (pruned bool) {
 	for _, container := range d.distinctContainers() {
-		ours := container.Placeholders == 0 // and not only a count of placeholders
+		ours := !container.IsCount()
 		if ours && len(container.Key) == 0 && container.Path != d.path {
 			continue // The file was moved behind a link; blanking it would break it for the harness.
 		}

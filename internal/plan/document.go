@@ -12,7 +12,7 @@ type document struct {
 	edit.Document
 	*file
 	format edit.Format
-	peeked map[string]*array // by key, as they were before the run
+	peeked arrayCache // as they were before the run
 }
 
 // planDocument plans every slot of a settings file, and returns its new text.
@@ -53,7 +53,7 @@ func (p *planner) planDocument(f *file, text []byte) ([]byte, error) {
 }
 
 func parseDocument(f *file, text []byte) (d *document, err error) {
-	d = &document{file: f, peeked: map[string]*array{}}
+	d = &document{file: f, peeked: arrayCache{}}
 	if f.slots != nil {
 		d.format = f.slots[0].Format
 	} else {
@@ -105,14 +105,9 @@ func (d *document) peek(s *slot) string {
 		found, _ := d.fingerprintOf(s.Key)
 		return found
 	}
-	name := claim.Dotted(s.Key)
-	if d.peeked[name] == nil {
-		a, err := readArray(d.Document, s.Key, *s.Shape)
-		if err != nil {
-			return ""
-		}
-		d.peeked[name] = a
+	a, err := d.peeked.of(d.Document, s.Slot)
+	if err != nil {
+		return ""
 	}
-	a := d.peeked[name]
 	return a.fingerprintAt(a.find(s, nil))
 }

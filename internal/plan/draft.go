@@ -7,7 +7,7 @@ import (
 	"playbook/internal/fsutil"
 )
 
-// draft is the disk as the run would leave it. Each path is read once.
+// draft is the disk as the run would leave it. It reads a path when first asked, and remembers the answer.
 type draft struct {
 	paths   map[string]*pathState
 	written []*pathState

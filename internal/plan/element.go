@@ -47,9 +47,15 @@ func (p *planner) planArray(d *document, slots []*slot) error {
 	return nil
 }
 
+// Placeholders all look alike, so the receipt counts playbook's, in a Container that IsCount. For example:
+//
+//  1. An array holds playbook's group and then the user's. Playbook's goes, and leaves a placeholder: the count is 1.
+//  2. A new group of playbook's takes that place. The count is 0, and the 1 stays as a retired count.
+//  3. An older copy of the file brings the placeholder back. The retired count says that it is playbook's.
+
 // takePlaceholderCounts moves the counts of playbook's placeholders out of the file's containers.
 func (a *arrayPlan) takePlaceholderCounts() {
-	isCount := func(c receipt.Container) bool { return c.Placeholders != 0 && slices.Equal(c.Key, a.key) }
+	isCount := func(c receipt.Container) bool { return c.IsCount() && slices.Equal(c.Key, a.key) }
 	for _, count := range filter(a.document.containers, isCount) {
 		a.mostPlaceholders = max(a.mostPlaceholders, count.Placeholders)
 		if !count.Retired || a.document.olderCopy {

@@ -39,7 +39,7 @@ func (e *entryEditor) inspect() (inspection, error) {
 		link := s.holding(state.after.Fingerprint())
 		link.ours = link.ours || e.isOurLink(state.after.Target)
 		return link, nil
-	case wantsOtherType && !s.recorded() && !e.Force:
+	case wantsOtherType && !s.recorded() && !e.in.Force:
 		return s.holding(usersEntry), nil // It stays whatever it holds, and it may be a very large folder.
 	}
 	node, err := e.draft.load(e.path)
@@ -64,8 +64,8 @@ func (e *entryEditor) inspectHeading(node fsutil.Node) inspection {
 
 // equivalent holds for the user's own copy of, or link to, what the claim's link leads to.
 func (e *entryEditor) equivalent() bool {
-	inRepo, linked := fsutil.Within(e.LinkedDir, e.slot.want.Node.Target)
-	return linked && fsutil.SameContent(e.path, filepath.Join(e.RepoDir, inRepo))
+	inRepo, linked := fsutil.Within(e.in.LinkedDir, e.slot.want.Node.Target)
+	return linked && fsutil.SameContent(e.path, filepath.Join(e.in.RepoDir, inRepo))
 }
 
 // write leaves a file its mode, unless it must become private, or start or stop being executable.

@@ -14,7 +14,7 @@ import (
 func (p *planner) planFolders() error {
 	mayBeEmpty := map[string]bool{}
 	addOwnParents := func(path string) {
-		for dir := filepath.Dir(path); p.inOwnDir(dir) && dir != p.StateDir; dir = filepath.Dir(dir) {
+		for dir := filepath.Dir(path); p.inOwnDir(dir) && dir != p.in.StateDir; dir = filepath.Dir(dir) {
 			mayBeEmpty[dir] = true
 		}
 	}
@@ -40,7 +40,7 @@ func (p *planner) planFolders() error {
 		}
 	}
 	p.plan.Receipt.Created = slices.Sorted(maps.Keys(p.created))
-	if !p.ForgetRemoved {
+	if !p.in.ForgetRemoved {
 		maps.DeleteFunc(p.removed, func(path string, _ bool) bool { return p.created[path] })
 		p.plan.Receipt.Removed = slices.Sorted(maps.Keys(p.removed))
 	}
@@ -59,7 +59,7 @@ func (p *planner) makeParents(path string) error {
 	folder := fsutil.Node{Type: fsutil.Folder, Mode: 0o777}
 	if !p.inOwnDir(dir) {
 		p.created[dir] = true
-	} else if fsutil.Contains(p.KeptDir, dir) {
+	} else if fsutil.Contains(p.in.KeptDir, dir) {
 		folder.Mode = 0o700
 	}
 	p.draft.put(dir, folder).bookkeeping = true

@@ -14,7 +14,7 @@ import (
 // file is one resolved path, with every slot that is claimed or recorded in it.
 type file struct {
 	fileID
-	shown      string // the path as the first claim spelled it
+	shown      string // the path as the first claim, record or place spelled it
 	hint       string // see claim.Place
 	slots      []*slot
 	byAddress  map[string]*slot
@@ -26,6 +26,10 @@ type file struct {
 type fileID struct {
 	path    string
 	isEntry bool // it is one slot as a whole, and not a shared file
+}
+
+func idOf(resolved string, kind claim.Kind) fileID {
+	return fileID{path: resolved, isEntry: kind == claim.Entry}
 }
 
 // slot has the claims and records that meet in one claim.Slot, however their paths are spelled.
@@ -74,8 +78,8 @@ func (p *planner) gatherSlots() error {
 }
 
 func (p *planner) gatherClaims() error {
-	for i := range p.Claims {
-		c := &p.Claims[i]
+	for i := range p.in.Claims {
+		c := &p.in.Claims[i]
 		s, err := p.slotAt(c.Slot, c.Origin)
 		if s != nil {
 			err = s.addClaim(c)
@@ -88,8 +92,8 @@ func (p *planner) gatherClaims() error {
 }
 
 func (p *planner) gatherReceipt() error {
-	for i := range p.Receipt.Records {
-		record := &p.Receipt.Records[i]
+	for i := range p.in.Receipt.Records {
+		record := &p.in.Receipt.Records[i]
 		if record.Retired {
 			// What is only remembered is worth neither an error nor a report.
 			if _, ok := p.reach(record.Slot); !ok {
@@ -104,12 +108,12 @@ func (p *planner) gatherReceipt() error {
 			s.addRecord(record)
 		}
 	}
-	for _, container := range p.Receipt.Containers {
+	for _, container := range p.in.Receipt.Containers {
 		if f := p.reachFile(claim.Slot{Path: container.Path}); f != nil {
 			f.containers = append(f.containers, container)
 		}
 	}
-	for _, record := range p.Receipt.Files {
+	for _, record := range p.in.Receipt.Files {
 		if f := p.reachFile(claim.Slot{Path: record.Path}); f != nil {
 			f.record = record
 		}
@@ -117,7 +121,7 @@ func (p *planner) gatherReceipt() error {
 	return nil
 }
 
-// addClaim merges equal claims. Of unequal ones the higher rank wins, and a tie is an error.
+// addClaim merges equal claims. Of unequal ones the higher rank wins, and a tie with the best so far is an error.
 func (s *slot) addClaim(c *claim.Claim) error {
 	s.claims = append(s.claims, c)
 	switch {
@@ -159,7 +163,7 @@ func (p *planner) slotAt(at claim.Slot, origin claim.Origin) (*slot, error) {
 	}
 	isOwnFile := origin.Owner == "" && p.inOwnDir(path)
 	if !isOwnFile && p.refused(path) {
-		p.reportRefused(at, origin, p.Refusal(path))
+		p.reportRefused(at, origin, p.in.Refusal(path))
 		return nil, nil
 	}
 	return p.fileAt(path, at).slotAt(at, origin), nil
@@ -193,7 +197,7 @@ func (p *planner) reachFile(at claim.Slot) *file {
 }
 
 func (p *planner) fileAt(resolved string, at claim.Slot) *file {
-	id := fileID{resolved, at.Kind == claim.Entry}
+	id := idOf(resolved, at.Kind)
 	f := p.byID[id]
 	if f == nil {
 		f = &file{fileID: id, shown: at.Path, byAddress: map[string]*slot{}}

@@ -9,12 +9,12 @@ import (
 
 // The kept folder holds the user's originals until they are put back, and their saved edits for good.
 
-func (p *planner) keptPath(name string) string { return filepath.Join(p.KeptDir, name) }
+func (p *planner) keptPath(name string) string { return filepath.Join(p.in.KeptDir, name) }
 
 // keptText is how a part of a shared file is stored in the kept folder.
 func keptText(text string) fsutil.Node { return fsutil.NewFile([]byte(text), 0o600) }
 
-// putKept stores the user's version under a name that depends only on what it is, so a repeated run finds it again.
+// putKept stores the user's version. Its name comes from the slot and the fingerprint, so a repeated run finds it.
 func (p *planner) putKept(at claim.Slot, fingerprint string, node fsutil.Node) (name string, err error) {
 	hash := fsutil.Hash([]byte(at.Path + at.Address() + fingerprint))
 	name = hash[:10] + "-" + filepath.Base(at.Path)
@@ -25,10 +25,10 @@ func (p *planner) putKept(at claim.Slot, fingerprint string, node fsutil.Node) (
 // only a backup has it, and it is kept anew.
 func (p *planner) loadKept(name string) (fsutil.Node, error) {
 	node, err := p.draft.load(p.keptPath(name))
-	if err != nil || node.Type != fsutil.Absent || p.FindInBackups == nil {
+	if err != nil || node.Type != fsutil.Absent || p.in.FindInBackups == nil {
 		return node, err
 	}
-	node = p.FindInBackups(name)
+	node = p.in.FindInBackups(name)
 	if node.Type == fsutil.Absent {
 		return node, nil
 	}

@@ -21,7 +21,7 @@ func isExecutable(mode fs.FileMode) bool { return mode&0o100 != 0 }
 // planMode keeps a file of the user's private while it holds an overlay's text, and then gives it its mode back.
 func (p *planner) planMode(f *file, state *pathState) {
 	// Committed files hold nothing private, and their receipt has no say in their modes.
-	if !bothFiles(state.before, state.after) || p.Store.Committed || runtime.GOOS == "windows" {
+	if !bothFiles(state.before, state.after) || p.in.Store.Committed || runtime.GOOS == "windows" {
 		f.record.Mode = 0
 		return
 	}

@@ -16,9 +16,8 @@ import (
 func (d *document) isOlderCopy() bool {
 	somethingIsBack := slices.ContainsFunc(d.slots, func(s *slot) bool { return s.retired() && d.peekOwn(s) != "" })
 	// Placeholders that playbook removed may be back too, and they have no slot to look into.
-	hadPlaceholders := slices.ContainsFunc(d.containers, func(c receipt.Container) bool {
-		return c.Retired && c.Placeholders > 0
-	})
+	isRetiredCount := func(c receipt.Container) bool { return c.Retired && c.IsCount() }
+	hadPlaceholders := slices.ContainsFunc(d.containers, isRetiredCount)
 	if !somethingIsBack && !hadPlaceholders {
 		return false
 	}

@@ -40,7 +40,7 @@ func pieceOriginal(aside receipt.SetAside, piece receipt.Piece) Original {
 
 // holdsTakenOver reports whether an entry is again what a takeover set aside there, as after a restore.
 func (p *planner) holdsTakenOver(s *slot) bool {
-	return s.Kind == claim.Entry && slices.ContainsFunc(p.aside, func(aside receipt.SetAside) bool {
+	return s.Kind == claim.Entry && slices.ContainsFunc(p.takeovers, func(aside receipt.SetAside) bool {
 		if aside.Path != s.Path {
 			return false
 		}

@@ -91,7 +91,7 @@ const (
 
 // outcomeOf is the table itself. The first row that fits decides.
 func (p *planner) outcomeOf(s *slot, held tenure, wanted string) outcome {
-	forced := s.want.Force || p.Force && !s.want.Fallback
+	forced := s.want.Force || p.in.Force && !s.want.Fallback
 	switch s.found {
 	case "":
 		expired := s.want.Expires && held.Fingerprint == wanted
@@ -131,7 +131,7 @@ func (p *planner) planClaimed(s *slot, ed editor, held tenure) error {
 		Fingerprint: s.want.Fingerprint(),
 		Ours:        s.want.Ours,
 		Items:       s.want.Items,
-		Private:     s.want.Private && s.Kind != claim.Entry && !p.Store.Committed,
+		Private:     s.want.Private && s.Kind != claim.Entry && !p.in.Store.Committed,
 		Original:    held.Original,
 		Inherited:   held.Inherited,
 	}

@@ -38,7 +38,7 @@ func cutSettings(text []byte, requests []claim.SetAside) (rest []byte, pieces []
 	if err != nil {
 		return nil, nil, err
 	}
-	arrays := map[string]*array{}
+	arrays := arrayCache{}
 	for _, request := range requests {
 		piece := receipt.Piece{Key: request.Key, Shape: request.Shape, ReplacedBy: request.ReplacedBy}
 		if request.Kind == claim.Value {
@@ -76,15 +76,11 @@ func cutValue(doc edit.Document, piece *receipt.Piece) error {
 }
 
 // cutMember copies a slot's member into the piece, if there is one, and queues its removal in one of the arrays.
-func cutMember(doc edit.Document, arrays map[string]*array, slot claim.Slot, piece *receipt.Piece) (err error) {
-	name := claim.Dotted(slot.Key)
-	if arrays[name] == nil {
-		arrays[name], err = readArray(doc, slot.Key, *slot.Shape)
-		if err != nil {
-			return err
-		}
+func cutMember(doc edit.Document, arrays arrayCache, slot claim.Slot, piece *receipt.Piece) error {
+	a, err := arrays.of(doc, slot)
+	if err != nil {
+		return err
 	}
-	a := arrays[name]
 	if twins := a.byID[slot.ID]; slot.Nth < len(twins) {
 		at := twins[slot.Nth]
 		a.toRemove = append(a.toRemove, at)
@@ -150,7 +146,7 @@ func addSetting(doc edit.Document, piece receipt.Piece) error {
 	return err
 }
 
-// addMember appends a member that the array lacks, unless its position means something and is still free.
+// addMember adds a member that the array lacks: at its old position if that matters and is free, or else at the end.
 func addMember(doc edit.Document, piece receipt.Piece) error {
 	a, err := readArray(doc, piece.Key, *piece.Shape)
 	if err != nil {

@@ -8,7 +8,12 @@
 //     file of settings.
 //   - A slot is ours if what it holds can only be playbook's, such as the marked block. A stray is such a thing
 //     that nothing claims or records.
+//   - The kept folder is kept/ in playbook's own folder. It holds the user's originals and saved edits.
 //   - To set aside is to move the user's version, the original, to the kept folder. To put back is to undo that.
+//   - A takeover is a run with --take-over, which sets aside what the rules repo replaces. From a shared file it cuts
+//     only pieces: some text, a value, or a member of an array. --force sets aside one slot at a time.
+//   - Playbook is leaving a harness if the next receipt does not list it. An uninstall leaves them all.
+//   - An overlay is a private layer of the user's on top of the rules repo. Others must not be able to read its text.
 //   - To save an edit is to copy it to the kept folder before overwriting something of ours. It is never put back.
 //   - What is left alone is reported, and not changed.
 //   - A path is refused if nothing of a harness may be written there, as in the rules repo.
@@ -51,6 +56,15 @@ type Input struct {
 	ForgetRemoved bool
 	// Refusal says why nothing of a harness may be written at a resolved path, or returns "".
 	Refusal func(path string) string
+}
+
+// recordsOnly is the input less all that would make a plan touch a slot without a record.
+func (in Input) recordsOnly() Input {
+	in.Claims = nil
+	in.SetAside = nil
+	in.Places = nil
+	in.Receipt.SetAside = nil
+	return in
 }
 
 // Plan is what a run would do.

@@ -11,10 +11,10 @@ import (
 	"playbook/internal/receipt"
 )
 
-// planner is a plan in the making. Its Receipt is the old one, and plan.Receipt the next.
+// planner is a plan in the making.
 type planner struct {
-	Input
-	plan  Plan
+	in    Input // in.Receipt is the old receipt
+	plan  Plan  // and plan.Receipt the next
 	draft draft
 
 	resolver fsutil.Resolver // does not follow a link that this run sets aside
@@ -23,9 +23,9 @@ type planner struct {
 	files []*file
 	byID  map[fileID]*file
 
-	created map[string]bool    // becomes the next receipt's Created
-	removed map[string]bool    // becomes its Removed
-	aside   []receipt.SetAside // by this run and by earlier ones, oldest first
+	created   map[string]bool    // becomes the next receipt's Created
+	removed   map[string]bool    // becomes its Removed
+	takeovers []receipt.SetAside // of this run and of earlier ones, oldest first
 
 	foundStray bool
 	verifying  bool // see Verify
@@ -33,23 +33,23 @@ type planner struct {
 
 func newPlanner(in Input) *planner {
 	p := &planner{
-		Input:   in,
-		plan:    Plan{Receipt: receipt.Receipt{Version: receipt.Version, Choices: in.Choices}},
-		draft:   draft{paths: map[string]*pathState{}},
-		byID:    map[fileID]*file{},
-		created: setOf(in.Receipt.Created),
-		removed: setOf(in.Receipt.Removed),
-		aside:   slices.Clone(in.Receipt.SetAside),
+		in:        in,
+		plan:      Plan{Receipt: receipt.Receipt{Version: receipt.Version, Choices: in.Choices}},
+		draft:     draft{paths: map[string]*pathState{}},
+		byID:      map[fileID]*file{},
+		created:   setOf(in.Receipt.Created),
+		removed:   setOf(in.Receipt.Removed),
+		takeovers: slices.Clone(in.Receipt.SetAside),
 	}
 	// For speed, as in receipt's decode.
 	p.plan.Receipt.Records = slices.Grow(p.plan.Receipt.Records, len(in.Claims))
-	p.OwnDirs = nil
+	p.in.OwnDirs = nil
 	for _, dir := range in.OwnDirs {
-		p.OwnDirs = append(p.OwnDirs, p.disk.Real(dir))
+		p.in.OwnDirs = append(p.in.OwnDirs, p.disk.Real(dir))
 	}
-	p.StateDir = p.disk.Real(in.StateDir)
-	p.KeptDir = p.disk.Real(in.KeptDir)
-	p.draft.assume(p.StateDir, fsutil.Node{Type: fsutil.Folder})
+	p.in.StateDir = p.disk.Real(in.StateDir)
+	p.in.KeptDir = p.disk.Real(in.KeptDir)
+	p.draft.assume(p.in.StateDir, fsutil.Node{Type: fsutil.Folder})
 	return p
 }
 
@@ -65,7 +65,7 @@ func setOf(paths []string) map[string]bool {
 func (p *planner) decide() error {
 	steps := []func() error{
 		p.putBackUnreplaced, // first, so that the ownership table finds these in place as the user's
-		p.setAside,          // and finds these gone
+		p.takeOver,          // and finds these gone
 		p.gatherSlots,
 		p.planFiles,
 		p.putBackOnLeaving, // last, when playbook's own things are out of the way
@@ -108,11 +108,11 @@ func blame(err error, path, hint string) error {
 
 // finish adds the folders and the receipt to the draft, and turns it into writes.
 func (p *planner) finish() error {
-	receiptPath, err := p.resolver.Entry(p.Store.File)
+	receiptPath, err := p.resolver.Entry(p.in.Store.File)
 	if err != nil {
 		return err
 	}
-	needsReceipt := !p.uninstalling() || !p.Remaining.Empty()
+	needsReceipt := !p.uninstalling() || !p.in.Remaining.Empty()
 	if !needsReceipt {
 		if err := p.draft.putBookkeeping(receiptPath, fsutil.Node{}); err != nil {
 			return err
@@ -125,9 +125,11 @@ func (p *planner) finish() error {
 		p.plan.Receipt.Records = nil // as in a loaded receipt, with which it is compared
 	}
 	if p.uninstalling() {
-		p.Remaining.Created = p.plan.Receipt.Created
-		p.Remaining.Version = receipt.Version
-		p.plan.Receipt = p.Remaining
+		// The receipt just built is discarded. All that stays is what this run had to skip, and the folders around it.
+		created := p.plan.Receipt.Created
+		p.plan.Receipt = p.in.Remaining
+		p.plan.Receipt.Created = created
+		p.plan.Receipt.Version = receipt.Version
 	}
 	sortReceipt(p.plan.Receipt)
 	if needsReceipt {
@@ -154,23 +156,23 @@ func sortReceipt(r receipt.Receipt) {
 
 // planReceipt writes the next receipt, unless the stored one says the same.
 func (p *planner) planReceipt(path string) error {
-	if fsutil.Exists(path) && !p.interrupted() && reflect.DeepEqual(p.plan.Receipt, p.Receipt) {
+	if fsutil.Exists(path) && !p.interrupted() && reflect.DeepEqual(p.plan.Receipt, p.in.Receipt) {
 		return nil
 	}
-	content := p.Store.Encode(receipt.Journal{Receipt: p.plan.Receipt})
+	content := p.in.Store.Encode(receipt.Journal{Receipt: p.plan.Receipt})
 	if err := p.draft.putBookkeeping(path, fsutil.NewFile(content, 0o600)); err != nil {
 		return err
 	}
 	return p.makeParents(path)
 }
 
-func (p *planner) uninstalling() bool { return !p.Choices.Installed() }
+func (p *planner) uninstalling() bool { return !p.in.Choices.Installed() }
 
 // interrupted reports whether an earlier run was cut short, so that the old receipt is its journal.
-func (p *planner) interrupted() bool { return fsutil.Exists(p.Store.Journal) }
+func (p *planner) interrupted() bool { return fsutil.Exists(p.in.Store.Journal) }
 
 func (p *planner) inOwnDir(path string) bool {
-	return slices.ContainsFunc(p.OwnDirs, func(dir string) bool { return fsutil.Contains(dir, path) })
+	return slices.ContainsFunc(p.in.OwnDirs, func(dir string) bool { return fsutil.Contains(dir, path) })
 }
 
 // resolve is where a write to a slot would land. An entry may itself be a link, which is then not followed.
@@ -181,7 +183,7 @@ func (p *planner) resolve(at claim.Slot) (string, error) {
 	return p.resolver.File(at.Path)
 }
 
-func (p *planner) refused(path string) bool { return p.Refusal(path) != "" }
+func (p *planner) refused(path string) bool { return p.in.Refusal(path) != "" }
 
 func (p *planner) addRecord(record receipt.Record) {
 	p.plan.Receipt.Records = append(p.plan.Receipt.Records, record)

@@ -14,11 +14,11 @@ import (
 
 // putBackUnreplaced puts back the originals that Input.PutBack lists, in the harnesses that stay installed.
 func (p *planner) putBackUnreplaced() error {
-	if len(p.PutBack) == 0 {
+	if len(p.in.PutBack) == 0 {
 		return nil
 	}
-	for i := range slices.Backward(p.aside) {
-		aside := p.aside[i]
+	for i := range slices.Backward(p.takeovers) {
+		aside := p.takeovers[i]
 		path, err := p.resolve(aside.Slot)
 		if err != nil {
 			return err
@@ -28,8 +28,8 @@ func (p *planner) putBackUnreplaced() error {
 		}
 		if aside.Kind != claim.Entry {
 			err = p.putBackPieces(i, path)
-		} else if p.PutBack[entryOriginal(aside, p.KeptDir)] {
-			p.aside = slices.Delete(p.aside, i, i+1)
+		} else if p.in.PutBack[entryOriginal(aside, p.in.KeptDir)] {
+			p.takeovers = slices.Delete(p.takeovers, i, i+1)
 			err = p.putBackUnreplacedEntry(aside, path)
 		}
 		if err != nil {
@@ -41,12 +41,12 @@ func (p *planner) putBackUnreplaced() error {
 
 // putBackOnLeaving puts back all that was set aside in the harnesses that playbook leaves, and records the rest.
 func (p *planner) putBackOnLeaving() error {
-	for _, aside := range slices.Backward(p.aside) {
+	for _, aside := range slices.Backward(p.takeovers) {
 		path, err := p.resolve(aside.Slot)
 		if err != nil {
 			return err
 		}
-		f := p.byID[fileID{path, aside.Kind == claim.Entry}]
+		f := p.byID[idOf(path, aside.Kind)]
 		usedByAnother := f != nil && slices.ContainsFunc(f.slots, (*slot).claimed)
 		if p.staysInstalled(aside.Owner) || usedByAnother {
 			p.plan.Receipt.SetAside = slices.Insert(p.plan.Receipt.SetAside, 0, aside)
@@ -62,7 +62,7 @@ func (p *planner) putBackOnLeaving() error {
 }
 
 func (p *planner) staysInstalled(harness string) bool {
-	_, stays := p.Choices.Folders[harness]
+	_, stays := p.in.Choices.Folders[harness]
 	return stays
 }
 
@@ -158,7 +158,7 @@ func (p *planner) reportInTheWay(aside receipt.SetAside) {
 // dropRecords makes the rest of the run forget the chosen records of a resolved path, and returns them.
 func (p *planner) dropRecords(path string, chosen func(receipt.Record) bool) (dropped []receipt.Record) {
 	var rest []receipt.Record
-	for _, record := range p.Receipt.Records {
+	for _, record := range p.in.Receipt.Records {
 		resolved, _ := p.resolve(record.Slot) // gatherReceipt reports the trouble.
 		if resolved == path && chosen(record) {
 			dropped = append(dropped, record)
@@ -166,6 +166,6 @@ func (p *planner) dropRecords(path string, chosen func(receipt.Record) bool) (dr
 			rest = append(rest, record)
 		}
 	}
-	p.Receipt.Records = rest
+	p.in.Receipt.Records = rest
 	return dropped
 }

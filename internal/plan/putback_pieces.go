@@ -12,13 +12,13 @@ import (
 	"playbook/internal/receipt"
 )
 
-// putBackPieces puts the pieces of p.aside[i] that Input.PutBack lists into a file that playbook goes on using.
+// putBackPieces puts the pieces of p.takeovers[i] that Input.PutBack lists into a file that playbook goes on using.
 func (p *planner) putBackPieces(i int, path string) error {
-	aside := &p.aside[i]
+	aside := &p.takeovers[i]
 	back := receipt.SetAside{Slot: aside.Slot}
 	var staying []receipt.Piece
 	for _, piece := range aside.Pieces {
-		if p.PutBack[pieceOriginal(*aside, piece)] {
+		if p.in.PutBack[pieceOriginal(*aside, piece)] {
 			back.Pieces = append(back.Pieces, piece)
 		} else {
 			staying = append(staying, piece)
@@ -72,11 +72,11 @@ func pieceLabel(piece receipt.Piece) string {
 }
 
 // outdateLaterCopies stops the later takeovers of a file from putting their whole copies back, which lack the pieces
-// of p.aside[i]. It reports whether there are any.
+// of p.takeovers[i]. It reports whether there are any.
 func (p *planner) outdateLaterCopies(i int) (found bool) {
-	for j := i + 1; j < len(p.aside); j++ {
-		later := &p.aside[j]
-		if later.Path == p.aside[i].Path {
+	for j := i + 1; j < len(p.takeovers); j++ {
+		later := &p.takeovers[j]
+		if later.Path == p.takeovers[i].Path {
 			found = true
 			later.HashAfter = ""
 			later.LaterHashes = nil
@@ -99,15 +99,15 @@ func (p *planner) countAsUnedited(aside *receipt.SetAside, path string) error {
 
 // putBackText works on the text without playbook's block, where the replacement must not pass for the original.
 func (p *planner) putBackText(text []byte, pieces []receipt.Piece) ([]byte, error) {
-	body, hasBlock, err := p.Block.Get(text)
+	body, hasBlock, err := p.in.Block.Get(text)
 	if err != nil || !hasBlock {
 		return withText(text, pieces), err
 	}
-	usersText, err := p.Block.Remove(text)
+	usersText, err := p.in.Block.Remove(text)
 	if err != nil {
 		return nil, err
 	}
-	return p.Block.Set(withText(usersText, pieces), body)
+	return p.in.Block.Set(withText(usersText, pieces), body)
 }
 
 // putBackSettings takes playbook's settings out of the way of the pieces, and forgets those that equal a piece.

@@ -38,7 +38,7 @@ func BuildRestore(in Input, earlier EarlierState) (*Plan, error) {
 
 	p.plan.Receipt = in.Receipt.With(p.receiptOfRestored(earlier))
 	p.renewExpiring(earlier)
-	receiptPath, err := p.resolver.Entry(p.Store.File)
+	receiptPath, err := p.resolver.Entry(p.in.Store.File)
 	if err != nil {
 		return nil, err
 	}
@@ -57,7 +57,7 @@ func (p *planner) restorePath(listed string, earlier EarlierState) error {
 		return err
 	}
 	if p.refused(path) {
-		return fault.New("%s", p.Refusal(path)).In(listed).
+		return fault.New("%s", p.in.Refusal(path)).In(listed).
 			Try("Restore the other files by name, and copy this one out of the backup by hand.")
 	}
 	if was.Type == fsutil.File {
@@ -71,7 +71,7 @@ func (p *planner) restorePath(listed string, earlier EarlierState) error {
 	newMode := false
 	if bothFiles(now, was) {
 		// The present mode is the user's choice, unless it came or went with an overlay's text.
-		if madePrivate(earlier.Receipt, path) || madePrivate(p.Receipt, path) {
+		if madePrivate(earlier.Receipt, path) || madePrivate(p.in.Receipt, path) {
 			newMode = was.Mode != now.Mode
 		} else {
 			was.Mode = now.Mode&^executeBits | was.Mode&executeBits
@@ -150,7 +150,7 @@ func (p *planner) renewExpiring(earlier EarlierState) {
 	records := p.plan.Receipt.Records
 	for i, record := range records {
 		expiresThere := func(place claim.Place) bool { return place.Expires && place.Holds(record.Slot) }
-		if !slices.ContainsFunc(p.Places, expiresThere) {
+		if !slices.ContainsFunc(p.in.Places, expiresThere) {
 			continue
 		}
 		// A backup lists the path that the record's led to at the time.

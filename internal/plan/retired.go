@@ -23,7 +23,7 @@ import (
 func (s *slot) retired() bool { return s.recorded() && !s.live() }
 
 // keepsRetired reports whether the next receipt remembers what has been removed.
-func (p *planner) keepsRetired() bool { return !p.uninstalling() && !p.ForgetRemoved }
+func (p *planner) keepsRetired() bool { return !p.uninstalling() && !p.in.ForgetRemoved }
 
 // retire puts a slot's record into the next receipt as a retired one, where that is of use.
 func (p *planner) retire(s *slot) {
@@ -31,7 +31,7 @@ func (p *planner) retire(s *slot) {
 		return
 	}
 	// A link of playbook's needs no record to be known, and git takes a project's files back along with its receipt.
-	if s.Kind == claim.Entry && (isLink(s.past.Fingerprint) || p.Store.Committed) {
+	if s.Kind == claim.Entry && (isLink(s.past.Fingerprint) || p.in.Store.Committed) {
 		return
 	}
 	record := *s.past

@@ -14,13 +14,13 @@ import (
 // searchPlaces looks for what can only be playbook's, for a receipt that is lost or is on another machine.
 // A place that cannot be read holds nothing to find.
 func (p *planner) searchPlaces() {
-	for _, place := range p.Places {
+	for _, place := range p.in.Places {
 		if place.Kind != claim.Entry {
 			p.searchFile(place)
 		}
 	}
 	// The folders come last, since isStray asks whether the files had strays.
-	for _, place := range p.Places {
+	for _, place := range p.in.Places {
 		if place.Kind == claim.Entry {
 			p.searchFolder(place)
 		}
@@ -34,7 +34,22 @@ func (p *planner) markOurs(f *file, at claim.Slot, origin claim.Origin) {
 	p.foundStray = p.foundStray || s.stray()
 }
 
-// searchFile looks only at an uninstall, or when the file is new to the install.
+// needsSearch reports whether a shared file may hold something of playbook's that the receipt does not know of.
+func (p *planner) needsSearch(f *file, place claim.Place) bool {
+	switch {
+	case p.uninstalling():
+		return true
+	case slices.ContainsFunc(f.slots, (*slot).recorded):
+		return false // It was searched when it was new to the install.
+	case f.slots != nil:
+		return true
+	}
+	// Nothing is claimed here. Only a first install looks, and only for what it could take out.
+	canHoldStrays := place.Kind == claim.Block || place.Ours != nil
+	return canHoldStrays && !p.in.Receipt.Installed()
+}
+
+// searchFile looks into a shared file if that is needed. It gives the file its place's hint in any case.
 func (p *planner) searchFile(place claim.Place) {
 	at := claim.Slot{Kind: place.Kind, Path: place.Path}
 	f := p.reachFile(at)
@@ -42,9 +57,7 @@ func (p *planner) searchFile(place claim.Place) {
 		return
 	}
 	f.hint = place.Hint
-	recorded := slices.ContainsFunc(f.slots, (*slot).recorded)
-	isNew := !recorded && (f.slots != nil || !p.Receipt.Installed())
-	if !p.uninstalling() && !isNew {
+	if !p.needsSearch(f, place) {
 		return
 	}
 	state, err := p.draft.stat(f.path)
@@ -53,19 +66,16 @@ func (p *planner) searchFile(place claim.Place) {
 	}
 	if place.Kind == claim.Block {
 		node, _ := p.draft.load(f.path)
-		if _, found, _ := p.Block.Get(node.Content); found {
+		if _, found, _ := p.in.Block.Get(node.Content); found {
 			p.markOurs(f, at, claim.Origin{Owner: place.Owner, Label: claim.BlockLabel})
 		}
-	} else if p.searchDocument(f, place) && !recorded {
+	} else if p.searchDocument(f, place) && !slices.ContainsFunc(f.slots, (*slot).recorded) {
 		p.inherit(f, place)
 	}
 }
 
 // searchDocument reports whether a settings file holds something that can only be playbook's.
 func (p *planner) searchDocument(f *file, place claim.Place) (found bool) {
-	if place.Ours == nil && f.slots == nil && !p.uninstalling() {
-		return false
-	}
 	node, _ := p.draft.load(f.path)
 	found = p.namesLinkedDir(node.Content)
 	if place.Ours == nil {
@@ -106,7 +116,7 @@ func (p *planner) searchFolder(place claim.Place) {
 	children, _ := os.ReadDir(dir)
 	for _, child := range children {
 		path := filepath.Join(dir, child.Name())
-		known := p.byID[fileID{path, true}] != nil
+		known := p.byID[idOf(path, claim.Entry)] != nil
 		state := p.draft.paths[path]
 		takenOver := state != nil && state.written // It has just been set aside, or put back.
 		if known || takenOver || !p.isStray(path) {
@@ -127,21 +137,21 @@ func (p *planner) isStray(path string) bool {
 		return p.isOurLink(target) && (p.uninstalling() || filepath.Base(target) == name)
 	}
 	// While playbook is installed, each generated file has a record. Others may be another machine's, from dotfiles.
-	if p.Receipt.Installed() && !p.uninstalling() {
+	if p.in.Receipt.Installed() && !p.uninstalling() {
 		return false
 	}
 	text, _ := fsutil.ReadFile(path)
 	author := claim.AuthorOf(name, text)
 	if author == claim.Unsealed {
 		// The user may have made it their own, unless a whole install has been left behind with it.
-		return p.uninstalling() && !p.Receipt.Installed() && p.foundStray
+		return p.uninstalling() && !p.in.Receipt.Installed() && p.foundStray
 	}
 	return author != claim.ByUser
 }
 
-func (p *planner) isOurLink(target string) bool { return fsutil.Contains(p.LinkedDir, target) }
+func (p *planner) isOurLink(target string) bool { return fsutil.Contains(p.in.LinkedDir, target) }
 
 // namesLinkedDir reports whether settings have a path into playbook's link to the rules repo.
 func (p *planner) namesLinkedDir(text []byte) bool {
-	return p.LinkedDir != "" && bytes.Contains(text, []byte(p.LinkedDir+"/"))
+	return p.in.LinkedDir != "" && bytes.Contains(text, []byte(p.in.LinkedDir+"/"))
 }

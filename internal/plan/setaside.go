@@ -9,10 +9,10 @@ import (
 	"playbook/internal/receipt"
 )
 
-// setAside moves what --take-over replaces to the kept folder.
-func (p *planner) setAside() error {
+// takeOver moves what --take-over replaces to the kept folder.
+func (p *planner) takeOver() error {
 	byPath := map[string][]claim.SetAside{}
-	for _, request := range p.SetAside {
+	for _, request := range p.in.SetAside {
 		path, err := p.resolve(request.Slot)
 		if err != nil {
 			return err
@@ -56,7 +56,7 @@ func (p *planner) setAsideFrom(path string, requests []claim.SetAside) error {
 		if err := p.setAsidePieces(path, original, requests, &aside); err != nil || aside.Pieces == nil {
 			return err
 		}
-		// An uninstall puts this copy back, so it must hold nothing of playbook's.
+		// An uninstall may put this copy back as it is, so it must hold nothing of playbook's.
 		original.Content, err = p.withoutOurs(path, original.Content)
 		if err != nil {
 			return err
@@ -74,8 +74,8 @@ func (p *planner) setAsideFrom(path string, requests []claim.SetAside) error {
 		}
 		p.addChangeOnce(change)
 	}
-	p.aside = slices.DeleteFunc(p.aside, func(old receipt.SetAside) bool { return old.KeptName == aside.KeptName })
-	p.aside = append(p.aside, aside)
+	hasSameOriginal := func(old receipt.SetAside) bool { return old.KeptName == aside.KeptName }
+	p.takeovers = append(slices.DeleteFunc(p.takeovers, hasSameOriginal), aside)
 	return nil
 }
 
@@ -95,18 +95,15 @@ func (p *planner) setAsidePieces(
 	return err
 }
 
-// withoutOurs is what an uninstall would leave of this content at a resolved path. It plans one to find out.
+// withoutOurs is this content of a resolved path with playbook's records undone, and no takeover undone.
+// It plans an uninstall of that one file to find out.
 func (p *planner) withoutOurs(path string, content []byte) ([]byte, error) {
 	isHere := func(other string) bool {
 		resolved, _ := p.resolver.File(other)
 		return resolved == path
 	}
-	in := p.Input
+	in := p.in.recordsOnly()
 	in.Choices = receipt.Choices{}
-	in.Claims = nil
-	in.Places = nil
-	in.SetAside = nil
-	in.Receipt.SetAside = nil
 	in.Receipt.Records = filter(in.Receipt.Records, func(r receipt.Record) bool {
 		return r.Kind != claim.Entry && isHere(r.Path)
 	})

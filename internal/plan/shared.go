@@ -18,7 +18,7 @@ func (p *planner) planShared(f *file) error {
 	}
 	var content []byte
 	if f.slots != nil && f.slots[0].Kind == claim.Block {
-		block := &blockEditor{markers: p.Block, text: old.Content, slot: f.slots[0]}
+		block := &blockEditor{markers: p.in.Block, text: old.Content, slot: f.slots[0]}
 		err = p.planSlot(block.slot, block)
 		content = block.text
 	} else {

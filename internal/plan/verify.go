@@ -5,11 +5,8 @@ const Missing = "missing"
 
 // Verify lists the records whose slots no longer hold what the receipt says. It needs no claims.
 func Verify(in Input) ([]LeftAlone, error) {
-	in.Claims = nil
-	in.SetAside = nil
-	in.Places = nil
+	in = in.recordsOnly()
 	in.Receipt.Containers = nil
-	in.Receipt.SetAside = nil
 	p := newPlanner(in)
 	p.verifying = true
 	if err := p.decide(); err != nil {

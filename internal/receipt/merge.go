@@ -68,7 +68,7 @@ func (r Record) covers(other Record) bool {
 }
 
 func containerName(c Container) string {
-	return fmt.Sprintf("%s %t %t %q", c.Path, c.Placeholders > 0, c.Retired, c.Key)
+	return fmt.Sprintf("%s %t %t %q", c.Path, c.IsCount(), c.Retired, c.Key)
 }
 
 func mergeContainers(container, other Container) Container {

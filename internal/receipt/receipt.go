@@ -173,11 +173,14 @@ type Container struct {
 	Path   string      `json:"path"`
 	Format edit.Format `json:"format"`
 	Key    edit.Key    `json:"key,omitempty"`
-	// Placeholders is set for an array that is not ours as a whole: the number of empty groups that we left in it.
+	// Placeholders, if set, makes this a count: of the empty groups that playbook left in the array at Key.
 	Placeholders int `json:"holes,omitempty"`
 	// Retired marks one that was removed. It is playbook's again if it comes back around a retired record.
 	Retired bool `json:"retired,omitempty"`
 }
+
+// IsCount reports whether this only counts placeholders, and says nothing of who added the array.
+func (c Container) IsCount() bool { return c.Placeholders != 0 }
 
 // SetAside is what one takeover moved out of one path: all of an entry, or some pieces of a shared file.
 type SetAside struct {
