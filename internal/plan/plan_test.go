@@ -157,3 +157,15 @@ func TestExpiringClaim(t *testing.T) {
 		})
 	}
 }
+
+func TestVerifyOfARemovedValue(t *testing.T) {
+	for version, want := range map[string]string{"v1": "removed, but back again", "v7": ""} {
+		h := newHome(t)
+		h.install(h.claim(value, "v1"))
+		h.install()
+		h.userWrites(value, version)
+		drift, err := plan.Verify(h.input())
+		h.must(err)
+		h.expect("with "+version, report(&plan.Plan{LeftAlone: drift}), want)
+	}
+}

@@ -20,8 +20,10 @@ func Verify(in Input) ([]LeftAlone, error) {
 
 // verify stands in for the ownership table.
 func (p *planner) verify(s *slot) {
+	holdsOldValue := s.holdsKnownValue() && !s.past.Original.Is(s.found) && !s.enclosed
+	holdsOurs := s.ours && s.found != ""
 	switch {
-	case !s.live() && s.found != "":
+	case !s.live() && (holdsOldValue || holdsOurs):
 		p.leaveAlone(s.leftAlone("removed, but back again"))
 	case s.live() && s.found == "":
 		p.leaveAlone(s.leftAlone(Missing))
