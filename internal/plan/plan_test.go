@@ -124,6 +124,17 @@ func TestTakeover(t *testing.T) {
 			h.run(in)
 			h.expect("the slot", versions(h.read(file)), "v7")
 		})
+		t.Run(k.name+"/the kept copy has gone", func(t *testing.T) {
+			h := newHome(t)
+			takeOver(h)
+			h.must(os.RemoveAll(h.own.Kept()))
+			said := report(h.uninstall())
+			if k.name != entry.name {
+				h.expect("the slot", versions(h.read(file)), "v7")
+			} else if !strings.Contains(said, "cannot be put back") {
+				t.Errorf("the uninstall only says %q", said)
+			}
+		})
 		t.Run(k.name+"/uninstall", func(t *testing.T) {
 			h := newHome(t)
 			before := takeOver(h)

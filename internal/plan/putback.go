@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"bytes"
 	"cmp"
 	"slices"
 
@@ -93,12 +94,34 @@ func (p *planner) undoTakeover(aside receipt.SetAside, path string) error {
 	}
 	original, now, err := p.loadBoth(aside, path)
 	switch {
-	case err != nil || original.Type == fsutil.Absent:
+	case err != nil:
 		return err
+	case original.Type == fsutil.Absent:
+		return p.doWithoutOriginal(aside, path, now)
 	case aside.Kind == claim.Entry:
 		return p.putBackEntry(aside, path, original, now)
 	}
 	return p.putBackSharedFile(aside, path, original, now)
+}
+
+// doWithoutOriginal undoes a takeover whose original is not in the kept folder. The user has deleted it there, or a
+// run was killed while it was still, or again, in its place. The receipt has the text of a shared file's pieces.
+func (p *planner) doWithoutOriginal(aside receipt.SetAside, path string, now fsutil.Node) error {
+	if aside.Kind == claim.Entry {
+		if now.Type == fsutil.Absent {
+			const reason = "it cannot be put back: its copy has gone from kept/, so look for it in the backups"
+			p.leaveAlone(LeftAlone{Origin: aside.Origin, Path: aside.Path, Reason: reason})
+		}
+		return nil
+	}
+	if aside.Pieces == nil || !isFileOrAbsent(now) {
+		return nil
+	}
+	content, err := withPieces(now.Content, aside)
+	if err != nil || bytes.Equal(content, now.Content) {
+		return err
+	}
+	return p.endTakeover(aside, path, withContent(now, content, 0o600))
 }
 
 // loadBoth returns a takeover's original, and what its path holds now.
