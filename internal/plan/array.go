@@ -132,6 +132,8 @@ func (a *array) remove(at position, siblingsLeft int) error {
 	return a.doc.Delete(a.elementKey(at.element))
 }
 
+func (a *array) countPlaceholders() int { return len(filter(a.elements, a.shape.IsPlaceholder)) }
+
 // trimPlaceholders drops those of playbook's placeholders that nothing follows.
 func (a *array) trimPlaceholders() (trimmed bool, err error) {
 	for i, element := range slices.Backward(a.elements) {

@@ -63,7 +63,7 @@ func (a *arrayPlan) takePlaceholderCounts() {
 		}
 	}
 	a.document.containers = slices.DeleteFunc(a.document.containers, isCount)
-	a.ourPlaceholders = min(a.ourPlaceholders, len(filter(a.elements, a.shape.IsPlaceholder)))
+	a.ourPlaceholders = min(a.ourPlaceholders, a.countPlaceholders())
 }
 
 // putPlaceholderCounts adds the present count to the file's containers, and the highest as a retired one.
@@ -106,12 +106,14 @@ func (a *arrayPlan) add(s *slot) error {
 		a.document.addContainers(created)
 		return err
 	}
+	// Playbook's placeholders are where it once appended, so if the user has any, theirs is the first.
+	isUsers := a.countPlaceholders() > a.ourPlaceholders
 	a.elements[free] = s.want.Value
 	placeholder, err := a.doc.SetAside(a.elementKey(free), s.want.Value)
-	if a.ourPlaceholders > 0 {
-		a.ourPlaceholders--
-	} else {
+	if isUsers {
 		s.userPlaceholder = placeholder
+	} else {
+		a.ourPlaceholders--
 	}
 	return err
 }
@@ -172,6 +174,7 @@ func (e *elementEditor) writeFields() error {
 
 func (e *elementEditor) clear() error {
 	if e.slot.userPlaceholder != "" && e.alone() {
+		e.elements[e.at.element] = e.shape.Placeholder()
 		return e.doc.PutBack(e.elementKey(e.at.element), e.slot.userPlaceholder)
 	}
 	e.removeIfPresent()

@@ -180,3 +180,22 @@ func TestVerifyOfARemovedValue(t *testing.T) {
 		h.expect("with "+version, report(&plan.Plan{LeftAlone: drift}), want)
 	}
 }
+
+func TestPlaceholdersOfBothOwners(t *testing.T) {
+	shape := claim.Shape{Identity: "run", Nested: "steps", Positional: true, NoOp: `{"run":"nothing"}`}
+	const before = `{"jobs":[{"steps":[  ]},{"steps":[1]}]}`
+	h := newHome(t)
+	h.writeFile(before)
+	for _, names := range []string{"a b c", "c", "c d e", "e", ""} {
+		var claims []claim.Claim
+		for name := range strings.FieldsSeq(names) {
+			group := json.RawMessage(`{"steps":[{"run":"` + name + `"}]}`)
+			claims = append(claims, settings(h.path(file)).Element(claim.Hooks, name, edit.Key{"jobs"}, shape, group))
+		}
+		h.install(claims...)
+		if len(h.install(claims...).Writes) > 0 {
+			t.Errorf("a second run with %q writes", names)
+		}
+	}
+	h.expect("the file", h.read(file), before)
+}
