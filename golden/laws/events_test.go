@@ -147,6 +147,11 @@ func (w *world) addHook() {
 }
 
 func (w *world) setVariable() {
+	// An older copy with one of playbook's values changed is a set of entries that the file never held. Its removed
+	// values may then count as added by the user, and stay: see "What comes back" in docs/installed.md.
+	if w.unseenCopy == w.in(w.real, hookFiles[0]) {
+		w.sync()
+	}
 	w.overrode = true
 	value := "theirs " + w.mark()[4:]
 	w.editJSON(hookFiles[0], func(document map[string]any) { child(document, "env")["TEAM"] = value })

@@ -88,6 +88,7 @@ func (w *world) change(args ...string) {
 	args = append(args, "--yes")
 	w.mustRun(args...)
 	w.installed = true
+	w.unseenCopy = ""
 	after := w.read()
 	w.checkPreview(preview, before, after)
 	w.checkMinimal(before, after)
@@ -108,6 +109,7 @@ func (w *world) uninstall(purge bool) {
 
 	w.mustRun(args...)
 	w.installed, w.forced = false, false
+	w.unseenCopy = ""
 	after := w.read()
 	w.checkMinimal(before, after)
 	w.checkReversed(after, purge)

@@ -39,6 +39,7 @@ func (w *world) writeBackOlderCopy() {
 	}
 	w.Logf("an older %s is written back: %s", path, older)
 	tree.Write(path, string(older), 0o600)
+	w.unseenCopy = path
 }
 
 // restoreBackup undoes a run, perhaps after an uninstall.

@@ -28,6 +28,7 @@ type world struct {
 	reformatted       map[string]bool // files in which only the meaning can match the twin's
 	rescues           []string        // what the user wrote into playbook's own text
 	overrode          bool            // the user changed a value of playbook's
+	unseenCopy        string          // a file whose older copy has been written back since the last run
 	marks             int
 }
 
