@@ -83,7 +83,8 @@ const (
 	replaceByForce                // the user's version becomes an original
 	leaveEdit                     // the user's edit stays
 
-	// After these it is the user's, and has none.
+	// After these it is the user's, and has no live record.
+	giveBack       // the claim has become the same as the original that --force replaced
 	leaveEqual     // they have the same
 	leaveOriginal  // what a takeover set aside is back
 	leaveDifferent // they have something else
@@ -112,6 +113,9 @@ func (p *planner) outcomeOf(s *slot, held tenure, wanted string) outcome {
 	editMayStay := held.holdsSlot && !forced && !s.updateIsDue(wanted)
 	switch {
 	case isUnedited(s.found, held.Record):
+		if held.Original.Is(wanted) && s.Kind != claim.Entry {
+			return giveBack // Writing the claim would lose how the user had spelled it.
+		}
 		return updateClaim
 	case s.ours && !editMayStay:
 		return overwriteEdit
@@ -137,6 +141,14 @@ func (p *planner) planClaimed(s *slot, ed editor, held tenure) error {
 	}
 	var err error
 	switch p.outcomeOf(s, held, next.Fingerprint) {
+	case giveBack:
+		restored, err := p.putBackOriginal(s, ed)
+		if err != nil || restored {
+			p.retire(s)
+			return err
+		}
+		held.Original = receipt.Original{} // Its copy has gone, so this is a plain update.
+		return p.planClaimed(s, ed, held)
 	case leaveEqual:
 		return nil
 	case leaveOriginal:

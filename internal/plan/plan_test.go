@@ -199,3 +199,22 @@ func TestPlaceholdersOfBothOwners(t *testing.T) {
 	}
 	h.expect("the file", h.read(file), before)
 }
+
+func TestClaimThatBecomesTheOriginal(t *testing.T) {
+	for _, k := range []kind{value, element} {
+		t.Run(k.name, func(t *testing.T) {
+			h := newHome(t)
+			before := strings.NewReplacer("VERSION", `\u00767`).Replace(k.text) // v7, as playbook would not spell it
+			h.writeFile(before)
+			in := h.input(h.claim(k, "v1"))
+			in.Force = true
+			h.run(in)
+			h.expect("the new claim", report(h.install(h.claim(k, "v7"))), "restore")
+			if len(h.install(h.claim(k, "v7")).Writes) > 0 {
+				t.Error("a second run writes")
+			}
+			h.uninstall()
+			h.expect("the file", h.read(file), before)
+		})
+	}
+}
