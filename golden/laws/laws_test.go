@@ -90,7 +90,9 @@ func (w *world) change(args ...string) {
 	w.installed = true
 	w.unseenCopy = ""
 	after := w.read()
-	w.checkPreview(preview, before, after)
+	// A run that is killed while it writes its backup leaves this, for the next backup to clear away.
+	halfBackup := w.own + "/.backups.playbook-new"
+	w.checkPreview(preview, before.Without(halfBackup), after.Without(halfBackup))
 	w.checkMinimal(before, after)
 	w.checkBackup(before, after)
 
