@@ -63,7 +63,11 @@ func (a *arrayPlan) takePlaceholderCounts() {
 		}
 	}
 	a.document.containers = slices.DeleteFunc(a.document.containers, isCount)
-	a.ourPlaceholders = min(a.ourPlaceholders, a.countPlaceholders())
+	// If an element has gone that stood in the user's placeholder, the file may be from before, and have theirs again.
+	usersAgain := filter(a.slots, func(s *slot) bool {
+		return s.live() && s.past.UserPlaceholder != "" && a.find(s, a.slots) == nil
+	})
+	a.ourPlaceholders = min(a.ourPlaceholders, max(0, a.countPlaceholders()-len(usersAgain)))
 }
 
 // putPlaceholderCounts adds the present count to the file's containers, and the highest as a retired one.
