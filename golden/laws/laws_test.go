@@ -21,32 +21,42 @@ import (
 )
 
 func TestMain(m *testing.M) {
-	tree.Must(flag.Set("rapid.checks", "13")) // for each seed
+	tree.Must(flag.Set("rapid.checks", "0")) // which runs reads as not given
 	tree.Must(flag.Set("rapid.nofailfile", "true"))
 	rig.Main(m)
 }
 
-// seeds is the one that -rapid.seed names, or else the fixed one and a fresh one.
-var seeds = sync.OnceValue(func() []string {
-	if given := flag.Lookup("rapid.seed").Value.String(); given != "0" {
-		return []string{given}
+// A run is a seed and a number of cases.
+type run struct{ seed, checks string }
+
+// runs is what the flags name, or else the fixed seed and a fresh one. Over many test runs, the fresh cases add up.
+var runs = sync.OnceValue(func() []run {
+	given := func(name, fallback string) string {
+		if value := flag.Lookup(name).Value.String(); value != "0" {
+			return value
+		}
+		return fallback
 	}
-	return []string{"1", fmt.Sprint(rand.Uint64())}
+	fixed := run{seed: given("rapid.seed", "1"), checks: given("rapid.checks", "25")}
+	if given("rapid.seed", "") != "" {
+		return []run{fixed}
+	}
+	return []run{fixed, {seed: fmt.Sprint(rand.Uint64()), checks: given("rapid.checks", "5")}}
 })
 
-// seedFlag is held from setting -rapid.seed until rapid has read it. That flag is its only way to take a seed.
+// seedFlag is held from setting rapid's flags until it has read them. They are its only way to take a seed.
 var seedFlag sync.Mutex
 
 // check tests a property with each seed, in parallel with the other tests.
 func check(t *testing.T, property func(*rapid.T)) {
 	t.Parallel()
-	checks := flag.Lookup("rapid.checks").Value
-	for _, seed := range seeds() {
+	for _, r := range runs() {
 		// Unlike t.Log, this also shows when the test times out.
-		fmt.Printf("To repeat: go test ./golden/laws -run %s -rapid.seed=%s -rapid.checks=%s\n", t.Name(), seed, checks)
+		fmt.Printf("To repeat: go test ./golden/laws -run %s -rapid.seed=%s -rapid.checks=%s\n", t.Name(), r.seed, r.checks)
 		seedFlag.Lock()
 		unlock := sync.OnceFunc(seedFlag.Unlock)
-		tree.Must(flag.Set("rapid.seed", seed))
+		tree.Must(flag.Set("rapid.seed", r.seed))
+		tree.Must(flag.Set("rapid.checks", r.checks))
 		rapid.Check(t, func(t *rapid.T) {
 			unlock()
 			property(t)

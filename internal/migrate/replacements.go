@@ -17,9 +17,9 @@ import (
 // An original is set aside only for as long as the rules repo gives something in its place.
 
 // unreplaced finds the originals whose replacements this run takes away.
-func (t *Takeover) unreplaced(in *plan.Input, setups []*harness.Setup) map[plan.Original]bool {
-	originals := map[plan.Original]bool{}
-	for _, original := range plan.Originals(in.Receipt.SetAside, in.KeptDir) {
+func (t *Takeover) unreplaced(in *plan.Input, setups []*harness.Setup) map[plan.TakenOver]bool {
+	originals := map[plan.TakenOver]bool{}
+	for _, original := range plan.ListTakenOver(in.Receipt.SetAside, in.KeptDir) {
 		if !t.replaces(original, setups) {
 			originals[original] = true
 		}
@@ -28,7 +28,7 @@ func (t *Takeover) unreplaced(in *plan.Input, setups []*harness.Setup) map[plan.
 }
 
 // returningRules is the text of the user's rules that comes back, by the path of its file.
-func returningRules(originals map[plan.Original]bool) map[string]string {
+func returningRules(originals map[plan.TakenOver]bool) map[string]string {
 	texts := map[string]string{}
 	for original := range originals {
 		if original.ReplacedBy.Part == claim.Rules {
@@ -39,7 +39,7 @@ func returningRules(originals map[plan.Original]bool) map[string]string {
 }
 
 // replaces reports whether this run still installs what stands in for an original.
-func (t *Takeover) replaces(original plan.Original, setups []*harness.Setup) bool {
+func (t *Takeover) replaces(original plan.TakenOver, setups []*harness.Setup) bool {
 	item := original.ReplacedBy
 	setup := delivering(setups, original.Owner, item.Part, item.Name)
 	if item.Lost || setup == nil {
@@ -90,7 +90,7 @@ func (t *Takeover) findOverlays() (names []string) {
 }
 
 // deliversSame compares the repo's item with the original, or with the replacement that was installed until now.
-func (t *Takeover) deliversSame(setup *harness.Setup, original plan.Original) bool {
+func (t *Takeover) deliversSame(setup *harness.Setup, original plan.TakenOver) bool {
 	item := original.ReplacedBy
 	switch item.Part {
 	case claim.Rules:
@@ -110,7 +110,7 @@ func (t *Takeover) deliversSame(setup *harness.Setup, original plan.Original) bo
 	return fsutil.SameContent(offered, original.KeptPath) || fsutil.SameContent(offered, installed)
 }
 
-func rulesOf(original plan.Original) string {
+func rulesOf(original plan.TakenOver) string {
 	if original.KeptPath == "" {
 		return original.Text
 	}

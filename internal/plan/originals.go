@@ -10,32 +10,32 @@ import (
 	"playbook/internal/receipt"
 )
 
-// Original is something of the user's that a takeover set aside.
-type Original struct {
+// TakenOver is something of the user's that a takeover set aside.
+type TakenOver struct {
 	Owner      string
 	ReplacedBy claim.Replacement
 	KeptPath   string // of a whole file, link or folder
 	Path, Text string // or the file that a piece was in, and its text
 }
 
-// Originals lists what was set aside for a replacement.
-func Originals(setAside []receipt.SetAside, keptDir string) []Original {
-	var all []Original
+// ListTakenOver lists what was set aside for a replacement.
+func ListTakenOver(setAside []receipt.SetAside, keptDir string) []TakenOver {
+	var all []TakenOver
 	for _, aside := range setAside {
 		all = append(all, entryOriginal(aside, fsutil.Real(keptDir)))
 		for _, piece := range aside.Pieces {
 			all = append(all, pieceOriginal(aside, piece))
 		}
 	}
-	return filter(all, func(original Original) bool { return original.ReplacedBy.Part != "" })
+	return filter(all, func(original TakenOver) bool { return original.ReplacedBy.Part != "" })
 }
 
-func entryOriginal(aside receipt.SetAside, keptDir string) Original {
-	return Original{Owner: aside.Owner, ReplacedBy: aside.ReplacedBy, KeptPath: filepath.Join(keptDir, aside.KeptName)}
+func entryOriginal(aside receipt.SetAside, keptDir string) TakenOver {
+	return TakenOver{Owner: aside.Owner, ReplacedBy: aside.ReplacedBy, KeptPath: filepath.Join(keptDir, aside.KeptName)}
 }
 
-func pieceOriginal(aside receipt.SetAside, piece receipt.Piece) Original {
-	return Original{Owner: aside.Owner, ReplacedBy: piece.ReplacedBy, Path: aside.Path, Text: piece.Text}
+func pieceOriginal(aside receipt.SetAside, piece receipt.Piece) TakenOver {
+	return TakenOver{Owner: aside.Owner, ReplacedBy: piece.ReplacedBy, Path: aside.Path, Text: piece.Text}
 }
 
 // holdsTakenOver reports whether an entry is again what a takeover set aside there, as after a restore.

@@ -49,7 +49,7 @@ type Input struct {
 	// FindInBackups finds an original that has left the kept folder, or returns an absent node.
 	FindInBackups func(keptName string) fsutil.Node
 	// PutBack has the originals whose replacements this run takes away.
-	PutBack map[Original]bool
+	PutBack map[TakenOver]bool
 	// Remaining is what an uninstall has to leave for a later one.
 	Remaining receipt.Receipt
 	// ForgetRemoved leaves retired records out of the receipt, for files of which nothing writes back an older copy.

@@ -120,7 +120,7 @@ func TestTakeover(t *testing.T) {
 			h := newHome(t)
 			takeOver(h)
 			in := h.input()
-			in.PutBack = map[plan.Original]bool{plan.Originals(in.Receipt.SetAside, in.KeptDir)[0]: true}
+			in.PutBack = map[plan.TakenOver]bool{plan.ListTakenOver(in.Receipt.SetAside, in.KeptDir)[0]: true}
 			h.run(in)
 			h.expect("the slot", versions(h.read(file)), "v7")
 		})
@@ -217,4 +217,20 @@ func TestClaimThatBecomesTheOriginal(t *testing.T) {
 			h.expect("the file", h.read(file), before)
 		})
 	}
+}
+
+func TestTheUsersPlaceholderSurvivesTheirOlderFile(t *testing.T) {
+	shape := claim.Shape{Identity: "run", Nested: "steps", Positional: true, NoOp: `{"run":"nothing"}`}
+	const before = `{"jobs":[{"steps":[1]},{"steps":[  ]}]}`
+	h := newHome(t)
+	h.writeFile(before)
+	claimOf := func(name string) claim.Claim {
+		group := json.RawMessage(`{"steps":[{"run":"` + name + `"}]}`)
+		return settings(h.path(file)).Element(claim.Hooks, name, edit.Key{"jobs"}, shape, group)
+	}
+	h.install(claimOf("a"), claimOf("b"), claimOf("c"))
+	h.install(claimOf("a"), claimOf("c")) // b leaves a placeholder of playbook's.
+	h.writeFile(before)
+	h.install()
+	h.expect("the file", h.read(file), before)
 }
