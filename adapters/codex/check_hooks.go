@@ -120,7 +120,7 @@ func hasUnknownType(group target.HookGroup) bool {
 // examinedFile is the path by which Codex, started from this shell, knows the examined hooks.json.
 func examinedFile(in *harness.Inspection) string {
 	at := in.Location
-	if fsutil.Real(userDir(in.Machine)) == fsutil.Real(in.Dir) {
+	if fsutil.SamePlace(userDir(in.Machine), in.Dir) {
 		at.Explicit = strings.TrimSpace(in.Machine.Getenv(variable)) != ""
 	}
 	return trustedFile(at)

@@ -61,7 +61,7 @@ func (r *Runtime) hasUserEntries(adapter harness.Adapter) bool {
 		return false
 	}
 	dir := adapter.Dir(r.Machine)
-	sameFolder := guarded == dir || fsutil.Real(guarded) == fsutil.Real(dir)
+	sameFolder := fsutil.SamePlace(guarded, dir)
 	return sameFolder && fsutil.Exists(r.Machine.Own.Binary())
 }
 

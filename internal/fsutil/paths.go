@@ -27,3 +27,6 @@ func Contains(dir, path string) bool {
 
 // Stem is a file's name without its folder and its extension.
 func Stem(path string) string { return strings.TrimSuffix(filepath.Base(path), filepath.Ext(path)) }
+
+// SamePlace reports whether two paths lead to one place, which need not exist.
+func SamePlace(a, b string) bool { return a == b || Real(a) == Real(b) }

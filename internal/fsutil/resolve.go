@@ -15,7 +15,7 @@ type Resolver struct {
 	// Unlinked holds links that are about to be removed, and so are not followed.
 	Unlinked map[string]bool
 	folders  map[string]string // where each folder leads, with a final separator
-	files    map[string]string // File's answers
+	files    map[string]string // File's answers, by the path that was asked about
 	linked   []linkedFile
 }
 
@@ -26,20 +26,24 @@ type linkedFile struct {
 }
 
 // ForgetFolders makes a change to Unlinked count.
-func (r *Resolver) ForgetFolders() { r.folders = nil }
+func (r *Resolver) ForgetFolders() {
+	r.folders = nil
+	r.files = nil
+}
 
 // File is Target, but gives one path for all the names of a hard-linked file.
 func (r *Resolver) File(path string) (string, error) {
-	path, err := r.Target(path)
+	if known := r.files[path]; known != "" {
+		return known, nil
+	}
+	target, err := r.Target(path)
 	if err != nil {
 		return "", err
 	}
-	if r.files[path] == "" {
-		if r.files == nil {
-			r.files = map[string]string{}
-		}
-		r.files[path] = r.firstName(path)
+	if r.files == nil {
+		r.files = map[string]string{}
 	}
+	r.files[path] = r.firstName(target)
 	return r.files[path], nil
 }
 

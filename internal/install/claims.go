@@ -127,11 +127,12 @@ func (r *runner) newTakeover(run *harness.Run) *migrate.Takeover {
 
 // allClaims lists playbook's own files, and then what each harness gets.
 func (r *runner) allClaims(parts []claim.Part) ([]claim.Claim, error) {
-	claims, err := r.steps.ownClaims(r, parts)
+	own, err := r.steps.ownClaims(r, parts)
+	lists := [][]claim.Claim{own}
 	for _, setup := range r.Setups {
-		claims = append(claims, setup.Claims...)
+		lists = append(lists, setup.Claims)
 	}
-	return claims, err
+	return slices.Concat(lists...), err
 }
 
 func (r *runner) buildPlan(in plan.Input, parts []claim.Part) (err error) {

@@ -83,7 +83,7 @@ func (u userSteps) chooseHarnesses(r *runner) error {
 			continue
 		}
 		here := adapter.Dir(u.Machine)
-		if r.request.Action == Install && fsutil.Real(here) != fsutil.Real(at.Dir) {
+		if r.request.Action == Install && !fsutil.SamePlace(here, at.Dir) {
 			const problem = "%s is set up in %s, but here its folder is %s"
 			return fault.New(problem, adapter.Title, u.Show(at.Dir), u.Show(here)).
 				Try("Run `playbook uninstall` first, " +

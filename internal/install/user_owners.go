@@ -64,13 +64,13 @@ func (u userSteps) otherInstall(harnessName, dir string) (owner machine.Folder, 
 		candidates = append(candidates, machine.Folder(u.Machine.Abs(strings.TrimSpace(string(text)))))
 	}
 	for _, own := range candidates {
-		if fsutil.Real(string(own)) == fsutil.Real(string(u.Own())) {
+		if fsutil.SamePlace(string(own), string(u.Own())) {
 			continue
 		}
 		store := receipt.Store{File: own.Receipt(), Journal: own.Journal(), Base: u.Machine.Home}
 		theirs, _, _ := store.Load() // One that cannot be read holds nothing.
 		folder := theirs.Folders[harnessName]
-		if folder.Dir != "" && fsutil.Real(folder.Dir) == fsutil.Real(dir) {
+		if folder.Dir != "" && fsutil.SamePlace(folder.Dir, dir) {
 			return own, true
 		}
 	}

@@ -224,7 +224,7 @@ func rebaseImports(m machine.Machine, from string, joined []harness.UserItem, li
 		path := filepath.Clean(found.Path(from, m.Home))
 		exists := fsutil.Exists(path)
 		isJoined := slices.ContainsFunc(joined, func(b harness.UserItem) bool {
-			return fsutil.Real(b.Path) == fsutil.Real(path)
+			return fsutil.SamePlace(b.Path, path)
 		})
 		respelled := written
 		switch {

@@ -148,6 +148,6 @@ func (t *Takeover) toSetAside() []claim.SetAside {
 // resumesAt reports whether a take-over that was cut short had meant to set aside something at path.
 func (t *Takeover) resumesAt(path string) bool {
 	return t.Run.Interrupted && slices.ContainsFunc(t.Old.SetAside, func(e receipt.SetAside) bool {
-		return fsutil.Real(e.Path) == fsutil.Real(path)
+		return fsutil.SamePlace(e.Path, path)
 	})
 }

@@ -1,6 +1,8 @@
 package plan
 
 import (
+	"errors"
+	"io"
 	"maps"
 	"os"
 	"path/filepath"
@@ -97,10 +99,20 @@ func (p *planner) endsEmpty(dir string) bool {
 			return false
 		}
 	}
-	stays := func(child os.DirEntry) bool {
-		state := p.draft.paths[filepath.Join(dir, child.Name())]
-		return state == nil || state.after.Type != fsutil.Absent
+	folder, err := os.Open(dir)
+	if err != nil {
+		return false
 	}
-	children, err := os.ReadDir(dir)
-	return err == nil && !slices.ContainsFunc(children, stays)
+	defer folder.Close()
+	// The first name nearly always settles it, so a folder of many skills is not listed whole.
+	for {
+		names, err := folder.Readdirnames(1)
+		if err != nil {
+			return errors.Is(err, io.EOF)
+		}
+		state := p.draft.paths[filepath.Join(dir, names[0])]
+		if state == nil || state.after.Type != fsutil.Absent {
+			return false
+		}
+	}
 }

@@ -79,6 +79,7 @@ func (p *planner) decide() error {
 }
 
 func (p *planner) planFiles() error {
+	p.draft.statEntries(p.files)
 	for _, f := range p.files {
 		var err error
 		if f.isEntry {

@@ -121,7 +121,7 @@ func (p *planner) stoodInForOriginal(then receipt.Receipt, path string) bool {
 // madePrivate reports whether playbook has changed a file's mode, by this receipt.
 func madePrivate(by receipt.Receipt, path string) bool {
 	return slices.ContainsFunc(by.Files, func(f receipt.SharedFile) bool {
-		return f.Mode != 0 && fsutil.Real(f.Path) == fsutil.Real(path)
+		return f.Mode != 0 && fsutil.SamePlace(f.Path, path)
 	})
 }
 

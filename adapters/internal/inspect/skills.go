@@ -74,7 +74,7 @@ func Namesakes(skills []Skill) iter.Seq2[Skill, Skill] {
 			earlier, taken := first[skill.ListedAs()]
 			if !taken {
 				first[skill.ListedAs()] = skill
-			} else if fsutil.Real(earlier.Path) != fsutil.Real(skill.Path) && !yield(earlier, skill) {
+			} else if !fsutil.SamePlace(earlier.Path, skill.Path) && !yield(earlier, skill) {
 				return
 			}
 		}

@@ -43,7 +43,7 @@ func Rules(v *harness.Inventory, file target.Path) error {
 	}
 	var skipped []edit.Span
 	for _, e := range v.Leftovers {
-		if e.Kind == claim.Block && fsutil.Real(e.Path) == fsutil.Real(path) {
+		if e.Kind == claim.Block && fsutil.SamePlace(e.Path, path) {
 			skipped = append(skipped, edit.Span{Start: e.Offset, End: e.Offset + len(e.Text)})
 		}
 	}

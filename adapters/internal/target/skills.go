@@ -52,6 +52,7 @@ func (k Skills) install(s *harness.Setup) error {
 	}
 	dir := k.Dir.At(s.Location)
 	rivals := k.rivalsByName(s)
+	s.Claims = slices.Grow(s.Claims, len(s.Playbook.Skills))
 	for _, skill := range s.Playbook.Skills {
 		path := filepath.Join(dir, skill.Name)
 		if skill.Manual && k.Needs == NameInFrontmatter {
@@ -126,7 +127,7 @@ func (k Skills) rivalsByName(s *harness.Setup) map[string]string {
 	for _, rival := range k.Rivals {
 		dir := rival.At(s.Location)
 		entries, _ := os.ReadDir(dir) // No folder, no rivals.
-		if len(entries) == 0 || fsutil.Real(dir) == fsutil.Real(k.Dir.At(s.Location)) {
+		if len(entries) == 0 || fsutil.SamePlace(dir, k.Dir.At(s.Location)) {
 			continue
 		}
 		for _, entry := range entries {

@@ -66,7 +66,7 @@ func (e *examination) inspect(adapter harness.Adapter) *harness.Inspection {
 // checkFolder notices when this shell's variables send the harness to another folder than the installed one.
 func checkFolder(adapter harness.Adapter, in *harness.Inspection) {
 	dir := adapter.Dir(in.Machine)
-	if fsutil.Real(dir) == fsutil.Real(in.Dir) {
+	if fsutil.SamePlace(dir, in.Dir) {
 		return
 	}
 	variable := cmp.Or(adapter.Variable, "its variable")
