@@ -3,6 +3,7 @@ package edit
 import (
 	"encoding/json"
 	"errors"
+	"maps"
 	"slices"
 	"strings"
 	"sync/atomic"
@@ -12,12 +13,13 @@ import (
 
 // tomlDocument makes each edit twice, to the lines and to their decoded meaning. Bytes requires that the two agree.
 type tomlDocument struct {
-	bom      string
-	source   string // the text as it was read
-	layout   layout
-	unended  bool // the last line has no line ending
-	meaning  table
-	shared   bool       // meaning is lastDecoded's, and must be copied before an edit
+	bom     string
+	source  string // the text as it was read
+	layout  layout
+	unended bool // the last line has no line ending
+	meaning table
+	// copied has the tables of meaning that are this document's own, by their dotted key. The rest are lastDecoded's.
+	copied   map[string]bool
 	sections []*section // nil until findLines
 	root     *keyLines  // nil until findLines
 	changed  bool
@@ -48,7 +50,7 @@ func parseTOML(bom, text string) (*tomlDocument, error) {
 		layout:  layout{format: TOML, newline: lineEnding(text), step: "  ", space: " "},
 		unended: text != "" && !strings.HasSuffix(text, "\n"),
 		meaning: decoded.meaning,
-		shared:  true,
+		copied:  map[string]bool{},
 	}, nil
 }
 
@@ -175,12 +177,27 @@ func (d *tomlDocument) record(key Key, value any) {
 }
 
 // editable returns the table at key, ready to be changed. It makes those that are absent.
+// Only the tables on the way are copied, since a whole copy of a large file would take as much memory again.
 func (d *tomlDocument) editable(key Key) table {
-	if d.shared {
-		d.meaning = copyTOML(d.meaning, func(scalar any) any { return scalar }).(table)
-		d.shared = false
+	own := func(at Key, shared table) table {
+		if shared == nil {
+			return table{}
+		}
+		if d.copied[dottedKey(at)] {
+			return shared
+		}
+		d.copied[dottedKey(at)] = true
+		return maps.Clone(shared)
 	}
-	return tableAt(d.meaning, key)
+	d.meaning = own(nil, d.meaning)
+	parent := d.meaning
+	for i, step := range key {
+		child, _ := parent[step].(table)
+		child = own(key[:i+1], child)
+		parent[step] = child
+		parent = child
+	}
+	return parent
 }
 
 func (d *tomlDocument) Delete(key Key) error {

@@ -26,38 +26,29 @@ func tableAt(root table, key Key) table {
 	return at
 }
 
-// copyTOML copies a decoded value, and passes each scalar through convert.
-func copyTOML(meaning any, convert func(scalar any) any) any {
+// jsonSafe copies a decoded value, with strings for what JSON cannot hold: dates, inf and nan.
+func jsonSafe(meaning any) any {
 	switch value := meaning.(type) {
 	case table:
 		copied := make(table, len(value))
 		for name, member := range value {
-			copied[name] = copyTOML(member, convert)
+			copied[name] = jsonSafe(member)
 		}
 		return copied
 	case []any:
 		copied := make([]any, len(value))
 		for i, element := range value {
-			copied[i] = copyTOML(element, convert)
+			copied[i] = jsonSafe(element)
 		}
 		return copied
-	}
-	return convert(meaning)
-}
-
-// jsonSafe copies a decoded value, with strings for what JSON cannot hold: dates, inf and nan.
-func jsonSafe(meaning any) any {
-	return copyTOML(meaning, func(scalar any) any {
-		switch value := scalar.(type) {
-		case time.Time:
-			return value.Format(time.RFC3339Nano)
-		case float64:
-			if math.IsNaN(value) || math.IsInf(value, 0) {
-				return strings.ToLower(fmt.Sprint(value))
-			}
+	case time.Time:
+		return value.Format(time.RFC3339Nano)
+	case float64:
+		if math.IsNaN(value) || math.IsInf(value, 0) {
+			return strings.ToLower(fmt.Sprint(value))
 		}
-		return scalar
-	})
+	}
+	return meaning
 }
 
 // sameTOML compares decoded values. Unlike reflect.DeepEqual, it finds nan equal to itself.
