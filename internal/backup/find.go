@@ -86,7 +86,7 @@ func (b Backup) matching(scope harness.Scope, name string) []string {
 		return all
 	}
 	named := scope.Machine.Abs(name)
-	entry := inRealFolder(named)
+	entry := fsutil.InRealFolder(named)
 	target := fsutil.Real(named)
 	ending := string(filepath.Separator) + filepath.Clean(name)
 
@@ -102,9 +102,4 @@ func (b Backup) matching(scope harness.Scope, name string) []string {
 		}
 	}
 	return nil
-}
-
-// inRealFolder follows the links that lead to a path's folder, but not the path itself.
-func inRealFolder(path string) string {
-	return filepath.Join(fsutil.Real(filepath.Dir(path)), filepath.Base(path))
 }

@@ -55,7 +55,7 @@ func PlanRestore(scope harness.Scope, request Request, in plan.Input) (*Restore,
 func hasOriginal(earlier plan.EarlierState, aside receipt.SetAside, keptDir string) bool {
 	original, _ := fsutil.Load(filepath.Join(keptDir, aside.KeptName)) // An unreadable one equals nothing.
 	// A backup lists the path that the receipt's led to at the time.
-	for _, path := range []string{aside.Path, inRealFolder(aside.Path), fsutil.Real(aside.Path)} {
+	for _, path := range []string{aside.Path, fsutil.InRealFolder(aside.Path), fsutil.Real(aside.Path)} {
 		if was := earlier.Nodes[path]; was.Type != fsutil.Absent {
 			return was.Equal(original) || fsutil.Hash(was.Content) == aside.HashBefore
 		}

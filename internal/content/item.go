@@ -43,9 +43,9 @@ func (i Item) File() string {
 	return path.Join(i.Path, i.Kind.MainFile)
 }
 
-// isFor reports whether the item is meant for a harness.
-func (i Item) isFor(harness string) bool {
-	return len(i.Harnesses) == 0 || slices.Contains(i.Harnesses, harness)
+// MeantFor reports whether an item with this `harnesses` list is meant for a harness.
+func MeantFor(harnesses []string, harness string) bool {
+	return len(harnesses) == 0 || slices.Contains(harnesses, harness)
 }
 
 // Installed reports whether `playbook install` puts items of this kind in place.
@@ -145,5 +145,6 @@ func (p *Playbook) Offers(part claim.Part, harness string) bool {
 		return p.Sets(string(part))
 	}
 	kind := KindOf(part)
-	return kind != nil && slices.ContainsFunc(p.itemsOf(kind), func(item Item) bool { return item.isFor(harness) })
+	isForIt := func(item Item) bool { return MeantFor(item.Harnesses, harness) }
+	return kind != nil && slices.ContainsFunc(p.itemsOf(kind), isForIt)
 }

@@ -30,3 +30,8 @@ func Stem(path string) string { return strings.TrimSuffix(filepath.Base(path), f
 
 // SamePlace reports whether two paths lead to one place, which need not exist.
 func SamePlace(a, b string) bool { return a == b || Real(a) == Real(b) }
+
+// InRealFolder follows the links that lead to a path's folder, and not the path itself if it is one.
+func InRealFolder(path string) string {
+	return filepath.Join(Real(filepath.Dir(path)), filepath.Base(path))
+}

@@ -55,7 +55,7 @@ func (s *Setup) Exposed(path string) bool {
 	}
 	resolved := s.paths.Real(path)
 	if s.SetsAside(path) { // A file takes the link's place.
-		resolved = filepath.Join(s.paths.Real(filepath.Dir(path)), filepath.Base(path))
+		resolved = fsutil.InRealFolder(path)
 	}
 	if s.exposed == nil {
 		s.exposed = map[string]bool{}

@@ -171,18 +171,13 @@ func (s *Setup) Delivers(part claim.Part, name string) bool {
 // HookNames lists the repo's hooks that are meant for this harness.
 func (s *Setup) HookNames() []string {
 	return slices.DeleteFunc(content.Names(s.Playbook.Hooks), func(name string) bool {
-		return !s.isAmong(s.Playbook.Hooks[name].Harnesses)
+		return !content.MeantFor(s.Playbook.Hooks[name].Harnesses, s.Identity.Name)
 	})
 }
 
 // ServerNames lists the repo's MCP servers that are meant for this harness.
 func (s *Setup) ServerNames() []string {
 	return slices.DeleteFunc(content.Names(s.Playbook.MCP), func(name string) bool {
-		return !s.isAmong(s.Playbook.MCP[name].Harnesses)
+		return !content.MeantFor(s.Playbook.MCP[name].Harnesses, s.Identity.Name)
 	})
-}
-
-// isAmong reports whether a `harnesses` list covers this one.
-func (s *Setup) isAmong(harnesses []string) bool {
-	return len(harnesses) == 0 || slices.Contains(harnesses, s.Identity.Name)
 }

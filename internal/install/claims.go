@@ -2,7 +2,6 @@ package install
 
 import (
 	"encoding/json"
-	"path/filepath"
 	"slices"
 
 	"playbook/hooks"
@@ -72,7 +71,7 @@ func userSkillsAfter(p *plan.Plan) map[string]bool {
 			userSkills[change.Path] = false
 		case plan.Restore:
 			userSkills[change.Path] = false
-			restored[filepath.Join(fsutil.Real(filepath.Dir(change.Path)), filepath.Base(change.Path))] = change.Path
+			restored[fsutil.InRealFolder(change.Path)] = change.Path
 		}
 	}
 	for _, write := range p.Writes {

@@ -185,7 +185,7 @@ func (p *places) at(path string, follow, remote bool) target {
 	if follow {
 		path = fsutil.Real(path)
 	} else {
-		path = filepath.Join(fsutil.Real(filepath.Dir(path)), filepath.Base(path))
+		path = fsutil.InRealFolder(path)
 	}
 	hit := target{path: path}
 	switch parent := filepath.Dir(path); {

@@ -101,7 +101,7 @@ func checkPath(call *hooks.Call, path string, removes bool) *hooks.Verdict {
 	}
 	resolved := fsutil.Real(path)
 	if removes {
-		resolved = filepath.Join(fsutil.Real(filepath.Dir(path)), filepath.Base(path))
+		resolved = fsutil.InRealFolder(path)
 	}
 	touches := func(dir string) bool {
 		dir = fsutil.Real(dir)

@@ -83,7 +83,7 @@ func loadReceipt(scope harness.Scope) (receipt.Receipt, error) {
 	}
 	refusal := scope.Refusal()
 	outside := func(path string) bool {
-		return refusal(filepath.Join(fsutil.Real(filepath.Dir(path)), filepath.Base(path))) != ""
+		return refusal(fsutil.InRealFolder(path)) != ""
 	}
 	journal.Created = slices.DeleteFunc(journal.Created, outside)
 	journal.SetAside = nil
